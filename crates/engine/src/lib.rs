@@ -1,0 +1,1 @@
+//! Everything in A2A Runtime that is not a front end.

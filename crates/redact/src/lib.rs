@@ -1,0 +1,1 @@
+//! Removes secrets and local paths from text before it leaves the machine.
