@@ -1,1 +1,32 @@
 //! Removes secrets and local paths from text before it leaves the machine.
+//!
+//! ```
+//! use std::path::Path;
+//!
+//! a2a_redact::remember_secret("AB12-CD34");
+//! let redactor = a2a_redact::Redactor::default().with_workspace(Path::new("/srv/shop"));
+//! let text = redactor.redact("配对码AB12-CD34写在/srv/shop/notes.md");
+//! assert_eq!(text.as_str(), "配对码[REDACTED]写在notes.md");
+//! ```
+//!
+//! Every log line comes through here, so each rule is a plain scan over constant tables: nothing is compiled at
+//! start-up, and no rule looks further than a fixed distance without moving past what it has read.
+
+mod controls;
+mod escapes;
+mod files;
+mod key_formats;
+mod paths;
+mod redacted;
+mod redactor;
+mod remembered;
+mod scan;
+
+pub use controls::strip_controls;
+pub use files::is_secret_file;
+pub use redacted::{Redacted, RedactedJson};
+pub use redactor::Redactor;
+pub use remembered::remember_secret;
+
+/// What stands in the place of a secret.
+pub const PLACEHOLDER: &str = "[REDACTED]";
