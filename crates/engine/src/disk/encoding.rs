@@ -1,0 +1,58 @@
+//! Text as Notepad, PowerShell and Chinese Windows programs save it.
+
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, GB18030, UTF_8, UTF_16BE, UTF_16LE};
+
+/// Decodes UTF-8, UTF-16 or GBK, without a byte order mark. `None` means that the bytes are none of these.
+pub fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    if let Some((encoding, mark)) = Encoding::for_bom(bytes) {
+        return strictly(encoding, &bytes[mark..]);
+    }
+    if let Some(encoding) = unmarked_utf16(bytes) {
+        return strictly(encoding, bytes);
+    }
+    strictly(UTF_8, bytes).or_else(|| strictly(GB18030, bytes))
+}
+
+fn strictly<'a>(encoding: &'static Encoding, bytes: &'a [u8]) -> Option<Cow<'a, str>> {
+    encoding.decode_without_bom_handling_and_without_replacement(bytes)
+}
+
+/// ASCII characters give UTF-16 away: their zero bytes nearly all fall on one side.
+fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
+    if !bytes.len().is_multiple_of(2) {
+        return None;
+    }
+    let sample = &bytes[..bytes.len().min(4096)];
+    let zeros = |side| sample.iter().skip(side).step_by(2).filter(|byte| **byte == 0).count();
+    let dominates = |many: usize, few: usize| many >= 2 && many * 10 >= sample.len() && many > few * 4;
+    match (zeros(0), zeros(1)) {
+        (even, odd) if dominates(odd, even) => Some(UTF_16LE),
+        (even, odd) if dominates(even, odd) => Some(UTF_16BE),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TEXT: &str = "名称,数量\r\nalpha,3\r\n";
+
+    #[test]
+    fn every_encoding_that_users_meet_reads_the_same() {
+        let marked = format!("\u{feff}{TEXT}");
+        let little = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+        let big = |text: &str| text.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>();
+        let gbk = encoding_rs::GBK.encode(TEXT).0.into_owned();
+        for bytes in [TEXT.into(), marked.clone().into(), little(&marked), big(&marked), little(TEXT), big(TEXT), gbk] {
+            assert_eq!(decode(&bytes).as_deref(), Some(TEXT));
+        }
+    }
+
+    #[test]
+    fn bytes_in_no_known_encoding_are_not_guessed_at() {
+        assert_eq!(decode(b"\x89\xff\xfe\x00\xff"), None);
+    }
+}

@@ -1,0 +1,93 @@
+//! Generous reading of JSON that others wrote: keys in snake_case or camelCase, ids as strings or numbers.
+
+use serde_json::{Map, Value};
+
+pub type Object = Map<String, Value>;
+
+/// The value under `name` or its camelCase twin. Null counts as absent.
+pub fn field<'a>(object: &'a Object, name: &str) -> Option<&'a Value> {
+    let present = |key: &str| object.get(key).filter(|value| !value.is_null());
+    present(name).or_else(|| name.contains('_').then(|| present(&camel_case(name))).flatten())
+}
+
+/// Removes both spellings of `name` and returns the value that [`field`] would.
+pub fn take(object: &mut Object, name: &str) -> Option<Value> {
+    let spellings = [object.shift_remove(name), object.shift_remove(&camel_case(name))];
+    spellings.into_iter().flatten().find(|value| !value.is_null())
+}
+
+/// A string that is not blank, or a number.
+pub fn string(object: &Object, name: &str) -> Option<String> {
+    as_string(field(object, name)?)
+}
+
+pub fn as_string(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) if !text.trim().is_empty() => Some(text.clone()),
+        Value::Number(number) => Some(number.to_string()),
+        _ => None,
+    }
+}
+
+pub fn object<'a>(object: &'a Object, name: &str) -> Option<&'a Object> {
+    field(object, name)?.as_object()
+}
+
+/// Whether the field is there and says anything but "no".
+pub fn flag(object: &Object, name: &str) -> bool {
+    match field(object, name) {
+        None | Some(Value::Bool(false)) => false,
+        Some(Value::Number(number)) => number.as_f64() != Some(0.0),
+        Some(Value::String(text)) => !matches!(text.to_ascii_lowercase().as_str(), "" | "false" | "0" | "no"),
+        Some(_) => true,
+    }
+}
+
+/// The words of an error body: `message` or `error` or `reason`, each a string, a list or another such object.
+pub fn error_text(body: &Value) -> Option<String> {
+    match body {
+        Value::Array(items) => {
+            Some(items.iter().filter_map(error_text).collect::<Vec<_>>().join("; ")).filter(|text| !text.is_empty())
+        }
+        Value::Object(fields) => ["message", "error", "reason", "detail", "data", "code"]
+            .into_iter()
+            .find_map(|name| error_text(fields.get(name)?)),
+        other => as_string(other),
+    }
+}
+
+fn camel_case(name: &str) -> String {
+    let mut words = name.split('_');
+    let mut camel = words.next().unwrap_or_default().to_owned();
+    for word in words {
+        let mut letters = word.chars();
+        camel.extend(letters.next().map(|first| first.to_ascii_uppercase()));
+        camel.extend(letters);
+    }
+    camel
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn an_errors_text_is_found_in_each_of_its_shapes() {
+        for (body, text) in [
+            (json!({"message": "no"}), Some("no")),
+            (
+                json!({"message": ["a is missing", "b is long"], "error": "Bad Request"}),
+                Some("a is missing; b is long"),
+            ),
+            (json!({"error": "no"}), Some("no")),
+            (json!({"error": {"code": "E1", "message": "no"}}), Some("no")),
+            (json!({"error": {"code": "E1"}}), Some("E1")),
+            (json!({"data": {"message": "no"}}), Some("no")),
+            (json!({"message": ""}), None),
+        ] {
+            assert_eq!(error_text(&body).as_deref(), text, "{body}");
+        }
+    }
+}

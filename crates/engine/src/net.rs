@@ -1,0 +1,120 @@
+//! The HTTP clients that every part shares, and the rules they keep: no redirects, no proxy for loopback.
+
+use std::error::Error;
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use reqwest::{Client, ClientBuilder, Response};
+use url::{Host, Url};
+
+use crate::{Problem, problem};
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
+/// Notices a peer that vanished, as after a sleep, during a call that has no deadline.
+const TCP_KEEPALIVE: Duration = Duration::from_secs(30);
+
+pub fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Domain(name)) => name == "localhost",
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.to_canonical().is_loopback(),
+        None => false,
+    }
+}
+
+/// Reads an http or https address as people type it. One without a scheme gets `default_scheme`.
+pub(crate) fn parse_url(address: &str, default_scheme: &str) -> Option<Url> {
+    let address = address.trim();
+    let whole = if address.contains("://") { address.to_owned() } else { format!("{default_scheme}://{address}") };
+    Url::parse(&whole).ok().filter(|url| matches!(url.scheme(), "http" | "https") && url.has_host())
+}
+
+pub(crate) fn client_for(url: &Url) -> Result<Client, Problem> {
+    static CLIENTS: Clients = Clients::new();
+    CLIENTS.get(url, |builder| builder)
+}
+
+/// A client that opens a connection for each request, so that a failure to connect is the only way not to be heard.
+pub(crate) fn unpooled_client_for(url: &Url) -> Result<Client, Problem> {
+    static CLIENTS: Clients = Clients::new();
+    CLIENTS.get(url, |builder| builder.pool_max_idle_per_host(0))
+}
+
+pub(crate) enum BodyError {
+    TooLarge,
+    Interrupted(reqwest::Error),
+}
+
+/// Reads a body, and gives up as soon as it is known to exceed `limit` bytes.
+pub(crate) async fn read_body(mut response: Response, limit: usize) -> Result<Vec<u8>, BodyError> {
+    if response.content_length().is_some_and(|length| length > limit as u64) {
+        return Err(BodyError::TooLarge);
+    }
+    let mut body = Vec::new();
+    while let Some(chunk) = response.chunk().await.map_err(BodyError::Interrupted)? {
+        if body.len() + chunk.len() > limit {
+            return Err(BodyError::TooLarge);
+        }
+        body.extend_from_slice(&chunk);
+    }
+    Ok(body)
+}
+
+/// The innermost error: the outer ones only say that a request failed.
+pub(crate) fn root_cause(error: &(dyn Error + 'static)) -> String {
+    std::iter::successors(Some(error), |error| (*error).source()).last().unwrap_or(error).to_string()
+}
+
+struct Clients {
+    loopback: OnceLock<Client>,
+    remote: OnceLock<Client>,
+}
+
+impl Clients {
+    const fn new() -> Self {
+        Self { loopback: OnceLock::new(), remote: OnceLock::new() }
+    }
+
+    fn get(&self, url: &Url, adjust: fn(ClientBuilder) -> ClientBuilder) -> Result<Client, Problem> {
+        let shared = if is_loopback(url) { &self.loopback } else { &self.remote };
+        if let Some(client) = shared.get() {
+            return Ok(client.clone());
+        }
+        let built = adjust(builder_for(url)).build();
+        let client = built.map_err(|error| problem!(Network, "http_setup_failed", error = root_cause(&error)))?;
+        Ok(shared.get_or_init(|| client).clone())
+    }
+}
+
+fn builder_for(url: &Url) -> ClientBuilder {
+    let builder = Client::builder()
+        .user_agent(concat!("a2a-runtime/", env!("CARGO_PKG_VERSION")))
+        .redirect(reqwest::redirect::Policy::none())
+        .connect_timeout(CONNECT_TIMEOUT)
+        .tcp_keepalive(TCP_KEEPALIVE);
+    if !is_loopback(url) {
+        return builder;
+    }
+    // A server may listen on either family, whatever the hosts file says of `localhost`.
+    let localhost = [SocketAddr::from((Ipv4Addr::LOCALHOST, 0)), SocketAddr::from((Ipv6Addr::LOCALHOST, 0))];
+    builder.no_proxy().resolve_to_addrs("localhost", &localhost)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_real_loopback_hosts_are_loopback() {
+        let loopback = |url: &str| is_loopback(&url.parse().unwrap());
+        for url in ["http://LOCALHOST:1", "http://127.0.0.1", "http://127.8.9.1", "http://[::1]:3"] {
+            assert!(loopback(url), "{url}");
+        }
+        for url in
+            ["http://localhost.example", "http://127.0.0.1.example", "http://localhost@example.com", "http://0.0.0.0"]
+        {
+            assert!(!loopback(url), "{url}");
+        }
+    }
+}

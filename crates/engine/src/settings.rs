@@ -1,0 +1,183 @@
+//! `settings.json`: all that is settable and not part of a profile.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use ts_rs::TS;
+
+use crate::disk::JsonFile;
+use crate::{Home, Language, Problem, problem, text};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Settings {
+    pub language: LanguageChoice,
+    pub heartbeat_seconds: Seconds,
+    pub pull_idle_seconds: Seconds,
+    /// The pause between pulls soon after a task, when another is likely.
+    pub pull_busy_seconds: Seconds,
+    pub pull_busy_window_seconds: Seconds,
+    /// How long an executor that reports its steps may stay silent.
+    pub idle_timeout_seconds: Seconds,
+    /// The same inside a tool call.
+    pub tool_timeout_seconds: Seconds,
+    /// How long an executor that is silent by design may take.
+    pub silent_timeout_seconds: Seconds,
+    /// How long a task waits for an executor that could not start it.
+    pub executor_hold_seconds: Seconds,
+    pub keychain_timeout_seconds: Seconds,
+    pub keep_files_days: u16,
+    pub keep_awake: bool,
+    pub notifications: bool,
+    pub notify_finished: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            language: LanguageChoice::System,
+            heartbeat_seconds: Seconds(15.0),
+            pull_idle_seconds: Seconds(3.0),
+            pull_busy_seconds: Seconds(1.0),
+            pull_busy_window_seconds: Seconds(120.0),
+            idle_timeout_seconds: Seconds(30.0 * 60.0),
+            tool_timeout_seconds: Seconds(2.0 * 3600.0),
+            silent_timeout_seconds: Seconds(6.0 * 3600.0),
+            executor_hold_seconds: Seconds(10.0 * 60.0),
+            keychain_timeout_seconds: Seconds(15.0),
+            keep_files_days: 7,
+            keep_awake: true,
+            notifications: true,
+            notify_finished: false,
+        }
+    }
+}
+
+impl Settings {
+    pub fn load(home: &Home) -> Result<Self, Problem> {
+        let mut stored = file(home).read()?;
+        stored.retain(|_, value| !value.is_null());
+        for (key, default) in Self::default().to_map() {
+            if let Some(value) = stored.get(&key) {
+                check(&key, value, &default)?;
+            }
+        }
+        Ok(serde_json::from_value(stored.into()).unwrap_or_default())
+    }
+
+    /// Stores one setting and leaves the rest of the file, unknown keys included, as it is.
+    pub fn set(home: &Home, key: &str, value: Value) -> Result<(), Problem> {
+        check(key, &value, &Self::default().get(key)?)?;
+        file(home).update(|stored| Ok(stored.insert(key.to_owned(), value))).map(drop)
+    }
+
+    pub fn get(&self, key: &str) -> Result<Value, Problem> {
+        let unknown = || problem!(Input, "setting_unknown", key = key).with_command("a2a-runtime config list");
+        self.to_map().shift_remove(key).ok_or_else(unknown)
+    }
+
+    pub fn to_map(&self) -> Map<String, Value> {
+        match serde_json::to_value(self) {
+            Ok(Value::Object(map)) => map,
+            _ => Map::new(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum LanguageChoice {
+    System,
+    En,
+    #[serde(alias = "zh-CN", alias = "zh_CN", alias = "zh-cn")]
+    Zh,
+}
+
+impl LanguageChoice {
+    pub fn resolve(self) -> Language {
+        match self {
+            Self::System => Language::of_system(),
+            Self::En => Language::En,
+            Self::Zh => Language::Zh,
+        }
+    }
+}
+
+/// A length of time from 0.01 s to a year.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, TS)]
+#[serde(try_from = "f64")]
+pub struct Seconds(f64);
+
+impl Seconds {
+    pub fn get(self) -> Duration {
+        Duration::from_secs_f64(self.0)
+    }
+}
+
+impl TryFrom<f64> for Seconds {
+    type Error = &'static str;
+
+    fn try_from(seconds: f64) -> Result<Self, Self::Error> {
+        if (0.01..=365.0 * 86400.0).contains(&seconds) { Ok(Self(seconds)) } else { Err("out of range") }
+    }
+}
+
+impl Serialize for Seconds {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if self.0.fract() == 0.0 { serializer.serialize_u64(self.0 as u64) } else { serializer.serialize_f64(self.0) }
+    }
+}
+
+fn file(home: &Home) -> JsonFile {
+    JsonFile::new(home, home.settings_file())
+}
+
+fn check(key: &str, value: &Value, default: &Value) -> Result<(), Problem> {
+    if serde_json::from_value::<Settings>(serde_json::json!({ key: value })).is_ok() {
+        return Ok(());
+    }
+    let expected = match default {
+        _ if key == "language" => text!("expects_language"),
+        _ if key.ends_with("_seconds") => text!("expects_seconds"),
+        Value::Bool(_) => text!("expects_switch"),
+        Value::Number(_) => text!("expects_count"),
+        _ => text!("expects_text"),
+    };
+    Err(problem!(Input, "setting_invalid", key = key, expected = expected)
+        .with_command(format!("a2a-runtime config set {key} {}", default.to_string().trim_matches('"'))))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn setting_one_key_keeps_those_of_a_later_release() {
+        let folder = tempfile::tempdir().unwrap();
+        let home = Home::at(folder.path());
+        std::fs::write(home.settings_file(), r#"{"later": [1]}"#).unwrap();
+
+        Settings::set(&home, "heartbeat_seconds", json!(0.5)).unwrap();
+
+        assert_eq!(Settings::load(&home).unwrap().heartbeat_seconds.get(), Duration::from_millis(500));
+        assert_eq!(file(&home).read().unwrap()["later"], json!([1]));
+    }
+
+    #[test]
+    fn a_wrong_key_or_value_is_refused_and_a_stored_one_can_be_mended() {
+        let folder = tempfile::tempdir().unwrap();
+        let home = Home::at(folder.path());
+        assert!(Settings::set(&home, "heartbeat", json!(1)).unwrap_err().is("setting_unknown"));
+        for value in [json!(0), json!(-1), json!(1e30), json!("soon")] {
+            assert!(Settings::set(&home, "heartbeat_seconds", value).unwrap_err().is("setting_invalid"));
+        }
+
+        std::fs::write(home.settings_file(), r#"{"keep_awake": "maybe"}"#).unwrap();
+        assert!(Settings::load(&home).unwrap_err().is("setting_invalid"));
+        Settings::set(&home, "keep_awake", json!(false)).unwrap();
+        assert!(!Settings::load(&home).unwrap().keep_awake);
+    }
+}
