@@ -1,0 +1,71 @@
+//! The real programs that the tests run. `cargo xtask test` installs them and the test harness finds them, both by
+//! this table. Each version has a folder of its own, so that checkouts with different pins can share the cache.
+
+use std::env;
+use std::path::PathBuf;
+
+pub const CLAUDE: Tool = Tool { name: "claude", version: "2.1.358", source: Source::Npm("@anthropic-ai/claude-code") };
+pub const HERMES: Tool = Tool { name: "hermes", version: "0.19.0", source: Source::Pip(&["hermes-agent[acp]"]) };
+pub const OPENCLAW: Tool = Tool { name: "openclaw", version: "2026.9.6", source: Source::NpmOnPinnedNode("openclaw") };
+pub const CODEX: Tool = Tool { name: "codex", version: "0.177.3", source: Source::NpmOnPinnedNode("@openai/codex") };
+pub const NODE: Tool = Tool { name: "node", version: "24.16.0", source: Source::Node };
+pub const A2A_SDK: Tool =
+    Tool { name: "a2a-sdk", version: "1.4.1", source: Source::Pip(&["a2a-sdk[http-server]", "uvicorn"]) };
+
+pub const ALL: [Tool; 6] = [CLAUDE, HERMES, OPENCLAW, CODEX, NODE, A2A_SDK];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tool {
+    pub name: &'static str,
+    pub version: &'static str,
+    pub source: Source,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    /// An npm package that holds a native program.
+    Npm(&'static str),
+    /// An npm package that runs on [`NODE`].
+    NpmOnPinnedNode(&'static str),
+    /// Python packages in a virtual environment. The version is that of the first.
+    Pip(&'static [&'static str]),
+    Node,
+}
+
+impl Tool {
+    pub fn folder(&self) -> PathBuf {
+        cache().join(format!("{}-{}", self.name, self.version))
+    }
+
+    /// The file that is written last, when the install is whole.
+    pub fn done_marker(&self) -> PathBuf {
+        self.folder().join(".done")
+    }
+
+    pub fn bin(&self) -> PathBuf {
+        match self.source {
+            Source::Pip(_) if cfg!(windows) => self.folder().join("Scripts"),
+            _ if cfg!(windows) => self.folder(),
+            _ => self.folder().join("bin"),
+        }
+    }
+
+    /// What to run. For a library, that is the Python which has it.
+    pub fn program(&self) -> PathBuf {
+        let name = if *self == A2A_SDK { "python" } else { self.name };
+        let is_npm = matches!(self.source, Source::Npm(_) | Source::NpmOnPinnedNode(_));
+        let suffix = if cfg!(windows) && is_npm { ".cmd" } else { env::consts::EXE_SUFFIX };
+        self.bin().join(format!("{name}{suffix}"))
+    }
+
+    /// The tool that must be installed first, and be on the PATH whenever this one runs.
+    pub fn runtime(&self) -> Option<Tool> {
+        matches!(self.source, Source::NpmOnPinnedNode(_)).then_some(NODE)
+    }
+}
+
+/// `$A2A_TEST_CACHE`, or `~/.cache/a2a-runtime-tests`.
+pub fn cache() -> PathBuf {
+    let default = || env::home_dir().unwrap_or_else(env::temp_dir).join(".cache").join("a2a-runtime-tests");
+    env::var_os("A2A_TEST_CACHE").filter(|folder| !folder.is_empty()).map_or_else(default, PathBuf::from)
+}

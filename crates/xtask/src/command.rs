@@ -1,0 +1,61 @@
+//! Running other programs.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+
+pub const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
+
+pub fn repository() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("xtask lies in crates/").to_owned()
+}
+
+/// `arguments` are split at spaces.
+pub fn cargo(arguments: &str) -> Command {
+    let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    command.args(arguments.split(' ')).current_dir(repository());
+    command
+}
+
+pub trait Step {
+    /// Names the command, runs it on the terminal and says how long it took.
+    fn show(&mut self) -> Result<()>;
+
+    /// Keeps the command's output back unless it fails.
+    fn quietly(&mut self) -> Result<()>;
+
+    fn succeeds(&mut self) -> bool {
+        self.quietly().is_ok()
+    }
+}
+
+impl Step for Command {
+    fn show(&mut self) -> Result<()> {
+        let line = command_line(self);
+        eprintln!("==> {line}");
+        let started = Instant::now();
+        let status = self.status().with_context(|| cannot_start(self))?;
+        ensure!(status.success(), "`{line}` failed ({status})");
+        eprintln!("    done in {} s", started.elapsed().as_secs());
+        Ok(())
+    }
+
+    fn quietly(&mut self) -> Result<()> {
+        let output = self.stdin(Stdio::null()).output().with_context(|| cannot_start(self))?;
+        let [stdout, stderr] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+        ensure!(output.status.success(), "`{}` failed ({})\n{stdout}{stderr}", command_line(self), output.status);
+        Ok(())
+    }
+}
+
+fn command_line(command: &Command) -> String {
+    let program = Path::new(command.get_program()).file_stem();
+    program.into_iter().chain(command.get_args()).map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ")
+}
+
+fn cannot_start(command: &Command) -> String {
+    format!("cannot start `{}`: install it and put it on the PATH", command.get_program().display())
+}

@@ -1,0 +1,49 @@
+use std::process::Command;
+
+use a2a_pinned_tools::{ALL, CLAUDE};
+use anyhow::{Context, Result};
+
+use crate::command::{NPM, Step, cargo, repository};
+use crate::install_agents::install_while;
+use crate::system_packages::{self, TO_BUILD_THE_CLI, TO_BUILD_THE_TRAY, TO_RUN_AGENTS, TO_TEST_THE_DESKTOP};
+
+/// Every cargo step selects the whole workspace with its tests: any other selection gets other features, and so would
+/// compile the dependencies again. The `agents` targets have `test = false`, which keeps them out of `--all-targets`.
+pub fn run(agents: bool) -> Result<()> {
+    system_packages::ensure(&[TO_BUILD_THE_CLI, TO_BUILD_THE_TRAY, TO_RUN_AGENTS, TO_TEST_THE_DESKTOP])?;
+    ensure_component("rustfmt", "fmt --version")?;
+    ensure_component("clippy", "clippy --version")?;
+
+    install_while(if agents { &ALL } else { &[CLAUDE] }, lint_and_build)?;
+
+    cargo("test --workspace --no-fail-fast").show()?;
+    if agents {
+        cargo("test --workspace --no-fail-fast --test agents").show()?;
+    }
+    Ok(())
+}
+
+fn lint_and_build() -> Result<()> {
+    cargo("fmt --all --check").show()?;
+    npm("ci").show()?;
+    cargo("clippy --workspace --all-targets -- -D warnings").show()?;
+    cargo("clippy --workspace --test agents -- -D warnings").show()?;
+    npm("run lint").show()?;
+    npm("run check").show()?;
+    npm("test").show()?;
+    cargo("build --workspace --bins --tests").show()
+}
+
+fn ensure_component(name: &str, probe: &str) -> Result<()> {
+    if cargo(probe).succeeds() {
+        return Ok(());
+    }
+    let added = Command::new("rustup").args(["component", "add", name]).show();
+    added.with_context(|| format!("{name} is missing: install it the way you installed Rust"))
+}
+
+fn npm(arguments: &str) -> Command {
+    let mut command = Command::new(NPM);
+    command.args(arguments.split(' ')).current_dir(repository().join("ui"));
+    command
+}
