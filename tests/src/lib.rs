@@ -1,1 +1,24 @@
-//! Drives the built programs from outside.
+//! The harness with which tests drive the built programs from outside.
+//!
+//! Nothing here returns an error: whatever goes wrong panics with what was expected and what was seen.
+
+mod adapter;
+pub mod agents;
+#[cfg(target_os = "linux")]
+mod keyring;
+mod output;
+mod programs;
+mod running;
+mod sandbox;
+mod scripted_model;
+mod waiting;
+
+pub use adapter::{ReservedPort, TestAdapter};
+#[cfg(target_os = "linux")]
+pub use keyring::Keyring;
+pub use output::Output;
+pub use programs::built_program;
+pub use running::Running;
+pub use sandbox::Sandbox;
+pub use scripted_model::ScriptedModel;
+pub use waiting::{eventually, eventually_async, within};

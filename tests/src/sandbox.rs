@@ -1,0 +1,165 @@
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+use a2a_local_platform::LocalPlatform;
+use tempfile::TempDir;
+use tokio::process::Command;
+use walkdir::WalkDir;
+
+use crate::programs::search_path;
+use crate::{Output, Running, ScriptedModel, agents, built_program};
+
+/// A new user on a bare machine: an empty home and workspace, no agent, no keychain, no display.
+pub struct Sandbox {
+    root: PathBuf,
+    variables: BTreeMap<OsString, OsString>,
+    path_folders: Vec<PathBuf>,
+    _cleanup: TempDir,
+}
+
+impl Sandbox {
+    pub fn new() -> Self {
+        let folder = TempDir::with_prefix("a2a-test-").expect("a temporary folder");
+        // On macOS the temporary folder lies behind a link, and programs report the real path.
+        let root = if cfg!(unix) { folder.path().canonicalize().expect("a real path") } else { folder.path().into() };
+        for name in ["home", "workspace", "tmp", "run"] {
+            fs::create_dir(root.join(name)).expect("a folder in the sandbox");
+        }
+        Self { variables: base_variables(&root), root, path_folders: Vec::new(), _cleanup: folder }
+    }
+
+    pub fn env(mut self, name: impl AsRef<OsStr>, value: impl AsRef<OsStr>) -> Self {
+        self.variables.insert(name.as_ref().to_owned(), value.as_ref().to_owned());
+        self
+    }
+
+    /// Adds a folder to the PATH, ahead of the plain tools.
+    pub fn with_path(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.path_folders.push(folder.into());
+        let path = search_path(&self.path_folders);
+        self.env("PATH", path)
+    }
+
+    /// Puts a pinned agent on the PATH. It still needs the settings that point it at a [`ScriptedModel`].
+    pub fn with_agent(self, name: &str) -> Self {
+        agents::folders(name).into_iter().fold(self, Self::with_path)
+    }
+
+    /// The pinned Claude Code, talking to `model` and to nothing else.
+    pub fn with_claude(self, model: &ScriptedModel) -> Self {
+        self.with_agent("claude")
+            .env("ANTHROPIC_BASE_URL", model.url())
+            .env("ANTHROPIC_API_KEY", "dummy")
+            .env("CLAUDE_CODE_MAX_RETRIES", "0")
+            .env("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1")
+            .env("DISABLE_AUTOUPDATER", "1")
+    }
+
+    /// The folder that holds all the others.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn home(&self) -> PathBuf {
+        self.root.join("home")
+    }
+
+    /// `~/.a2a`, which does not exist at first.
+    pub fn a2a_home(&self) -> PathBuf {
+        self.home().join(".a2a")
+    }
+
+    /// Beside the home, not in it.
+    pub fn workspace(&self) -> PathBuf {
+        self.root.join("workspace")
+    }
+
+    /// Any program, started in the home with the sandbox's environment. Give it to [`Running::start`].
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.env_clear().envs(&self.variables).current_dir(self.home());
+        command
+    }
+
+    /// Runs `a2a-runtime` to its end.
+    pub async fn run(&self, args: impl IntoIterator<Item: AsRef<OsStr>>) -> Output {
+        self.spawn(args).wait().await
+    }
+
+    pub async fn run_with_stdin(
+        &self,
+        args: impl IntoIterator<Item: AsRef<OsStr>>,
+        input: impl Into<Vec<u8>>,
+    ) -> Output {
+        Running::start_with_stdin(self.command(built_program("a2a-runtime")).args(args), input).wait().await
+    }
+
+    /// Starts `a2a-runtime` in the background.
+    pub fn spawn(&self, args: impl IntoIterator<Item: AsRef<OsStr>>) -> Running {
+        Running::start(self.command(built_program("a2a-runtime")).args(args))
+    }
+
+    /// Pairs with a new code, keeping the token in a file, and asserts that it worked.
+    pub async fn pair(&self, platform: &LocalPlatform, agent_id: &str) -> Output {
+        let (code, api_base) = (platform.issue_code(agent_id), platform.api_base());
+        self.run(["pair", &code, "--api-base", &api_base, "--token-store", "file"]).await.ok()
+    }
+
+    /// Every file in the sandbox whose contents hold `needle`.
+    pub fn files_containing(&self, needle: impl AsRef<[u8]>) -> Vec<PathBuf> {
+        let entries = WalkDir::new(&self.root).sort_by_file_name().into_iter();
+        let entries = entries.filter_map(|entry| unless_gone(entry.map_err(io::Error::from)));
+        let files = entries.filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path());
+        let holds_needle = |contents: Vec<u8>| memchr::memmem::find(&contents, needle.as_ref()).is_some();
+        files.filter(|file| unless_gone(fs::read(file)).is_some_and(holds_needle)).collect()
+    }
+}
+
+impl Default for Sandbox {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// Where the sandbox's programs look for the session bus. Nothing listens there until a keyring is started.
+pub(crate) fn bus_address(root: &Path) -> String {
+    format!("unix:path={}/run/bus", root.display())
+}
+
+fn base_variables(root: &Path) -> BTreeMap<OsString, OsString> {
+    let inside = |folder: &str| root.join(folder).into_os_string();
+    let mut variables = vec![("PATH", search_path(&[])), ("LANG", "C.UTF-8".into()), ("DO_NOT_TRACK", "1".into())];
+    if cfg!(windows) {
+        variables.extend([("USERPROFILE", inside("home")), ("TEMP", inside("tmp")), ("TMP", inside("tmp"))]);
+        variables.push(("SystemRoot", env::var_os("SystemRoot").unwrap_or_default()));
+    } else {
+        variables.extend([("HOME", inside("home")), ("TMPDIR", inside("tmp")), ("XDG_RUNTIME_DIR", inside("run"))]);
+        // Left unset, these would default to the developer's own buses, and so to their keychain.
+        variables.push(("DBUS_SESSION_BUS_ADDRESS", bus_address(root).into()));
+        variables.push(("DBUS_SYSTEM_BUS_ADDRESS", format!("unix:path={}/run/system-bus", root.display()).into()));
+    }
+    variables.into_iter().map(|(name, value)| (name.into(), value)).collect()
+}
+
+/// A running program may remove a file during the search; any other error could hide a find.
+fn unless_gone<T>(result: io::Result<T>) -> Option<T> {
+    result.inspect_err(|error| assert_eq!(error.kind(), io::ErrorKind::NotFound, "cannot search: {error}")).ok()
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_program_sees_the_sandbox_and_nothing_of_the_developer() {
+        let sandbox = Sandbox::new().env("GREETING", "你好");
+        let script = r#"mkdir ~/.a2a; cat > ~/.a2a/note; echo "$GREETING${CARGO-}"; command -v claude cargo node"#;
+        let output = Running::start_with_stdin(sandbox.command("bash").args(["-c", script]), "a needle").wait().await;
+
+        assert_eq!(output.fails().stdout, "你好\n");
+        assert_eq!(sandbox.files_containing("needle"), [sandbox.a2a_home().join("note")]);
+        assert!(sandbox.files_containing("thimble").is_empty());
+    }
+}
