@@ -10,16 +10,16 @@ const BUS_NAME: &str = "org.freedesktop.secrets";
 const PASSWORD: &str = "test";
 
 /// A real, unlocked gnome-keyring on the sandbox's own session bus. It may be started while programs already run.
-pub struct Keyring<'a> {
-    sandbox: &'a Sandbox,
+pub struct Keyring {
     daemon: Running,
     _bus: Running,
+    sandbox: Sandbox,
 }
 
-impl<'a> Keyring<'a> {
-    pub async fn start(sandbox: &'a Sandbox) -> Self {
+impl Keyring {
+    pub async fn start(sandbox: &Sandbox) -> Self {
         let bus = start_bus(sandbox).await;
-        Self { sandbox, daemon: start_daemon(sandbox).await, _bus: bus }
+        Self { daemon: start_daemon(sandbox).await, _bus: bus, sandbox: sandbox.clone() }
     }
 
     /// Every secret stored under the runtime's service name.
@@ -39,7 +39,7 @@ impl<'a> Keyring<'a> {
     /// Starts the daemon anew with the password, as logging in does. The secrets stay.
     pub async fn unlock(&mut self) {
         self.daemon.kill().wait().await;
-        self.daemon = start_daemon(self.sandbox).await;
+        self.daemon = start_daemon(&self.sandbox).await;
     }
 
     /// The keyring stays on the bus and answers nothing.

@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{env, fs, io};
 
 use a2a_local_platform::LocalPlatform;
@@ -12,11 +13,13 @@ use crate::programs::search_path;
 use crate::{Output, Running, ScriptedModel, agents, built_program};
 
 /// A new user on a bare machine: an empty home and workspace, no agent, no keychain, no display.
+/// Clones share the folders, which go with the last one.
+#[derive(Clone)]
 pub struct Sandbox {
     root: PathBuf,
     variables: BTreeMap<OsString, OsString>,
     path_folders: Vec<PathBuf>,
-    _cleanup: TempDir,
+    _cleanup: Arc<TempDir>,
 }
 
 impl Sandbox {
@@ -27,7 +30,7 @@ impl Sandbox {
         for name in ["home", "workspace", "tmp", "run"] {
             fs::create_dir(root.join(name)).expect("a folder in the sandbox");
         }
-        Self { variables: base_variables(&root), root, path_folders: Vec::new(), _cleanup: folder }
+        Self { variables: base_variables(&root), root, path_folders: Vec::new(), _cleanup: Arc::new(folder) }
     }
 
     pub fn env(mut self, name: impl AsRef<OsStr>, value: impl AsRef<OsStr>) -> Self {
