@@ -10,7 +10,9 @@ use anyhow::{Context, Result, ensure};
 pub const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
 
 pub fn repository() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("xtask lies in crates/").to_owned()
+    // Read at run time, so that a checkout still works after it was moved or copied with its target folder.
+    let xtask = env::var_os("CARGO_MANIFEST_DIR").expect("xtask is started with `cargo xtask`");
+    Path::new(&xtask).ancestors().nth(2).expect("xtask lies in crates/").to_owned()
 }
 
 /// `arguments` are split at spaces.

@@ -18,7 +18,7 @@ enum Task {
     Run,
     /// Install what the tests need, then run every lint and test
     Test {
-        /// Also test against the real Hermes, OpenClaw, Codex and Agent2Agent SDK (about 1.5 GB, installed once)
+        /// Also test against the real Hermes, OpenClaw, Codex and Agent2Agent SDK (about 2 GB, installed once)
         #[arg(long)]
         agents: bool,
     },
