@@ -6,7 +6,7 @@ use std::time::Instant;
 use std::{env, panic, thread};
 
 use a2a_pinned_tools::{ALL, Source, Tool, cache};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::command::{NPM, Step};
 use crate::system_packages::{self, TO_RUN_AGENTS};
@@ -56,6 +56,7 @@ fn install_once(tool: &Tool) -> Result<()> {
         Source::Pip(packages) => install_with_pip(tool, packages)?,
         Source::Node => install_node(tool)?,
     }
+    ensure!(tool.program().exists(), "the install left no {}", tool.program().display());
     File::create(tool.done_marker())?;
     eprintln!("    installed {} in {} s", tool.name, started.elapsed().as_secs());
     Ok(())
@@ -74,7 +75,11 @@ fn install_node(tool: &Tool) -> Result<()> {
 fn install_with_npm(tool: &Tool, package: &str) -> Result<()> {
     let mut npm = Command::new(NPM);
     npm.args(["install", "--global", "--no-audit", "--no-fund", "--prefix"]).arg(tool.folder());
-    npm.arg(format!("--allow-scripts={package}")).arg(format!("{package}@{}", tool.version));
+    npm.arg(format!("{package}@{}", tool.version));
+    // Node's script starts a second npm, which would inherit this option and reject it.
+    if tool.source != Source::Node {
+        npm.arg(format!("--allow-scripts={package}"));
+    }
 
     let inherited = env::var_os("PATH").unwrap_or_default();
     let runtime = tool.runtime().map(|runtime| runtime.bin());

@@ -8,7 +8,8 @@ mod run;
 mod system_packages;
 mod test;
 
-use anyhow::Result;
+use std::process::ExitCode;
+
 use clap::Parser;
 
 #[derive(Parser)]
@@ -26,10 +27,13 @@ enum Task {
     InstallAgents,
 }
 
-fn main() -> Result<()> {
-    match Task::parse() {
+fn main() -> ExitCode {
+    let result = match Task::parse() {
         Task::Run => run::run(),
         Task::Test { agents } => test::run(agents),
         Task::InstallAgents => install_agents::run(),
-    }
+    };
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    eprintln!("error: {error:#}");
+    ExitCode::FAILURE
 }
