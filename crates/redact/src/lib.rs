@@ -15,12 +15,17 @@
 mod controls;
 mod escapes;
 mod files;
+mod json;
 mod key_formats;
+mod labelled;
 mod paths;
+mod private_keys;
+mod randomness;
 mod redacted;
 mod redactor;
 mod remembered;
 mod scan;
+mod url_passwords;
 
 pub use controls::strip_controls;
 pub use files::is_secret_file;

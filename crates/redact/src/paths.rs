@@ -112,6 +112,7 @@ impl Folder {
             [.., b'.', b'.', b'.'] | [.., b' ', b'-', b'I' | b'L' | b'C' | b'o'] | [.., b'*', b'*'] if !is_common => {
                 true
             }
+            [.., b'/', b'/'] | [.., b'/', b'/', b'f', b'i', b'l', b'e'] if !is_common => true,
             [.., b':'] if self.root == Root::Network => false,
             [.., b'.' | b'_' | b'~' | b'/' | b'\\' | b'}'] => false,
             [.., b'-' | b')' | b']' | b'*' | b'#' | b'%'] if is_common => false,

@@ -3,11 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use crate::paths::{self, Folder, Role};
 use crate::scan::Span;
-use crate::{PLACEHOLDER, Redacted, RedactedJson, key_formats, remembered, strip_controls};
+use crate::{
+    PLACEHOLDER, Redacted, RedactedJson, json, key_formats, labelled, private_keys, remembered, strip_controls,
+    url_passwords,
+};
 
 /// A replacement can bring the next secret into view, so the rules run until nothing changes. Real text needs two
 /// rounds; the limit keeps contrived text linear.
@@ -49,27 +52,20 @@ impl Redactor {
         Redacted(text)
     }
 
-    /// Redacts every string and key.
+    /// Redacts every string and key, and removes what stands under a key that names a secret.
     pub fn redact_json(&self, value: Value) -> RedactedJson {
-        RedactedJson(match value {
-            Value::String(text) => Value::String(self.redact(&text).0),
-            Value::Array(items) => items.into_iter().map(|item| self.redact_json(item).0).collect(),
-            Value::Object(members) => Value::Object(
-                members
-                    .into_iter()
-                    .map(|(key, item)| (self.redact(&key).0, self.redact_json(item).0))
-                    .collect::<Map<_, _>>(),
-            ),
-            other => other,
-        })
+        RedactedJson(json::redact(self, value, None))
     }
 
-    /// Whether a binary file, which cannot be altered, holds a remembered secret or an unmistakable key.
+    /// Whether a binary file, which cannot be altered, holds a remembered secret, a private key or a key of a known
+    /// format. It does not look inside compressed data.
     pub fn finds_secret_in(&self, bytes: &[u8]) -> bool {
-        let mut found = Vec::new();
-        remembered::find(bytes, &mut found);
-        key_formats::find(bytes, &mut found);
-        !found.is_empty()
+        if !find_unmistakable(bytes).is_empty() {
+            return true;
+        }
+        // Windows PowerShell writes UTF-16, in which ASCII has a zero beside each byte.
+        let is_utf16 = matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
+        is_utf16 && !find_unmistakable(&bytes.iter().copied().filter(|&byte| byte != 0).collect::<Vec<_>>()).is_empty()
     }
 
     fn with_folder(mut self, path: &Path, role: Role) -> Self {
@@ -80,9 +76,9 @@ impl Redactor {
 
 /// In order, with those that overlap or touch made one.
 fn find_secrets(text: &str) -> Vec<Span> {
-    let mut found = Vec::new();
-    remembered::find(text.as_bytes(), &mut found);
-    key_formats::find(text.as_bytes(), &mut found);
+    let mut found = find_unmistakable(text.as_bytes());
+    url_passwords::find(text.as_bytes(), &mut found);
+    labelled::find(text.as_bytes(), &mut found);
     // Each rule reports in order, and a stable sort merges such runs in linear time.
     found.sort_by_key(|span| span.start);
     found.dedup_by(|next, kept| {
@@ -92,6 +88,14 @@ fn find_secrets(text: &str) -> Vec<Span> {
         }
         touches
     });
+    found
+}
+
+fn find_unmistakable(bytes: &[u8]) -> Vec<Span> {
+    let mut found = Vec::new();
+    remembered::find(bytes, &mut found);
+    key_formats::find(bytes, &mut found);
+    private_keys::find(bytes, &mut found);
     found
 }
 
