@@ -4,7 +4,7 @@ use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
 use super::extent::Extent;
-use super::names::{Label, is_name_byte};
+use super::names::{Label, is_name_byte, is_upper_case};
 use super::values::{Style, is_prose, is_secret, is_stand_in};
 use super::{JUDGED_BYTES, Value};
 use crate::randomness::{is_one_of, looks_random};
@@ -35,6 +35,19 @@ pub fn after_scheme(text: &[u8], start: usize, line: Extent) -> Option<Span> {
         && !names_a_variable(word)
         && is_secret(Label::Credential, b"", Style::Setting, word, after))
     .then(|| value.span())
+}
+
+/// Whether a value is only a scheme's name, or starts with one.
+pub fn is_scheme(value: &[u8], after: &[u8]) -> bool {
+    let is_word = value.len() < 16 && value.iter().all(u8::is_ascii_alphabetic);
+    let is_algorithm = is_upper_case(value) && value.windows(4).any(|part| part == b"-SHA");
+    is_one_of(value, SCHEMES) || value.contains(&b' ') || is_algorithm || (is_word && after.starts_with(b" "))
+}
+
+/// Whether a value with no scheme is written as in a request, and not as in code.
+pub fn is_whole_value(value: &[u8], after: &[u8]) -> bool {
+    value.iter().all(|&byte| is_name_byte(byte) || b"+/=~".contains(&byte))
+        && !matches!(after, [b',' | b';' | b':' | b')', ..] | [b' ', b'{' | b'}' | b'=' | b'+', ..])
 }
 
 /// The whole list, if it holds anything that could be a session.

@@ -17,11 +17,22 @@ use crate::scan::{Span, ends_with_ignoring_case, head, run, run_back, starts_wit
 const JUDGED_BYTES: usize = 256;
 /// Room for the spaces that line up a column.
 const MAX_GAP_BYTES: usize = 40;
+const CHINESE_LINKS: [(&str, Link); 8] = [
+    ("＝", Link::Equals),
+    ("：", Link::Colon),
+    ("是：", Link::Is),
+    ("为：", Link::Is),
+    ("是:", Link::Is),
+    ("为:", Link::Is),
+    ("是", Link::Is),
+    ("为", Link::Is),
+];
 const TYPES: [&str; 5] = [": &str", ": &'static str", ": str", ": string", " string"];
 
 pub fn find(text: &[u8], found: &mut Vec<Span>) {
     let mut done = 0;
     for at in 0..text.len() {
+        // The last three bytes open the Chinese links.
         if at < done || !matches!(text[at], b'=' | b':' | b'>' | b' ' | 0xe4 | 0xe6 | 0xef) {
             continue;
         }
@@ -41,8 +52,10 @@ pub fn label_of_key(key: &str) -> Option<Label> {
 #[derive(Clone, Copy, PartialEq)]
 enum Link {
     Equals,
-    /// A colon, `=>`, or "is".
+    /// A colon, `:=` or `=>`.
     Colon,
+    /// "is", in either language.
+    Is,
     /// The end of an XML tag.
     Tag,
     /// The space after a command's option.
@@ -73,18 +86,14 @@ fn secret_after(text: &[u8], at: usize) -> Option<Span> {
         [b'=', ..] => (Link::Equals, 1),
         [b':', ..] => (Link::Colon, 1),
         [b'>', ..] => (Link::Tag, 1),
-        [b' ', b'i', b's', b' ', ..] => (Link::Colon, 4),
+        [b' ', b'i', b's', b' ', ..] => (Link::Is, 4),
         [b' ', ..] if ends_with_ignoring_case(before, "bearer") => return headers::bearer_token(text, at + 1),
         [b' ', ..] if before.ends_with(b"Basic") => return headers::basic_credentials(text, at + 1),
         [b' ', ..] => (Link::Space, 1),
-        _ if rest.starts_with("＝".as_bytes()) => (Link::Equals, 3),
-        _ => (
-            Link::Colon,
-            ["是：", "为：", "是:", "为:", "：", "是", "为"]
-                .into_iter()
-                .find(|link| rest.starts_with(link.as_bytes()))?
-                .len(),
-        ),
+        _ => CHINESE_LINKS
+            .iter()
+            .find(|(text, _)| rest.starts_with(text.as_bytes()))
+            .map(|&(text, link)| (link, text.len()))?,
     };
     let name = Name::ending(before, link)?;
     match link {
@@ -129,8 +138,8 @@ fn assigned_value(text: &[u8], after_link: usize, name: &Name, link: Link) -> Op
         Label::Cookie => return headers::cookies(text, value.start, line),
         Label::Authorization => match headers::after_scheme(text, value.start, line) {
             Some(span) => return Some(span),
-            None if is_prose(content, after) || content.contains(&b' ') => return None,
-            None if name.is_header() && !matches!(after, [b',' | b';' | b')' | b' ', ..]) => Style::Setting,
+            None if is_prose(content, after) || headers::is_scheme(content, after) => return None,
+            None if link != Link::Is && name.is_header() && headers::is_whole_value(content, after) => Style::Setting,
             None => style,
         },
         _ => style,

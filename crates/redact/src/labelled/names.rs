@@ -50,6 +50,9 @@ pub fn chinese_label(text: &[u8]) -> Option<Label> {
 
 /// A name is read from its end: `DB_PASSWORD` holds a password and `PASSWORD_FILE` does not.
 pub fn label(name: &[u8]) -> Option<Label> {
+    if !name.windows(2).any(could_be_in_label) {
+        return None;
+    }
     let [before, last] = last_two(words(name).filter(|word| !word[0].is_ascii_digit() && !is_one_of(word, VARIANTS)));
     let mut lowered = [0; MAX_NAME_BYTES];
     let lowered = lowered.get_mut(..last.len())?;
@@ -79,6 +82,12 @@ pub fn label(name: &[u8]) -> Option<Label> {
         word if [&b"password"[..], b"passwd", b"passphrase"].iter().any(|end| word.ends_with(end)) => Label::Password,
         _ => return None,
     })
+}
+
+/// Every English label holds one of these pairs of letters, and most other names hold none.
+fn could_be_in_label(pair: &[u8]) -> bool {
+    let pair = [pair[0].to_ascii_lowercase(), pair[1].to_ascii_lowercase()];
+    matches!(&pair, b"pa" | b"pw" | b"ke" | b"ok" | b"cr" | b"au" | b"sk" | b"sa")
 }
 
 pub fn is_name_byte(byte: u8) -> bool {

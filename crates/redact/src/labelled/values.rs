@@ -27,7 +27,7 @@ const CHINESE_INSTRUCTIONS: [&str; 9] = ["你", "您", "请", "填", "替换", "
 
 /// `value` is the start of the value, and `after` is what follows it.
 pub fn is_secret(label: Label, name: &[u8], style: Style, value: &[u8], after: &[u8]) -> bool {
-    if is_stand_in(value) || is_location(value) || is_one_of(value, NON_SECRETS) {
+    if is_stand_in(value) || is_location(value) || is_object_id(value) || is_one_of(value, NON_SECRETS) {
         return false;
     }
     let is_number = value.iter().all(|byte| byte.is_ascii_digit() || b".-_".contains(byte));
@@ -38,7 +38,7 @@ pub fn is_secret(label: Label, name: &[u8], style: Style, value: &[u8], after: &
         (Label::Password, Style::Setting) if is_number => value.len() >= 4,
         _ if is_number => value.len() >= if label == Label::Password { 6 } else { 12 },
         (Label::Token, _) if is_contract_address(value) => false,
-        (Label::Token, Style::Setting) if !is_upper_case(name) && value.len() < 8 => false,
+        (Label::Token, Style::Setting) if !is_upper_case(name) && value.len() < 12 => false,
         (_, Style::Setting) => value.len() >= 3 && !is_code_in_setting(value, after),
         (_, Style::Quoted) => is_one_word(value) && !repeats_a_name(name, value) && is_quoted_secret(label, value),
         (_, Style::Bare) => !is_call(value, after) && is_bare_secret(label, name, value, after),
@@ -56,6 +56,7 @@ pub fn is_stand_in(value: &[u8]) -> bool {
             !is_password && after.first().is_none_or(|next| b"/[(-:.\\".contains(next))
         }
         [b'<', .., b'>'] | [b'{', .., b'}'] | [b'[', .., b']'] | [b'%', _] | [b'%', b'#' | b'+', _] => true,
+        [b'%', b's', .., b'%', b's'] | [b'\\', b'w' | b's' | b'S' | b'd', b'+' | b'*' | b'{', ..] => true,
         [b'%', name @ .., b'%'] | [b'_', b'_', name @ .., b'_', b'_'] => is_name(name),
         [b'{' | b'[' | b'<', rest @ ..] => is_name(rest) && !looks_random(rest),
         _ => false,
@@ -69,6 +70,7 @@ pub fn is_stand_in(value: &[u8]) -> bool {
         || value.starts_with(PLACEHOLDER.as_bytes())
         || !String::from_utf8_lossy(value).chars().any(char::is_alphanumeric)
         || is_masked()
+        || has_a_blank_to_fill(value)
         || looks_like_a_sample(value)
         || is_instruction()
 }
@@ -78,6 +80,16 @@ pub fn is_prose(value: &[u8], after: &[u8]) -> bool {
     let is_word = value.len() < 16 && value.iter().skip(1).all(u8::is_ascii_lowercase);
     let goes_on = matches!(after, [b' ', b'a'..=b'z' | b'(', ..] | [b',' | b'.', b' ', ..]);
     is_word && (goes_on || is_one_of(value, "token tokens credentials header scheme auth authentication bearer basic"))
+}
+
+/// `sk-$(openssl rand -hex 32)`, `pat/<token>`, `key-{name}`.
+fn has_a_blank_to_fill(value: &[u8]) -> bool {
+    let before = run(value, |byte| byte.is_ascii_alphabetic() || b"-_/".contains(&byte));
+    match &value[before..] {
+        [b'$', b'(' | b'{', rest @ ..] => run(rest, is_identifier_byte) >= 3 && !looks_random(rest),
+        [b'<' | b'{', name @ .., b'>' | b'}'] => name.len() >= 3 && run(name, is_identifier_byte) == name.len(),
+        _ => false,
+    }
 }
 
 fn is_quoted_secret(label: Label, value: &[u8]) -> bool {
@@ -113,7 +125,9 @@ fn is_bare_secret(label: Label, name: &[u8], value: &[u8], after: &[u8]) -> bool
 
 fn is_random_literal(value: &[u8], after: &[u8]) -> bool {
     let has_digits = value.iter().any(u8::is_ascii_digit);
-    looks_random(value) && !is_call(value, after) && (has_digits || !matches!(after, [b',' | b';' | b')', ..]))
+    looks_random(value)
+        && !is_call(value, after)
+        && (has_digits || !matches!(after, [b',' | b';' | b')', ..] | [b' ', b'=', ..]))
 }
 
 /// Digits, other than those of `u32`, `SHA256` or `256-bit`.
@@ -134,11 +148,14 @@ fn has_telling_digits(value: &[u8]) -> bool {
 
 /// `get_token()`, `Option<String>`, `env["KEY"]`, `Token::Comma`.
 fn is_call(value: &[u8], after: &[u8]) -> bool {
-    let (callee, rest) = value.split_at(run(value, is_path_byte));
+    let (callee, rest) = value.split_at(run(value, |byte| is_path_byte(byte) || byte == b'$'));
     let next = if rest.is_empty() { after } else { rest };
     let opens = matches!(
         next,
-        [b'(' | b'[' | b'<' | b'{', ..] | [b'!', b'(' | b'[' | b'{', ..] | [b'?', b'.' | b';' | b',' | b')', ..]
+        [b'(' | b'[' | b'<' | b'{', ..]
+            | [b'!', b'(' | b'[' | b'{', ..]
+            | [b')', b'[' | b'.' | b'(', ..]
+            | [b'?', b'.' | b';' | b',' | b')', ..]
     );
     !callee.is_empty() && (opens || callee.windows(2).any(|pair| pair == b"::"))
 }
@@ -179,7 +196,8 @@ fn repeats_a_name(name: &[u8], value: &[u8]) -> bool {
     let ([name_before, name_last], [before, last]) = (last_two(words(name)), last_two(words(value)));
     let is_repeated =
         last.eq_ignore_ascii_case(name_last) && (before.is_empty() || before.eq_ignore_ascii_case(name_before));
-    is_repeated || (is_upper_case(value) && value.contains(&b'_') && mentions_a_secret(value))
+    let is_header_name = name_last.eq_ignore_ascii_case(b"authorization") && mentions_a_secret(value);
+    is_repeated || is_header_name || (is_upper_case(value) && value.contains(&b'_') && mentions_a_secret(value))
 }
 
 /// Where the secret is kept.
@@ -188,11 +206,18 @@ fn is_location(value: &[u8]) -> bool {
     match value {
         [b'~' | b'.', b'/' | b'\\', ..] | [b'.', b'.', b'/' | b'\\', ..] | [_, b':', b'/' | b'\\', ..] => true,
         [b'/', ..] if !looks_random(value) => true,
+        _ if value.starts_with(b"os.environ/") => true,
         _ => {
             head(value, 16).windows(3).any(|three| three == b"://")
                 || extension.is_some_and(|extension| is_one_of(extension, FILE_EXTENSIONS))
         }
     }
+}
+
+/// An ASN.1 object identifier, such as `2.5.4.35`.
+fn is_object_id(value: &[u8]) -> bool {
+    let mut parts = value.split(|&byte| byte == b'.');
+    parts.clone().count() >= 4 && parts.all(|part| part.iter().all(u8::is_ascii_digit))
 }
 
 fn is_contract_address(value: &[u8]) -> bool {

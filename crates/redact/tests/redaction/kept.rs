@@ -19,6 +19,7 @@ fn prose_stays() {
         The password is SHA256-hashed, and the secret is 256-bit.
         Authorization: required for all endpoints
         Authorization: Bearer tokens are sent with each request.
+        Authorization is unaffected: it ran before.
         Basic authentication and Bearer authentication differ.
         Use sk-learn for the task-scheduling-and-risk-assessment-2024 job.
         ASIAPACIFIC and LTAI are only letters.
@@ -60,6 +61,14 @@ fn code_stays() {
         sk-ecdsa-sha2-nistp256-cert-v01@openssh.com
         .sk-fading-circle-animation-delay { color: red }
         hf_hub_download(npm_config_registry)
+        Authorization: Authorization::<Identity, OFFSET>,
+        pub const OID_USER_PASSWORD: &str = "2.5.4.35";
+        pub const SUBSINFO_NEEDPASSWORD: SUBSCRIPTIONINFOFLAGS = 16384;
+        re.compile(r"Authorization:\s*(.+)|private_token=\w{20}")
+        user_pass = '%s:%s' % (user, password)
+        credentials(api_base=None, api_key=api_key)[1]
+        token = _regexp$exec2[0];
+        google_authorization = "x-goog-api-key"
         al ALL=(ALL) NOPASSWD: ALL"#,
     );
 }
@@ -77,6 +86,9 @@ fn settings_that_hold_no_secret_stay() {
         API_KEY=你的密钥
         API_KEY=sk-xxxxxxxxxxxxxxxxxxxxxxxx
         API_KEY=sk-...
+        echo "MASTER_KEY=sk-$(openssl rand -hex 32)"
+        api_key="pat/<token>"
+        api_key: os.environ/E2B_API_KEY
         PASSWORD=********
         token: ${{ secrets.GITHUB_TOKEN }}
         MAX_TOKENS=4096
@@ -92,6 +104,7 @@ fn settings_that_hold_no_secret_stay() {
         next_page_token: "3f9a1c7e5b2d48069e7f1a3c"
         Authorization: Bearer <token>
         Authorization: Bearer $TOKEN
+        Authorization: ApiKey <key>
         Authorization: Bearer ACCESS_TOKEN
         Authorization: Bearer YOUR_API_KEY
         X-Runtime-Token: <runtime_token>
@@ -111,6 +124,7 @@ fn urls_stay() {
         postgres://user:password@localhost/shop
         postgres://al:${DB_PASSWORD}@localhost/shop
         https://example.com/reset-password?token_type=bearer&page=2
+        https://example.com/graph/badge.svg?token=Z92NHFQ70G
         https://pan.baidu.com/s/1k3Jd8sLq0Zx9fYt2?pwd=ab12",
     );
 }
