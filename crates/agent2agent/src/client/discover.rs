@@ -1,0 +1,81 @@
+//! From the address that the user gave to the card and the endpoint.
+
+use url::{Host, Url};
+
+use super::Error;
+use super::transport::Transport;
+use crate::model::Card;
+
+const CARD_PATHS: [&str; 2] = ["/.well-known/agent-card.json", "/.well-known/agent.json"];
+
+pub fn check_address(url: &Url, allow_plain_http: bool) -> Result<(), Error> {
+    if !matches!(url.scheme(), "http" | "https") || !url.username().is_empty() || url.password().is_some() {
+        return Err(Error::BadAddress);
+    }
+    let is_local = match url.host().ok_or(Error::BadAddress)? {
+        Host::Domain(name) => name == "localhost",
+        Host::Ipv4(address) => address.is_loopback(),
+        Host::Ipv6(address) => address.to_canonical().is_loopback(),
+    };
+    if url.scheme() == "http" && !is_local && !allow_plain_http {
+        return Err(Error::PlainHttp);
+    }
+    Ok(())
+}
+
+pub async fn fetch_card(transport: &Transport, configured: &Url) -> Result<Card, Error> {
+    if configured.path().ends_with(".json") {
+        return first_card(transport, [configured.clone()]).await;
+    }
+    let base = base_path(configured);
+    let beside = first_card(transport, CARD_PATHS.map(|path| with_path(configured, &format!("{base}{path}")))).await;
+    if base.is_empty() || beside != Err(Error::NoCard) {
+        return beside;
+    }
+    // The user may have given the endpoint itself. The host's card counts only if it is about that endpoint.
+    let mut card = first_card(transport, CARD_PATHS.map(|path| with_path(configured, path))).await?;
+    card.interfaces.retain(|interface| configured.join(&interface.url).is_ok_and(|url| base_path(&url) == base));
+    if card.interfaces.is_empty() { Err(Error::NoCard) } else { Ok(card) }
+}
+
+/// Cards often name an address that is right only behind their proxy, and a hostile one could name any.
+/// So the card chooses the path at most.
+pub fn endpoint(configured: &Url, named: &str) -> Url {
+    let base = base_path(configured);
+    let is_below_base = |url: &Url| format!("{}/", url.path()).starts_with(&format!("{base}/"));
+    match configured.join(named) {
+        Ok(named) if named.origin() == configured.origin() && named.username().is_empty() => named,
+        Ok(named) if is_below_base(&named) => with_path(configured, named.path()),
+        _ if configured.path().ends_with(".json") => with_path(configured, &format!("{base}/")),
+        _ => configured.clone(),
+    }
+}
+
+async fn first_card(transport: &Transport, places: impl IntoIterator<Item = Url>) -> Result<Card, Error> {
+    for url in places {
+        match transport.fetch(url, 1 << 20).await {
+            Ok(body) => {
+                if let Some(card) = serde_json::from_slice(&body).ok().and_then(|json| Card::read(&json).ok()) {
+                    return Ok(card);
+                }
+            }
+            Err(Error::Http(400..500) | Error::Rpc { .. }) => {}
+            Err(error) => return Err(error),
+        }
+    }
+    Err(Error::NoCard)
+}
+
+/// The agent's folder, with no slash at the end.
+fn base_path(url: &Url) -> &str {
+    match url.path().rsplit_once('/') {
+        Some((folder, file)) if file.ends_with(".json") => folder.trim_end_matches("/.well-known"),
+        _ => url.path().trim_end_matches('/'),
+    }
+}
+
+fn with_path(url: &Url, path: &str) -> Url {
+    let mut url = url.clone();
+    url.set_path(path);
+    url
+}

@@ -1,0 +1,176 @@
+//! The methods about tasks, for both versions.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use serde_json::{Value, json};
+
+use super::callback::{self, Callback};
+use super::limits::{ID_BYTES, PAGE_BYTES};
+use super::record::{Owner, Record};
+use super::registry::Watch;
+use super::{Request, Shared, work};
+use crate::model::read::{self, field};
+use crate::model::{Dialect, State, Update, new_id};
+use crate::rpc::{Fault, Method, code};
+
+pub struct Call {
+    pub method: Method,
+    pub dialect: Dialect,
+    pub owner: Owner,
+    pub params: Value,
+}
+
+pub enum Reply {
+    Now(Value),
+    AtEnd(Watch),
+    Stream(Watch),
+}
+
+impl Call {
+    /// Whether the call holds its connection until the task ends.
+    pub fn waits(&self) -> bool {
+        let configuration = &self.params["configuration"];
+        match self.method {
+            Method::Send => field(configuration, "returnImmediately") != true && configuration["blocking"] != false,
+            method => matches!(method, Method::Stream | Method::Subscribe),
+        }
+    }
+
+    pub fn watch_task(&self, shared: &Shared) -> Result<Watch, Fault> {
+        let id = id_in(&self.params, &["taskId", "id"])?.ok_or_else(|| Fault::params("Name the task by its id."))?;
+        shared.registry.watch(&self.owner, &id)
+    }
+}
+
+pub async fn dispatch(shared: Arc<Shared>, call: Call) -> Result<Reply, Fault> {
+    let result = match call.method {
+        Method::Send | Method::Stream => return send(&shared, &call).await,
+        Method::Subscribe => return subscribe(&shared, &call),
+        Method::Get => {
+            let watch = call.watch_task(&shared)?;
+            shared.registry.task(&watch.record).await?.write(call.dialect)
+        }
+        Method::List => list(&shared, &call).await?,
+        Method::Cancel => cancel(&shared, &call).await?,
+        Method::SetPush => callback::set(&shared, &call).await?,
+        Method::GetPush => callback::get(&shared, &call)?,
+        Method::ListPush => callback::list(&shared, &call)?,
+        Method::DeletePush => callback::delete(&shared, &call).await?,
+        Method::ExtendedCard if call.dialect == Dialect::V0_3 => {
+            return Err(Fault::new(code::NO_EXTENDED_CARD, "This agent has only its public card."));
+        }
+        Method::ExtendedCard => return Err(Fault::new(code::UNSUPPORTED, "This agent has only its public card.")),
+    };
+    Ok(Reply::Now(result))
+}
+
+/// An id chosen by the caller. It ends up in logs and in the executor's environment, so it is kept plain.
+pub fn id_in(holder: &Value, names: &[&str]) -> Result<Option<String>, Fault> {
+    match read::string(holder, names) {
+        Some(id) if id.len() > ID_BYTES || id.contains(char::is_control) => Err(Fault::params(format!(
+            "`{}` may hold {ID_BYTES} bytes, and no control characters.",
+            names.join("` or `")
+        ))),
+        id => Ok(id),
+    }
+}
+
+async fn send(shared: &Arc<Shared>, call: &Call) -> Result<Reply, Fault> {
+    let raw = &call.params["message"];
+    let message = read::message(raw)?;
+    if message.parts.is_empty() {
+        return Err(Fault::params("`message.parts` must be a list such as [{\"text\": \"Hello\"}]."));
+    }
+    if let Some(task_id) = &message.task_id {
+        shared.registry.watch(&call.owner, task_id)?;
+        let advice = "A task takes one message. To go on, send its contextId without a taskId.";
+        return Err(Fault::new(code::UNSUPPORTED, advice));
+    }
+    let request = Request {
+        task_id: new_id(),
+        peer: call.owner.peer.clone(),
+        tenant: call.owner.tenant.clone(),
+        context_id: id_in(raw, &["contextId"])?.unwrap_or_else(new_id),
+        message_id: id_in(raw, &["messageId"])?.unwrap_or_else(new_id),
+        parts: message.parts,
+    };
+    let callback = match callback::nested_in(&call.params["configuration"]) {
+        Some(config) => Some(Callback::read(shared, config, call.dialect).await?),
+        None => None,
+    };
+    let watch = work::accept(shared, request, callback).await?;
+    Ok(match call.method {
+        Method::Stream => Reply::Stream(watch),
+        _ if call.waits() => Reply::AtEnd(watch),
+        _ => Reply::Now(Update::Task(shared.registry.task(&watch.record).await?).write(call.dialect)),
+    })
+}
+
+fn subscribe(shared: &Shared, call: &Call) -> Result<Reply, Fault> {
+    let watch = call.watch_task(shared)?;
+    if watch.record.state.is_final() {
+        return Err(Fault::new(code::UNSUPPORTED, "The task has ended. GetTask gives its result."));
+    }
+    Ok(Reply::Stream(watch))
+}
+
+/// Answers only once the work has stopped, so that CANCELED is true.
+async fn cancel(shared: &Shared, call: &Call) -> Result<Value, Fault> {
+    let mut watch = call.watch_task(shared)?;
+    let was_running = !watch.record.state.is_final();
+    shared.registry.cancel(&watch.record.id);
+    watch.ended().await;
+    if !was_running || watch.record.state != State::Canceled {
+        return Err(Fault::new(code::NOT_CANCELABLE, "The task has ended already. GetTask gives its result."));
+    }
+    Ok(watch.record.task(Vec::new()).write(call.dialect))
+}
+
+async fn list(shared: &Shared, call: &Call) -> Result<Value, Fault> {
+    let params = &call.params;
+    let context_id = id_in(params, &["contextId"])?;
+    let state = read::string(params, &["status"]).filter(|name| name != "TASK_STATE_UNSPECIFIED");
+    let state = state.map(|name| read::state(&name));
+    if state == Some(State::Unknown) {
+        return Err(Fault::params("`status` must be a state such as TASK_STATE_WORKING."));
+    }
+    let since = parsed(params, "statusTimestampAfter", |time| time.parse::<Timestamp>().ok(), "an RFC 3339 time")?;
+    let in_range = |size: &str| size.parse().ok().filter(|size| (1..=100).contains(size));
+    let page_size: usize = parsed(params, "pageSize", in_range, "between 1 and 100")?.unwrap_or(50);
+    let cursor = |token: &str| token.split_once('/').and_then(|(time, id)| Some((time.parse().ok()?, id.to_owned())));
+    let after: Option<(Timestamp, String)> = parsed(params, "pageToken", cursor, "a `nextPageToken`")?;
+
+    let mut records = shared.registry.select(|record| {
+        record.owner == call.owner
+            && context_id.as_ref().is_none_or(|id| *id == record.context_id)
+            && state.is_none_or(|state| state == record.state)
+            && since.is_none_or(|since| record.updated >= since)
+    });
+    let total = records.len();
+    let position = |record: &Record| (record.updated, record.id.clone());
+    records.retain(|record| after.as_ref().is_none_or(|after| position(record) < *after));
+    records.sort_by_cached_key(|record| Reverse(position(record)));
+
+    let (mut tasks, mut bytes, mut next) = (Vec::new(), 0, String::new());
+    for record in records.iter().take(page_size) {
+        let task = if field(params, "includeArtifacts") == true {
+            bytes += record.answer_bytes;
+            shared.registry.task(record).await?
+        } else {
+            record.task(Vec::new())
+        };
+        tasks.push(task.write(call.dialect));
+        next = if tasks.len() < records.len() { format!("{}/{}", record.updated, record.id) } else { String::new() };
+        if bytes >= PAGE_BYTES {
+            break;
+        }
+    }
+    Ok(json!({"tasks": tasks, "nextPageToken": next, "pageSize": page_size, "totalSize": total}))
+}
+
+fn parsed<T>(params: &Value, name: &str, parse: impl Fn(&str) -> Option<T>, wanted: &str) -> Result<Option<T>, Fault> {
+    let complaint = || Fault::params(format!("`{name}` must be {wanted}."));
+    read::string(params, &[name]).map(|text| parse(&text).ok_or_else(complaint)).transpose()
+}
