@@ -17,4 +17,4 @@ pub use i18n::{Language, Text};
 pub use problem::{Area, Problem};
 pub use settings::Settings;
 
-static CATALOG: i18n::Catalog = catalog!["common", "executor"];
+static CATALOG: i18n::Catalog = catalog!["agents", "common", "executor"];

@@ -1,21 +1,30 @@
 //! What runs a task. An executor reports its progress, gives exactly one outcome, and never sees the token.
 
 mod adapter;
+mod agents;
+mod discovery;
+mod driver;
 mod mapping;
 mod outcome;
+mod process;
 mod run;
+pub mod sessions;
+#[cfg(all(test, unix))]
+mod stand_in;
 
 use std::sync::Arc;
 
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
+pub use discovery::{AgentRef, Installation, Login, detect, inspect};
 pub use mapping::{Access, MAX_CONCURRENCY, Mapping};
 pub use outcome::{Answer, Failure, FileContent, Outcome, OutputFile, Usage};
+pub use process::ProcessTree;
 pub use run::{Activity, Checkpoint, Observer, Run};
 
 use crate::task::Task;
-use crate::{Home, Problem, problem};
+use crate::{Home, Problem, Text, problem};
 
 #[async_trait]
 pub trait Executor: Send + Sync {
@@ -56,21 +65,35 @@ pub struct Conversation {
 
 /// Whether `kind` names an executor that needs no adapter.
 pub fn is_built_in(kind: &str) -> bool {
-    let _ = kind;
-    false
+    agents::kind(kind).is_some()
+}
+
+/// The name that people know a kind by. An unknown kind is its own name.
+pub fn display_name(kind: &str) -> &str {
+    match kind {
+        Mapping::HTTP => "HTTP",
+        _ => agents::kind(kind).map_or(kind, |kind| kind.name),
+    }
+}
+
+/// What a built-in kind really enforces at a level of access.
+pub fn enforcement(kind: &str, access: Access) -> Option<Text> {
+    agents::kind(kind).map(|kind| (kind.enforcement)(access))
 }
 
 /// Checks the mapping's fields. Whether its program is there and ready is for [`Executor::check`] to say.
 pub fn build(home: &Home, mapping: &Mapping) -> Result<Arc<dyn Executor>, Problem> {
-    let _ = home;
     mapping.check_limits()?;
     match mapping.kind.as_str() {
         Mapping::HTTP => Ok(Arc::new(adapter::Adapter::new(mapping)?)),
-        kind => Err(problem!(Executor, "executor_unknown", kind = kind)),
+        kind => {
+            let kind = agents::kind(kind).ok_or_else(|| problem!(Executor, "executor_unknown", kind = kind))?;
+            Ok(Arc::new(driver::Driver::new(kind, home, mapping)?))
+        }
     }
 }
 
 /// Ends whatever a run that crashed or panicked has left running.
-pub(crate) async fn end_leftovers(checkpoint: &Checkpoint) {
-    let _ = checkpoint;
+pub async fn end_leftovers(checkpoint: &Checkpoint) {
+    driver::end_leftovers(checkpoint).await;
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio_util::sync::CancellationToken;
 
+use super::ProcessTree;
 use crate::Text;
 
 /// The executor's end. Every report counts as a sign of life.
@@ -40,6 +41,9 @@ pub struct Checkpoint {
     pub workspace: Option<PathBuf>,
     /// Regular files left here become artifacts. The watcher takes the folder away afterwards.
     pub output_dir: Option<PathBuf>,
+    /// Holds what the agent was given to read. The executor removes it, as does `end_leftovers`.
+    pub input_dir: Option<PathBuf>,
+    pub processes: Option<ProcessTree>,
 }
 
 impl Run {

@@ -1,0 +1,100 @@
+//! Finds the agents on this machine. It suggests; the mapping is always the user's choice.
+
+mod environment;
+mod folders;
+mod login_shell;
+mod program;
+mod shim;
+
+use std::path::PathBuf;
+
+use futures_util::future::join_all;
+use serde::Serialize;
+use ts_rs::TS;
+
+pub(super) use environment::{Environment, remember_if_secret};
+pub(super) use program::{Program, Search, json_document};
+
+use super::Mapping;
+use super::agents::{self, Kind, Need};
+use crate::{Home, Problem};
+
+/// What is known of one kind of agent on this machine.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Installation {
+    pub kind: String,
+    pub name: String,
+    /// `None` if it was not found.
+    pub program: Option<PathBuf>,
+    pub version: Option<String>,
+    pub login: Login,
+    pub refs: Vec<AgentRef>,
+    /// Why a program that was found could not be questioned.
+    pub problem: Option<Problem>,
+    /// A mapping must name one of `refs`.
+    pub needs_ref: bool,
+    /// A mapping must name the folder to work in.
+    pub needs_folder: bool,
+    pub install_command: String,
+    pub login_command: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Login {
+    LoggedIn,
+    LoggedOut,
+    /// Only a task can tell, as with a custom provider.
+    #[default]
+    Unknown,
+}
+
+/// A Hermes profile or an OpenClaw agent.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+pub struct AgentRef {
+    pub name: String,
+    pub workspace: Option<PathBuf>,
+}
+
+/// Every built-in kind, whether installed or not. OpenClaw takes ten seconds or more to answer.
+pub async fn detect(home: &Home) -> Vec<Installation> {
+    let mappings = agents::ALL.iter().map(|kind| Mapping { kind: kind.id.into(), ..Mapping::default() });
+    join_all(mappings.map(async |mapping| inspect(home, &mapping).await)).await.into_iter().flatten().collect()
+}
+
+/// The installation that `mapping` would use. `None` if its kind is not built in.
+pub async fn inspect(_home: &Home, mapping: &Mapping) -> Option<Installation> {
+    let kind = agents::kind(&mapping.kind)?;
+    let mut installation = Installation::not_found(kind);
+    let Some(program) = search(kind, mapping).await.program() else { return Some(installation) };
+    match (kind.probe)(&program).await {
+        Ok(probe) => {
+            (installation.version, installation.login, installation.refs) = (probe.version, probe.login, probe.refs);
+        }
+        Err(problem) => installation.problem = Some(problem),
+    }
+    Some(Installation { program: Some(program.path), ..installation })
+}
+
+pub(super) async fn search(kind: &Kind, mapping: &Mapping) -> Search {
+    mapping.env.iter().for_each(|(name, value)| remember_if_secret(name, value));
+    Search::new(mapping.program.as_deref().unwrap_or(kind.program), Environment::for_agents(&mapping.env).await)
+}
+
+impl Installation {
+    fn not_found(kind: &Kind) -> Self {
+        Self {
+            kind: kind.id.into(),
+            name: kind.name.into(),
+            program: None,
+            version: None,
+            login: Login::Unknown,
+            refs: Vec::new(),
+            problem: None,
+            needs_ref: kind.reference == Need::Required,
+            needs_folder: kind.folder == Need::Required,
+            install_command: kind.install_command.into(),
+            login_command: kind.login_command.into(),
+        }
+    }
+}

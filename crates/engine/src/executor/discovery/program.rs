@@ -1,0 +1,168 @@
+//! An agent's program, with the environment that it needs.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{env, io};
+
+use serde_json::Value;
+use tokio::process::Command;
+use tokio::time::timeout;
+
+use super::{Environment, folders, shim};
+use crate::executor::driver::last_words;
+use crate::executor::process::{Exit, Process, ProcessTree};
+use crate::home::expand_tilde;
+use crate::{Problem, Text, problem};
+
+/// When set, the only folders in which agents are looked for.
+const SEARCH_VARIABLE: &str = "A2A_AGENT_PATH";
+const PROBE_PATIENCE: Duration = Duration::from_secs(120);
+const LONGEST_REPLY: usize = 4 << 20;
+
+pub struct Program {
+    pub path: PathBuf,
+    pub environment: Environment,
+    /// What is really started, and its leading arguments.
+    launcher: Vec<PathBuf>,
+}
+
+pub struct Reply {
+    pub stdout: String,
+    pub exit: Exit,
+}
+
+/// The places in which one program is looked for.
+pub struct Search {
+    name: PathBuf,
+    folders: Vec<PathBuf>,
+    environment: Environment,
+}
+
+impl Search {
+    /// `name` is a bare name or a path.
+    pub fn new(name: &str, environment: Environment) -> Self {
+        let folders = match env::var_os(SEARCH_VARIABLE) {
+            Some(chosen) => env::split_paths(&chosen).filter(|folder| folder.is_absolute()).collect(),
+            // No unit test may come across an agent that is installed on the machine.
+            None if cfg!(test) => Vec::new(),
+            None => [environment.path(), folders::usual(&environment)].concat(),
+        };
+        Self { name: expand_tilde(Path::new(name)), folders, environment }
+    }
+
+    pub fn environment(&self) -> &Environment {
+        &self.environment
+    }
+
+    pub fn path(&self) -> Option<PathBuf> {
+        find(&self.name, &self.folders)
+    }
+
+    pub fn program(&self) -> Option<Program> {
+        let (path, mut environment) = (self.path()?, self.environment.clone());
+        // An npm launcher needs the Node that it was installed with, which lies beside it.
+        let beside = path.parent().map(Path::to_owned).filter(|folder| !environment.path().contains(folder));
+        environment.set_path([Vec::from_iter(beside), environment.path(), self.folders.clone()].concat());
+        let node = || find(Path::new("node.exe"), &environment.path());
+        let resolved = if shim::is_batch_file(&path) { shim::resolve(&path, node) } else { None };
+        Some(Program { launcher: resolved.unwrap_or_else(|| vec![path.clone()]), path, environment })
+    }
+}
+
+impl Program {
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(&self.launcher[0]);
+        command.args(&self.launcher[1..]).env_clear().envs(self.environment.variables());
+        command.current_dir(self.environment.home());
+        command
+    }
+
+    /// Whether arguments would pass through cmd.exe, and so must hold no task text.
+    pub fn is_batch_file(&self) -> bool {
+        shim::is_batch_file(&self.launcher[0])
+    }
+
+    /// The files that an upgrade replaces.
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        self.launcher.iter().chain([&self.path]).cloned()
+    }
+
+    /// Whether the agent would find `name` on its PATH.
+    pub fn finds(&self, name: &str) -> bool {
+        find(Path::new(name), &self.environment.path()).is_some()
+    }
+
+    /// Runs a short command to its end, whatever its exit code.
+    pub async fn ask(&self, args: &[&str]) -> Result<Reply, Problem> {
+        let mut command = self.command();
+        command.args(args);
+        ask(command, PROBE_PATIENCE, true).await.map_err(|error| self.cannot_start(&error))
+    }
+
+    /// Runs a short command that must succeed.
+    pub async fn read(&self, args: &[&str]) -> Result<String, Problem> {
+        let reply = self.ask(args).await?;
+        if reply.exit.succeeded() { Ok(reply.stdout) } else { Err(self.failed(args, &reply)) }
+    }
+
+    pub fn failed(&self, args: &[&str], reply: &Reply) -> Problem {
+        let words = last_words(&format!("{}\n{}", reply.stdout, reply.exit.stderr));
+        problem!(Executor, "agent_probe_failed", command = format!("{} {}", self.name(), args.join(" ")), words = words)
+    }
+
+    pub fn cannot_start(&self, error: &io::Error) -> Problem {
+        problem!(Executor, "agent_cannot_start", program = Text::verbatim(&self.name()), error = error)
+    }
+
+    fn name(&self) -> String {
+        self.path.file_name().map(OsStr::to_string_lossy).unwrap_or_default().into_owned()
+    }
+}
+
+impl Reply {
+    pub fn json(&self) -> Option<Value> {
+        json_document(&self.stdout)
+    }
+}
+
+/// The JSON object or list that starts a line of `text`, whatever else is printed around it.
+pub fn json_document(text: &str) -> Option<Value> {
+    let starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1));
+    let documents = starts.filter(|at| text[*at..].starts_with(['{', '['])).filter_map(|at| {
+        let mut values = serde_json::Deserializer::from_str(&text[at..]).into_iter::<Value>();
+        values.next()?.ok().map(|value| (values.byte_offset(), value))
+    });
+    documents.max_by_key(|(length, _)| *length).map(|(_, value)| value)
+}
+
+/// A login shell may start helpers, such as ssh-agent, that are the user's and must stay: `ends_all` is false for it.
+pub(super) async fn ask(command: Command, patience: Duration, ends_all: bool) -> io::Result<Reply> {
+    let mut process = Process::spawn(command, String::new(), ProcessTree::new())?;
+    let mut stdout = String::new();
+    let mut keep = |line: String| {
+        if stdout.len() + line.len() < LONGEST_REPLY {
+            stdout.extend([&line, "\n"]);
+        }
+    };
+    let until_exit = async {
+        loop {
+            tokio::select! {
+                Some(line) = process.stdout.recv() => keep(line),
+                _ = process.child.wait() => break,
+            }
+        }
+    };
+    let is_late = timeout(patience, until_exit).await.is_err();
+    if !is_late && !ends_all {
+        process.tree = ProcessTree::new();
+    }
+    let exit = process.end(keep).await;
+    if is_late { Err(io::ErrorKind::TimedOut.into()) } else { Ok(Reply { stdout, exit }) }
+}
+
+fn find(name: &Path, folders: &[PathBuf]) -> Option<PathBuf> {
+    let candidates =
+        if name.is_absolute() { vec![name.to_owned()] } else { folders.iter().map(|f| f.join(name)).collect() };
+    candidates.into_iter().find_map(|candidate| which::which(candidate).ok())
+}

@@ -1,0 +1,76 @@
+//! A task's two folders in the workspace: one for what it delivers, one for what we give it to read.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use crate::Problem;
+use crate::disk::{self, names};
+
+const PARENT: &str = ".a2a-out";
+
+pub struct Folders {
+    pub output: PathBuf,
+    /// Beside the output folder, so that its files never become artifacts. It is made when first needed.
+    pub input: PathBuf,
+}
+
+impl Folders {
+    pub(super) fn create(workspace: &Path, task_id: &str) -> Result<Self, Problem> {
+        let parent = workspace.join(PARENT);
+        let output =
+            fresh_folder(&parent, &names::file_name(task_id)).map_err(|error| disk::unwritable(&parent, &error))?;
+        Ok(Self { output, input: parent.join(format!(".input-{}", uuid::Uuid::new_v4().simple())) })
+    }
+
+    /// Writes a file for the agent to read, and gives its path.
+    pub fn write_input(&self, name: &str, content: &str) -> Result<PathBuf, Problem> {
+        let path = self.input.join(name);
+        disk::write_atomically(&path, content.as_bytes()).map_err(|error| disk::unwritable(&path, &error))?;
+        Ok(path)
+    }
+}
+
+impl Drop for Folders {
+    fn drop(&mut self) {
+        remove_input(&self.input);
+    }
+}
+
+pub fn remove_input(folder: &Path) {
+    // An agent may have put a link in the parent's place.
+    if folder.parent().is_some_and(|parent| parent.ends_with(PARENT) && !parent.is_symlink()) {
+        fs::remove_dir_all(folder).ok();
+    }
+}
+
+/// Whatever already bears the name is left alone: it may be the only copy of an earlier result.
+fn fresh_folder(parent: &Path, name: &str) -> io::Result<PathBuf> {
+    let mut result = Err(io::ErrorKind::AlreadyExists.into());
+    for attempt in 1..100 {
+        let folder = parent.join(if attempt == 1 { name.to_owned() } else { format!("{name}.{attempt}") });
+        result = prepare_parent(parent).and_then(|()| {
+            fs::remove_dir(&folder).ok();
+            fs::create_dir(&folder).map(|()| folder)
+        });
+        // A task that ends just now may take the empty parent away.
+        if !result
+            .as_ref()
+            .is_err_and(|error| matches!(error.kind(), io::ErrorKind::AlreadyExists | io::ErrorKind::NotFound))
+        {
+            break;
+        }
+    }
+    result
+}
+
+fn prepare_parent(parent: &Path) -> io::Result<()> {
+    if parent.is_symlink() {
+        fs::remove_file(parent).or_else(|_| fs::remove_dir(parent))?;
+    }
+    fs::create_dir_all(parent)?;
+    match File::create_new(parent.join(".gitignore")) {
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(()),
+        created => created?.write_all(b"*\n"),
+    }
+}

@@ -1,0 +1,198 @@
+//! What a turn came to, in terms that all agents share.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+use a2a_redact::Redactor;
+use serde_json::Value;
+
+use crate::executor::agents::Kind;
+use crate::executor::process::{Exit, Tail};
+use crate::executor::sessions::{self, Thread};
+use crate::executor::{Answer, Failure, Outcome, Run, Usage};
+use crate::{Problem, Text, problem, text};
+
+const QUOTED_CHARS: usize = 600;
+const QUOTED_LINES: usize = 6;
+const LOGIN_WORDS: &[&str] = &[
+    "not logged in",
+    "/login",
+    "authenticat",
+    "unauthorized",
+    "api key",
+    "api_key",
+    "credential",
+    "missing environment variable",
+    "hermes setup",
+    "令牌",
+];
+const QUOTA_WORDS: &[&str] =
+    &["rate limit", "rate_limit", "usage limit", "hit your limit", "quota", "balance", "billing", "余额", "额度"];
+const OUTAGE_WORDS: &[&str] = &["econnrefused", "enotfound", "connection refused", "connection error", "error sending"];
+
+#[derive(Default)]
+pub struct Report {
+    pub ending: Option<Ending>,
+    /// The agent has given its last record and has no background work, so it ought to exit now.
+    pub is_over: bool,
+    pub session: Option<Thread>,
+    pub usage: Usage,
+    /// Lines of standard output that the reader did not understand.
+    pub stray: Tail,
+    denied: BTreeSet<String>,
+    steps: u32,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Ending {
+    Answer(String),
+    /// The agent's own words, uncut.
+    Error(String),
+    TurnLimit,
+    /// The session to resume is gone, and nothing ran.
+    SessionGone,
+    /// The program could not begin just now, and nothing ran.
+    Busy(String),
+}
+
+impl Report {
+    /// The JSON object on a line. Any other line is kept, in case it explains a failure.
+    pub fn record(&self, line: &str) -> Option<Value> {
+        let parse = |text: &str| serde_json::from_str::<Value>(text).ok();
+        let from_brace = line.find('{').map(|at| &line[at..]);
+        let record = from_brace.and_then(|text| parse(text).or_else(|| parse(&without_lone_surrogates(text))));
+        if record.is_none() {
+            self.stray.push(line.to_owned());
+        }
+        record
+    }
+
+    pub fn set_session(&mut self, id: Option<&str>) {
+        if let Some(id) = id.filter(|id| sessions::is_valid_id(id)) {
+            id.clone_into(&mut self.session.get_or_insert_default().id);
+        }
+    }
+
+    pub fn add_usage(&mut self, more: Usage) {
+        fn add<T: std::ops::Add<Output = T>>(a: Option<T>, b: Option<T>) -> Option<T> {
+            a.into_iter().chain(b).reduce(T::add)
+        }
+        self.usage = Usage {
+            input_tokens: add(self.usage.input_tokens, more.input_tokens),
+            output_tokens: add(self.usage.output_tokens, more.output_tokens),
+            cost_usd: add(self.usage.cost_usd, more.cost_usd),
+        };
+    }
+
+    pub fn tool_used(&mut self, name: &str, run: &Run) {
+        self.steps += 1;
+        run.step(text!("step_tool", number = self.steps, tool = tool_name(name)));
+    }
+
+    pub fn tool_denied(&mut self, name: &str) {
+        self.denied.insert(tool_name(name).to_owned());
+    }
+
+    /// Success takes a final record, an answer that is not empty, and no complaint in the exit code.
+    pub(super) fn into_outcome(self, kind: &Kind, exit: &Exit, mut notes: Vec<Text>) -> Outcome {
+        let (agent, usage) = (kind.name, self.usage);
+        let denied = Vec::from_iter(self.denied).join(", ");
+        let denied = (!denied.is_empty()).then(|| text!("note_tools_denied", tools = denied));
+        let has_crashed = exit.status.is_some_and(|status| !status.success());
+        let (reason, blocks_executor) = match self.ending {
+            Some(Ending::Answer(text)) if !has_crashed && !text.trim().is_empty() => {
+                notes.extend(denied);
+                return Outcome::Answered(Answer { text, notes, usage, ..Answer::default() });
+            }
+            Some(Ending::Busy(words)) => {
+                return Outcome::NotStarted(problem!(
+                    Executor,
+                    "agent_busy",
+                    agent = agent,
+                    words = first_words(&words)
+                ));
+            }
+            Some(Ending::Answer(_)) if !has_crashed => (text!("agent_answer_empty", agent = agent), None),
+            Some(Ending::TurnLimit) => (text!("agent_turn_limit", agent = agent), None),
+            Some(Ending::Error(words)) => {
+                let quoted = first_words(&words);
+                let blocker = blocker(kind, &words, &quoted);
+                (
+                    blocker
+                        .as_ref()
+                        .map_or_else(|| text!("agent_error", agent = agent, words = quoted), Problem::to_text),
+                    blocker,
+                )
+            }
+            Some(Ending::Answer(_) | Ending::SessionGone) | None => {
+                let quoted = last_words(&format!("{}\n{}", self.stray.text(), exit.stderr));
+                let status = exit.status.map(|status| status.to_string()).unwrap_or_default();
+                let blocker = blocker(kind, quoted.get(crate::Language::En), &quoted);
+                (text!("agent_ended_badly", agent = agent, status = status, words = quoted), blocker)
+            }
+        };
+        let reason = denied.into_iter().fold(reason, |cause, next| text!("cause_and_next", cause = cause, next = next));
+        Outcome::Failed(Failure { reason, blocks_executor, usage })
+    }
+}
+
+/// The sum of the named counts, if any of them is there.
+pub fn tokens(counts: &Value, names: &[&str]) -> Option<u64> {
+    names.iter().filter_map(|name| counts[name].as_u64()).reduce(u64::saturating_add)
+}
+
+/// The end of a program's output, where its complaint stands. It is redacted before it is cut.
+pub fn last_words(output: &str) -> Text {
+    let redacted = Redactor::default().redact(output);
+    let lines: Vec<_> = redacted.as_str().lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    let last: Vec<char> = lines[lines.len().saturating_sub(QUOTED_LINES)..].join(" ").chars().collect();
+    first_words(&String::from_iter(&last[last.len().saturating_sub(QUOTED_CHARS)..]))
+}
+
+fn first_words(words: &str) -> Text {
+    let redacted = Redactor::default().redact(&words.split_whitespace().collect::<Vec<_>>().join(" "));
+    match redacted.shortened(QUOTED_CHARS).as_str() {
+        "" => text!("agent_said_nothing"),
+        words => Text::verbatim(words),
+    }
+}
+
+/// The problem that would fail the next task too, if `words` tell of one.
+fn blocker(kind: &Kind, words: &str, quoted: &Text) -> Option<Problem> {
+    let words = words.to_lowercase();
+    let numbers: Vec<_> =
+        words.split([' ', '(', ')', ',', '\n']).map(|word| word.trim_end_matches([':', '.'])).collect();
+    let tells = |statuses: &[&str], phrases: &[&str]| {
+        statuses.iter().any(|status| numbers.contains(status)) || phrases.iter().any(|phrase| words.contains(phrase))
+    };
+    if tells(&["402", "429"], QUOTA_WORDS) {
+        Some(problem!(Executor, "agent_quota", agent = kind.name, words = quoted))
+    } else if tells(&["401", "403"], LOGIN_WORDS) {
+        Some(problem!(Executor, "agent_login", agent = kind.name, words = quoted).with_command(kind.login_command))
+    } else {
+        tells(&[], OUTAGE_WORDS).then(|| problem!(Executor, "agent_offline", agent = kind.name, words = quoted))
+    }
+}
+
+/// A model can put anything in a tool's name, and progress must never carry contents.
+fn tool_name(name: &str) -> &str {
+    let is_a_name =
+        (1..=64).contains(&name.len()) && name.chars().all(|c| c.is_ascii_alphanumeric() || "_-.".contains(c));
+    if is_a_name { name } else { "tool" }
+}
+
+/// JavaScript writes half an emoji as `\ud83d`, which is not JSON to our parser.
+pub fn without_lone_surrogates(json: &str) -> Cow<'_, str> {
+    let unit = |at: usize| u16::from_str_radix(json.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
+    let (mut mended, mut at) = (Cow::Borrowed(json), 0);
+    while let Some(found) = json.as_bytes().get(at..).and_then(|rest| memchr::memchr(b'\\', rest)) {
+        at += found;
+        match (unit(at), unit(at + 6)) {
+            (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => at += 10,
+            (Some(0xD800..=0xDFFF), _) => mended.to_mut().replace_range(at..at + 6, "\\ufffd"),
+            _ => {}
+        }
+        at += 2;
+    }
+    mended
+}
