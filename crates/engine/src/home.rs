@@ -52,6 +52,10 @@ impl Home {
         self.state_dir().join("logs")
     }
 
+    pub(crate) fn control_dir(&self) -> PathBuf {
+        self.state_dir().join("control")
+    }
+
     pub(crate) fn locks_dir(&self) -> PathBuf {
         self.state_dir().join("locks")
     }

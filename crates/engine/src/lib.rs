@@ -2,19 +2,39 @@
 //!
 //! A task moves one way: pull → journal → executor → redact → journal → deliver → ledger.
 
+mod agent_dir;
+pub mod checkup;
+pub mod control;
+pub mod demo;
 mod disk;
 pub mod executor;
 pub mod home;
+mod host;
 pub mod i18n;
+mod journal;
 mod json;
+pub mod ledger;
+mod lock;
+pub mod logging;
 pub mod net;
+pub mod pairing;
+pub mod platform;
 pub mod problem;
+pub mod profile;
+mod report;
+mod runner;
 pub mod settings;
+pub mod snapshot;
+mod supervise;
 pub mod task;
+pub mod token;
+pub mod trial;
 
 pub use home::Home;
+pub use host::{Engine, Event, Scope, TaskRef};
 pub use i18n::{Language, Text};
 pub use problem::{Area, Problem};
+pub use report::kept;
 pub use settings::Settings;
 
-static CATALOG: i18n::Catalog = catalog!["agents", "common", "executor"];
+static CATALOG: i18n::Catalog = catalog!["account", "agents", "common", "executor", "runner"];

@@ -43,22 +43,30 @@ pub(crate) fn unpooled_client_for(url: &Url) -> Result<Client, Problem> {
 
 pub(crate) enum BodyError {
     TooLarge,
+    Stalled,
     Interrupted(reqwest::Error),
 }
 
-/// Reads a body, and gives up as soon as it is known to exceed `limit` bytes.
-pub(crate) async fn read_body(mut response: Response, limit: usize) -> Result<Vec<u8>, BodyError> {
+/// Reads a body, and gives up as soon as it is known to exceed `limit` bytes or pauses longer than `patience`.
+pub(crate) async fn read_body(
+    mut response: Response,
+    limit: usize,
+    patience: Option<Duration>,
+) -> Result<Vec<u8>, BodyError> {
     if response.content_length().is_some_and(|length| length > limit as u64) {
         return Err(BodyError::TooLarge);
     }
     let mut body = Vec::new();
-    while let Some(chunk) = response.chunk().await.map_err(BodyError::Interrupted)? {
+    loop {
+        let next = tokio::time::timeout(patience.unwrap_or(Duration::MAX), response.chunk()).await;
+        let Some(chunk) = next.map_err(|_| BodyError::Stalled)?.map_err(BodyError::Interrupted)? else {
+            return Ok(body);
+        };
         if body.len() + chunk.len() > limit {
             return Err(BodyError::TooLarge);
         }
         body.extend_from_slice(&chunk);
     }
-    Ok(body)
 }
 
 /// The innermost error: the outer ones only say that a request failed.

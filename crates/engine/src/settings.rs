@@ -26,6 +26,8 @@ pub struct Settings {
     pub silent_timeout_seconds: Seconds,
     /// How long a task waits for an executor that could not start it.
     pub executor_hold_seconds: Seconds,
+    /// How long the platform may take to answer. Large uploads get more.
+    pub request_timeout_seconds: Seconds,
     pub keychain_timeout_seconds: Seconds,
     pub keep_files_days: u16,
     pub keep_awake: bool,
@@ -45,6 +47,7 @@ impl Default for Settings {
             tool_timeout_seconds: Seconds(2.0 * 3600.0),
             silent_timeout_seconds: Seconds(6.0 * 3600.0),
             executor_hold_seconds: Seconds(10.0 * 60.0),
+            request_timeout_seconds: Seconds(30.0),
             keychain_timeout_seconds: Seconds(15.0),
             keep_files_days: 7,
             keep_awake: true,

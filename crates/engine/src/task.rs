@@ -25,6 +25,11 @@ impl Task {
         render(&self.input)
     }
 
+    /// Leaves only what names the task.
+    pub(crate) fn forget_contents(&mut self) {
+        (self.input, self.context, self.other_fields) = Default::default();
+    }
+
     pub fn context_text(&self) -> Option<String> {
         Some(render(&self.context)).filter(|text| !matches!(text.trim(), "" | "{}" | "[]"))
     }

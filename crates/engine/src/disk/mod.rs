@@ -11,6 +11,8 @@ use std::path::Path;
 use crate::{Problem, problem};
 pub use json_file::JsonFile;
 
+const DRAFT_PREFIX: &str = ".draft-";
+
 /// Replaces `path` atomically, and returns once the new content would survive a power cut.
 pub fn write_durably(path: &Path, content: &[u8]) -> io::Result<()> {
     let draft = draft_beside(path, content)?;
@@ -23,6 +25,11 @@ pub fn write_durably(path: &Path, content: &[u8]) -> io::Result<()> {
 pub fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
     draft_beside(path, content)?.persist(path)?;
     Ok(())
+}
+
+/// Whether this is what a crash in the middle of a write leaves behind.
+pub fn is_draft(name: &std::ffi::OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(DRAFT_PREFIX.as_bytes())
 }
 
 pub fn create_private_dir(path: &Path) -> io::Result<()> {
@@ -83,7 +90,7 @@ pub fn unwritable(path: &Path, error: &io::Error) -> Problem {
 
 fn draft_beside(path: &Path, content: &[u8]) -> io::Result<tempfile::NamedTempFile> {
     let folder = folder_of(path);
-    let mut draft = in_folder(folder, || tempfile::Builder::new().prefix(".draft-").tempfile_in(folder))?;
+    let mut draft = in_folder(folder, || tempfile::Builder::new().prefix(DRAFT_PREFIX).tempfile_in(folder))?;
     draft.write_all(content)?;
     Ok(draft)
 }

@@ -59,6 +59,15 @@ pub enum FileContent {
     Bytes(Vec<u8>),
 }
 
+impl FileContent {
+    pub fn size(&self) -> u64 {
+        match self {
+            Self::Text(text) => text.len() as u64,
+            Self::Bytes(bytes) => bytes.len() as u64,
+        }
+    }
+}
+
 impl Default for FileContent {
     fn default() -> Self {
         Self::Text(String::new())

@@ -74,6 +74,11 @@ impl Text {
         Self { en: change(&self.en).into(), zh: change(&self.zh).into() }
     }
 
+    /// At most `characters` long in each language.
+    pub fn shortened(&self, characters: usize) -> Self {
+        self.map(|words| Redactor::default().redact(words).shortened(characters).into_string())
+    }
+
     pub fn of_duration(duration: Duration) -> Self {
         let seconds = duration.as_secs();
         match (seconds / 3600, seconds / 60 % 60, seconds % 60) {

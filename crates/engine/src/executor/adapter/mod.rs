@@ -41,10 +41,11 @@ impl Adapter {
             let problem = problem!(Executor, "not_an_adapter", url = self.run_task, status = status.as_u16());
             return Outcome::NotStarted(problem.with_command("a2a-runtime executor detect"));
         }
-        match net::read_body(response, MAX_REPLY_MIB << 20).await {
+        match net::read_body(response, MAX_REPLY_MIB << 20, None).await {
             Ok(body) => wire::read_reply(status, &body),
             Err(BodyError::TooLarge) => Outcome::failed(text!("adapter_reply_too_large", limit = MAX_REPLY_MIB)),
             Err(BodyError::Interrupted(error)) => connection_lost(&error),
+            Err(BodyError::Stalled) => Outcome::failed(text!("run_stopped")),
         }
     }
 

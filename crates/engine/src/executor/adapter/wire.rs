@@ -52,11 +52,13 @@ fn read_output(mut output: Object) -> Result<Answer, Text> {
     let more: Vec<_> =
         take_list(&mut output, "artifact_writes").into_iter().filter(|r| !requests.contains(r)).collect();
     requests.extend(more);
+    // Contents never go into a completion, so a part that carries some is a write request too.
+    let (carrying, mut parts): (Vec<_>, Vec<_>) = take_list(&mut output, "parts").into_iter().partition(has_content);
+    requests.extend(carrying);
     let files = requests.into_iter().enumerate().map(read_write_request).collect::<Result<_, _>>()?;
 
     // An adapter cannot reach the platform, so any artifact id that it gives is invented.
     json::take(&mut output, "artifact_refs");
-    let mut parts = take_list(&mut output, "parts");
     parts.retain(|part| part["type"] != "artifact_ref");
 
     let text = take_text(&mut output, "text").unwrap_or_default();
@@ -85,6 +87,11 @@ fn read_write_request((index, request): (usize, Value)) -> Result<OutputFile, Te
         mime_type: json::string(&request, "mime_type"),
         content,
     })
+}
+
+fn has_content(part: &Value) -> bool {
+    let has = |name| part.as_object().and_then(|part| json::field(part, name)).is_some();
+    has("content_text") || has("content_base64")
 }
 
 fn data_part(data: Value) -> Value {

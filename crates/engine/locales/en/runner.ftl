@@ -1,0 +1,108 @@
+state_stopped = Not running
+state_connecting = Connecting
+state_online = Online
+state_working = Working
+state_paused = Paused
+state_offline = Offline
+state_needs_attention = Needs attention
+
+pull_inactive = not started
+pull_ok = working
+pull_busy = waiting for a free slot
+pull_paused = paused
+pull_blocked = stopped by a problem
+pull_failing = failing
+
+store_keychain = in the system keychain
+store_file = in a private file
+store_inline = in runtime.json, as plain text
+
+step_profile = Profile
+step_token = Token
+step_network = Network
+step_credential = Credential
+step_executor = Executor
+step_runtime = Runtime
+finding_credential = accepted by the platform
+finding_executor = { $kind } is ready
+finding_running = running in { $program }, process { $pid }
+
+platform_unreachable = Cannot reach { $api_base }: { $cause }.
+    .next = Check the network and any proxy. The pairing is intact, and a running agent reconnects by itself.
+token_invalid = The platform no longer accepts the token of { $agent }.
+    .next = Make a new pairing code for this same agent on the platform, and pair again; do not create a new agent. The executor, history and waiting results are kept.
+runtime_inactive = { $agent } has been paired on another device, so this one takes no tasks.
+    .next = To use this computer again, make a new pairing code for this same agent, and pair again.
+pull_failing = The platform does not hand out tasks: { $cause }.
+    .next = It is tried again by itself. If it lasts, check the agent on the platform.
+default_adapter = No executor is chosen, so tasks go to the default adapter at { $url }.
+    .next = Choose an executor, unless you run an adapter there.
+executor_stalled = A task failed because it could not be started, and no more are taken. { $cause }
+    .next = { $advice } Then resume.
+resting_next = { $next } No task is taken for { $length }.
+daily_task_cap = Today's cap of { $cap } tasks is reached.
+    .next = Tasks are taken again after midnight, or as soon as you raise the cap.
+daily_cost_cap = Today's cost cap of ${ $cap } is reached.
+    .next = Tasks are taken again after midnight, or as soon as you raise the cap.
+disk_full = The disk that holds { $path } has less than { $least } MiB free, so no task is taken.
+    .next = Free some space. Finished results are still delivered.
+journal_unwritable = Tasks cannot be recorded in { $path }, so none is taken: { $error }.
+    .next = Free some disk space, or check the folder's permissions. Finished results are still delivered.
+ledger_unwritable = The ledger { $path } cannot be written: { $error }.
+    .next = Tasks go on, but are missing from the history until that is mended.
+not_running = No process is running this agent, so it is offline.
+    .next = Open the desktop app, or start the runtime.
+paused = The agent is paused, and takes no new tasks.
+    .next = Resume it when you are ready.
+demo_failed = The demo could not start: { $error }.
+    .next = Check that the temporary folder is writable and that a firewall allows 127.0.0.1.
+
+demo_agent_name = Demo agent
+trial_prompt = This is a connection test. Answer with one short sentence that says who you are.
+
+progress_working = Working
+progress_message = { $step } ({ $elapsed })
+
+task_cancelled = The task was cancelled on the agent's computer.
+task_shut_down = The runtime was stopped before the task finished. Send the task again if it is still needed.
+task_interrupted = The task was interrupted: the runtime or its computer stopped unexpectedly. It may have partly run, so it was not run again.
+task_closed_by_platform = The platform closed the task, so it was stopped.
+task_panicked = A2A Runtime met an internal error in this task. Its diagnostic log has the details.
+task_went_silent = The executor gave no sign of life for { $limit } and was stopped. If that is normal for it, raise the setting { $setting }.
+task_never_started = The task could not be started within { $waited }, and nothing ran. { $cause }
+journal_entry_damaged = The runtime's record of this task could not be read, so the task was not run again. The record is kept at { $path }.
+refused_without_reason = The agent refused the task without giving a reason.
+empty_answer = The executor finished with nothing to deliver. { $notes }
+too_many_files = The task produced more than { $limit } files, which is the limit. Ask for fewer, or for an archive.
+file_too_large = The file { $name } is over the limit of { $limit } MiB. Ask for smaller files.
+file_not_read = The file { $name } could not be read: { $error }.
+files_left_in_workspace = { $reason } The files remain in { $folder }.
+artifact_refused = The platform refused the file { $name } ({ $cause }). The result is kept on the agent's computer.
+artifact_without_id = The platform gave no artifact id for the file { $name }. The result is kept on the agent's computer.
+result_refused = The platform refused the result ({ $cause }). It is kept on the agent's computer.
+result_too_late = The platform had closed the task before the result arrived ({ $cause }). It is kept on this computer.
+
+summary_without_text = { $files ->
+        [0] Done.
+        [one] Done, with one file.
+       *[other] Done, with { $files } files.
+    }
+full_answer_title = Full answer
+note_answer_in_file = The full answer is in { $name }.
+note_context_cut = The conversation's context was truncated or degraded, so this answer may lack something.
+note_files_withheld = Withheld because they hold credentials: { $names }.
+note_files_altered = Altered to remove secrets, local paths or control codes: { $names }.
+note_files_skipped = Skipped, as links out of the output folder or special files: { $names }.
+
+log_online = Online at { $api_base }.
+log_task_started = Task { $task } started.
+log_task_completed = Task { $task } completed{ $files ->
+        [0] {""}
+        [one] , with one file
+       *[other] , with { $files } files
+    }.
+log_task_failed = Task { $task } failed: { $reason }
+log_duplicate = Task { $task } was handed out again, and is not run again.
+log_delivery_waits = The result of task { $task } waits to be delivered: { $cause }.
+log_fail_not_taken = The platform did not take the failure of task { $task }: { $cause }.
+log_result_kept = The result of task { $task } is kept in { $path }.

@@ -1,0 +1,60 @@
+//! One agent's files under `state/`. They are named for the agent, not the runtime, and so survive pairing again.
+
+use std::path::PathBuf;
+
+use crate::Home;
+use crate::disk::names;
+use crate::journal::Journal;
+use crate::profile::Profile;
+
+#[derive(Clone, Debug)]
+pub(crate) struct AgentDir {
+    home: Home,
+    key: String,
+}
+
+impl AgentDir {
+    pub fn of(home: &Home, profile: &Profile) -> Self {
+        Self { home: home.clone(), key: profile.agent_key() }
+    }
+
+    pub fn key(&self) -> &str {
+        &self.key
+    }
+
+    pub fn journal(&self) -> Journal {
+        Journal::at(self.root().join("journal"))
+    }
+
+    pub fn completed_file(&self) -> PathBuf {
+        self.root().join("completed.log")
+    }
+
+    pub fn status_file(&self) -> PathBuf {
+        self.root().join("status.json")
+    }
+
+    pub fn lock_file(&self) -> PathBuf {
+        self.home.locks_dir().join(format!("{}.lock", self.key))
+    }
+
+    pub fn pause_file(&self) -> PathBuf {
+        self.home.control_dir().join(format!("{}.paused", self.key))
+    }
+
+    pub fn kept_root(&self) -> PathBuf {
+        self.root().join("files")
+    }
+
+    pub fn kept_files(&self, task_id: &str) -> PathBuf {
+        self.kept_root().join(names::file_name(task_id))
+    }
+
+    pub fn undelivered_root(&self) -> PathBuf {
+        self.root().join("undelivered")
+    }
+
+    fn root(&self) -> PathBuf {
+        self.home.state_dir().join("agents").join(&self.key)
+    }
+}

@@ -1,0 +1,154 @@
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use a2a_redact::Redacted;
+use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderValue};
+use reqwest::{Method, RequestBuilder};
+use serde::Serialize;
+use serde_json::{Value, json};
+use tokio::time::timeout;
+
+use super::ApiBase;
+use super::reply::{CallError, classify};
+use super::wire::{self, Completion, Form, Pulled, Standing, WriteRequest};
+use crate::net::{self, BodyError};
+use crate::profile::Profile;
+use crate::token::Token;
+use crate::{Problem, problem, text};
+
+const MAX_REPLY_MIB: usize = 64;
+/// Short, so that a stalled heartbeat and its retry still show an outage within half a minute.
+const BRIEF: Duration = Duration::from_secs(8);
+/// A body gets extra time as if the line carried this many bytes a second.
+const SLOWEST_LINE: u64 = 20_000;
+
+/// One runtime's calls. It accepts only text that has passed the redactor, and never retries by itself.
+pub struct Client {
+    http: reqwest::Client,
+    base: ApiBase,
+    token: HeaderValue,
+    agent_id: String,
+    runtime_id: String,
+    patience: Duration,
+    accepted_form: AtomicUsize,
+}
+
+/// What a heartbeat says of a token that another call cast doubt on.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Valid,
+    Invalid,
+    Unknown,
+}
+
+/// Spends a pairing code. The reply is read by [`wire::read_attachment`].
+pub async fn attach(base: &ApiBase, body: &Value, patience: Duration) -> Result<Result<Value, CallError>, Problem> {
+    let route = base.route(&["agent-runtimes", "runtime", "attach-via-pairing"]);
+    Ok(send(net::unpooled_client_for(base.url())?.post(route), Some(body), patience).await)
+}
+
+impl Client {
+    pub fn new(profile: &Profile, token: &Token, patience: Duration) -> Result<Self, Problem> {
+        let base = profile.api_base()?;
+        let mut token = HeaderValue::from_str(token.expose()).map_err(|_| problem!(Credential, "token_malformed"))?;
+        token.set_sensitive(true);
+        Ok(Self {
+            http: net::client_for(base.url())?,
+            base,
+            token,
+            agent_id: profile.agent_id.clone(),
+            runtime_id: profile.runtime_id.clone(),
+            patience,
+            accepted_form: AtomicUsize::new(0),
+        })
+    }
+
+    pub fn base(&self) -> &ApiBase {
+        &self.base
+    }
+
+    pub async fn heartbeat(&self) -> Result<(), CallError> {
+        let body = json!({"agent_id": self.agent_id});
+        briefly(self.post(&["agent-runtimes", "runtime", "heartbeat"], &body)).await.map(drop)
+    }
+
+    pub async fn judge_token(&self) -> Verdict {
+        match self.heartbeat().await {
+            Ok(()) => Verdict::Valid,
+            Err(error) if error.doubts_token() => Verdict::Invalid,
+            Err(_) => Verdict::Unknown,
+        }
+    }
+
+    pub async fn standing(&self) -> Result<Standing, CallError> {
+        let request = self.request(Method::GET, &["agent-runtimes", "runtime", &self.runtime_id, "status"]);
+        briefly(send(request, None::<&Value>, self.patience)).await.map(|reply| wire::read_standing(&reply))
+    }
+
+    /// Claims tasks. Only the runner may call this, and only with a free slot and a ready executor.
+    pub async fn pull(&self) -> Result<Pulled, CallError> {
+        self.post(&["agent-accounts", &self.agent_id, "task-runs", "pull"], &json!({})).await.map(wire::read_pull)
+    }
+
+    pub async fn progress(&self, task_id: &str, message: &Redacted) -> Result<(), CallError> {
+        briefly(self.post(&["task-runs", task_id, "progress"], &json!({"message": message}))).await.map(drop)
+    }
+
+    /// Gives the artifact's id, if the reply names one.
+    pub async fn write_artifact(&self, task_id: &str, request: &WriteRequest) -> Result<Option<String>, CallError> {
+        Ok(wire::read_artifact_id(&self.post(&["task-runs", task_id, "artifacts"], request).await?))
+    }
+
+    /// Tries each form that the documents show, beginning with the one that worked last.
+    pub async fn complete(&self, task_id: &str, completion: &Completion<'_>) -> Result<(), CallError> {
+        let first = self.accepted_form.load(Ordering::Relaxed);
+        let mut rejection = None;
+        for index in (0..Form::ALL.len()).map(|step| (first + step) % Form::ALL.len()) {
+            match self.post(&["task-runs", task_id, "complete"], &completion.body(Form::ALL[index])).await {
+                Ok(_) => {
+                    self.accepted_form.store(index, Ordering::Relaxed);
+                    return Ok(());
+                }
+                Err(error) if matches!(error.status(), Some(400 | 422)) => rejection = rejection.or(Some(error)),
+                Err(error) => return Err(error),
+            }
+        }
+        rejection.map_or(Ok(()), Err)
+    }
+
+    pub async fn fail(&self, task_id: &str, reason: &Redacted) -> Result<(), CallError> {
+        self.post(&["task-runs", task_id, "fail"], &json!({"reason": reason})).await.map(drop)
+    }
+
+    async fn post(&self, route: &[&str], body: &impl Serialize) -> Result<Value, CallError> {
+        send(self.request(Method::POST, route), Some(body), self.patience).await
+    }
+
+    fn request(&self, method: Method, route: &[&str]) -> RequestBuilder {
+        self.http.request(method, self.base.route(route)).header("X-Runtime-Token", self.token.clone())
+    }
+}
+
+async fn briefly(call: impl Future<Output = Result<Value, CallError>>) -> Result<Value, CallError> {
+    timeout(BRIEF, call).await.unwrap_or_else(|_| Err(CallError::timed_out()))
+}
+
+async fn send(request: RequestBuilder, body: Option<&impl Serialize>, patience: Duration) -> Result<Value, CallError> {
+    let body = body.and_then(|body| serde_json::to_vec(body).ok());
+    let allowance = patience + Duration::from_secs(body.as_ref().map_or(0, Vec::len) as u64 / SLOWEST_LINE);
+    let request = match body {
+        Some(body) => request.header(CONTENT_TYPE, "application/json").body(body),
+        None => request,
+    };
+    let sent = timeout(allowance, request.header(ACCEPT, "application/json").send()).await;
+    let response = sent.map_err(|_| CallError::timed_out())?.map_err(|error| CallError::of_transport(&error))?;
+    let (status, headers) = (response.status(), response.headers().clone());
+    match net::read_body(response, MAX_REPLY_MIB << 20, Some(patience)).await {
+        Ok(body) => classify(status, &headers, &body),
+        Err(BodyError::Stalled) => Err(CallError::timed_out()),
+        Err(BodyError::Interrupted(error)) => Err(CallError::of_transport(&error)),
+        Err(BodyError::TooLarge) => {
+            Err(CallError::Unreadable { cause: text!("reply_too_large", limit = MAX_REPLY_MIB) })
+        }
+    }
+}

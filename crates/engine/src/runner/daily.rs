@@ -1,0 +1,71 @@
+//! The mapping's daily caps. The ledger supplies the day so far, so a restart does not lift them.
+
+use jiff::civil::Date;
+use jiff::{Timestamp, Zoned};
+
+use super::{Agent, locked};
+use crate::{Home, Problem, disk, ledger, problem};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Tally {
+    /// `None` until a cap makes counting worthwhile.
+    day: Option<Date>,
+    pub tasks: u32,
+    pub cost_usd: f64,
+}
+
+pub async fn check(agent: &Agent) -> Result<(), Problem> {
+    let (task_cap, cost_cap) = match &agent.state.borrow().mapping {
+        Ok(mapping) if mapping.daily_task_cap.is_some() || mapping.daily_cost_cap.is_some() => {
+            (mapping.daily_task_cap, mapping.daily_cost_cap)
+        }
+        _ => return Ok(()),
+    };
+    let now = Zoned::now();
+    if locked(&agent.today).day != Some(now.date()) {
+        let (home, agent_id) = (agent.host.home.clone(), agent.profile().agent_id.clone());
+        let counted = disk::blocking(move || count(&home, &agent_id, &now)).await;
+        *locked(&agent.today) = counted;
+    }
+    let today = *locked(&agent.today);
+    if let Some(cap) = task_cap.filter(|cap| today.tasks >= *cap) {
+        return Err(problem!(Executor, "daily_task_cap", cap = cap));
+    }
+    match cost_cap.filter(|cap| today.cost_usd >= *cap) {
+        Some(cap) => Err(problem!(Executor, "daily_cost_cap", cap = cap.to_string())),
+        None => Ok(()),
+    }
+}
+
+fn count(home: &Home, agent_id: &str, now: &Zoned) -> Tally {
+    let midnight = now.start_of_day().map_or(Timestamp::MIN, |start| start.timestamp());
+    let time = |record: &ledger::Record| record.get("ts")?.as_str()?.parse::<Timestamp>().ok();
+    let records = ledger::newest_first(home, agent_id).into_iter().flatten().map_while(Result::ok);
+    let mut tally = Tally { day: Some(now.date()), ..Tally::default() };
+    for record in records.take_while(|record| time(record).is_none_or(|time| time >= midnight)) {
+        tally.tasks += u32::from(record.get("event").is_some_and(|event| event == "task_pulled"));
+        tally.cost_usd += record.get("cost_usd").and_then(|cost| cost.as_f64()).unwrap_or_default();
+    }
+    tally
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_day_begins_at_local_midnight() {
+        let folder = tempfile::tempdir().unwrap();
+        let home = Home::at(folder.path());
+        let lines = [
+            r#"{"ts":"2026-03-01T15:59:59Z","event":"task_pulled","cost_usd":9}"#,
+            r#"{"ts":"2026-03-01T16:00:00Z","event":"task_pulled"}"#,
+            r#"{"ts":"2026-03-01T16:01:00Z","event":"task_failed","cost_usd":0.25}"#,
+        ];
+        disk::write_atomically(&home.ledger_file("ag"), lines.join("\n").as_bytes()).unwrap();
+
+        let tally = count(&home, "ag", &"2026-03-02T09:00+08:00[+08:00]".parse().unwrap());
+
+        assert_eq!((tally.tasks, tally.cost_usd), (1, 0.25));
+    }
+}

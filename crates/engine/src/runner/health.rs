@@ -1,0 +1,101 @@
+//! An agent's current problems. Each source holds at most one, and consequences hide behind their cause.
+
+use std::collections::BTreeMap;
+
+use crate::Problem;
+
+/// Root causes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Source {
+    /// The profile, the keychain, the network, or the token's validity.
+    Connection,
+    Inactive,
+    /// The executor's own check.
+    Executor,
+    /// The executor could not start a task.
+    Unstarted,
+    /// A login or quota failure.
+    Resting,
+    DailyCap,
+    Disk,
+    Pull,
+    TokenStorage,
+    DefaultAdapter,
+    Ledger,
+}
+
+#[derive(Debug, Default)]
+pub struct Health(BTreeMap<Source, Problem>);
+
+impl Source {
+    fn is_warning(self) -> bool {
+        matches!(self, Self::TokenStorage | Self::DefaultAdapter | Self::Ledger)
+    }
+
+    fn follows_from(self) -> &'static [Self] {
+        match self {
+            Self::Inactive => &[Self::Connection],
+            Self::Pull => &[Self::Connection, Self::Inactive],
+            Self::Unstarted | Self::Resting => &[Self::Executor],
+            Self::Ledger => &[Self::Disk],
+            _ => &[],
+        }
+    }
+}
+
+impl Health {
+    /// Returns whether anything changed.
+    pub fn set(&mut self, source: Source, problem: Option<Problem>) -> bool {
+        match problem {
+            Some(problem) => self.0.insert(source, problem.clone()) != Some(problem),
+            None => self.0.remove(&source).is_some(),
+        }
+    }
+
+    pub fn has(&self, source: Source) -> bool {
+        self.0.contains_key(&source)
+    }
+
+    pub fn shows(&self, source: Source, code: &str) -> bool {
+        self.0.get(&source).is_some_and(|shown| shown.is(code))
+    }
+
+    /// A failing pull is the one problem that only another pull can clear.
+    pub fn forbids_pulling(&self) -> bool {
+        self.0.keys().any(|source| !source.is_warning() && *source != Source::Pull)
+    }
+
+    pub fn problems(&self) -> Vec<Problem> {
+        self.visible(false)
+    }
+
+    pub fn warnings(&self) -> Vec<Problem> {
+        self.visible(true)
+    }
+
+    fn visible(&self, warnings: bool) -> Vec<Problem> {
+        let shows = |source: Source| {
+            source.is_warning() == warnings && !source.follows_from().iter().any(|cause| self.has(*cause))
+        };
+        self.0.iter().filter(|(source, _)| shows(**source)).map(|(_, problem)| problem.clone()).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::problem;
+
+    #[test]
+    fn the_root_cause_comes_first_and_hides_its_consequences() {
+        let mut health = Health::default();
+        health.set(Source::Pull, Some(problem!(Platform, "pull_failing", cause = "x")));
+        assert!(!health.forbids_pulling());
+        health.set(Source::Executor, Some(problem!(Executor, "executor_not_chosen")));
+        health.set(Source::Connection, Some(problem!(Token, "keychain_locked")));
+
+        let codes: Vec<_> = health.problems().into_iter().map(|problem| problem.code).collect();
+        assert_eq!(codes, ["keychain_locked".into(), "executor_not_chosen".into()]);
+        assert!(health.forbids_pulling());
+    }
+}

@@ -1,0 +1,142 @@
+//! Takes tasks in, from a pull or from the journal, and carries each to its end.
+
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+
+use futures_util::FutureExt;
+use tokio::time::Instant;
+
+use super::health::Source;
+use super::slots::Ticket;
+use super::state::InFlight;
+use super::{Agent, deliver, locked, run};
+use crate::executor::{self, Conversation, Outcome};
+use crate::journal::{Entry, Stage};
+use crate::report::{Origin, Report, kept};
+use crate::task::Task;
+use crate::{Text, disk, ledger, text};
+
+/// Returns whether the task is new. One that is in flight or has completed does not run again.
+pub async fn receive(agent: &Arc<Agent>, task: Task) -> bool {
+    // In this order: a task joins the completed ones before it leaves those in flight.
+    let is_in_flight = agent.state.borrow().tasks.contains_key(&task.id);
+    if is_in_flight || locked(&agent.completed).contains(&task.id) {
+        agent.log(&text!("log_duplicate", task = task.id));
+        return false;
+    }
+    let entry = Entry::new(task);
+    agent.save(&entry).await;
+    kept::set_aside(&agent.dir.kept_files(&entry.task.id));
+    agent.record(&ledger::Event::TaskPulled(&entry.task));
+    locked(&agent.today).tasks += 1;
+    admit(agent, entry);
+    true
+}
+
+/// Takes up what an earlier process left in the journal.
+pub fn recover(agent: &Arc<Agent>) {
+    agent.report(Source::Disk, agent.journal.check_room(true).err());
+    let (entries, damaged) = agent.journal.recover();
+    entries.into_iter().for_each(|entry| admit(agent, entry));
+    for damaged in damaged {
+        let reason = text!("journal_entry_damaged", path = damaged.kept_at);
+        tracing::warn!("{reason}");
+        let Some(id) = damaged.task_id else { continue };
+        let mut entry = Entry::new(Task { id, ..Task::default() });
+        entry.stage = Stage::Finished(Box::new(Report::new(Outcome::failed(reason), agent.origin_of(&entry))));
+        admit(agent, entry);
+    }
+}
+
+impl Agent {
+    /// Returns whether the entry is on disk. If it is not, pulling stops and the task goes on from memory.
+    pub(super) async fn save(&self, entry: &Entry) -> bool {
+        let Err(problem) = self.journal.save(entry).await else { return true };
+        self.report(Source::Disk, Some(problem));
+        false
+    }
+
+    pub(super) fn conversation_of(&self, task: &Task) -> Option<Conversation> {
+        let (profile, id) = (self.profile(), task.conversation_id.clone()?);
+        Some(Conversation { platform: profile.platform().unwrap_or_default(), agent_id: profile.agent_id.clone(), id })
+    }
+
+    pub(super) fn change_task(&self, task_id: &str, change: impl FnOnce(&mut InFlight)) {
+        self.state.send_modify(|state| state.tasks.get_mut(task_id).map_or((), change));
+    }
+
+    fn origin_of(&self, entry: &Entry) -> Origin {
+        let checkpoint =
+            if let Stage::Started(checkpoint) = &entry.stage { checkpoint.clone() } else { Default::default() };
+        Origin::new(&entry.task, checkpoint, None, self.dir.kept_files(&entry.task.id))
+    }
+}
+
+fn admit(agent: &Arc<Agent>, entry: Entry) {
+    let delivering = matches!(entry.stage, Stage::Finished(_));
+    let ticket = (!delivering).then(|| agent.slots.enter(agent.conversation_of(&entry.task)));
+    agent.state.send_modify(|state| {
+        drop(state.tasks.insert(entry.task.id.clone(), InFlight { delivering, ..InFlight::default() }))
+    });
+    agent.spawn_work(carry(agent.clone(), entry, ticket));
+}
+
+/// A panic on the way fails this task alone.
+async fn carry(agent: Arc<Agent>, mut entry: Entry, ticket: Option<Ticket>) {
+    if AssertUnwindSafe(carry_through(&agent, &mut entry, ticket)).catch_unwind().await.is_ok() {
+        return;
+    }
+    let reason = text!("task_panicked");
+    match &mut entry.stage {
+        Stage::Finished(report) => report.give_up(&reason),
+        _ => abandon(&agent, &mut entry, reason).await,
+    }
+    carry_through(&agent, &mut entry, None).await;
+}
+
+async fn carry_through(agent: &Arc<Agent>, entry: &mut Entry, ticket: Option<Ticket>) {
+    match (&entry.stage, &ticket) {
+        (Stage::Received, Some(ticket)) => match run::run(agent, entry, ticket).await {
+            Some((outcome, duration)) => finish(entry, outcome, Origin { duration, ..agent.origin_of(entry) }).await,
+            None => return,
+        },
+        (Stage::Finished(_), _) => {}
+        _ => abandon(agent, entry, text!("task_interrupted")).await,
+    }
+    let is_saved = secure(agent, entry).await;
+    drop(ticket);
+    agent.state.send_modify(|state| state.last_task_at = Some(Instant::now()));
+    agent.change_task(&entry.task.id, |task| task.delivering = true);
+    deliver::deliver(agent, entry, is_saved).await;
+}
+
+/// Fails a task whose run was cut off. It may have had effects, so it is never run again.
+async fn abandon(agent: &Agent, entry: &mut Entry, reason: Text) {
+    let origin = agent.origin_of(entry);
+    executor::end_leftovers(&origin.checkpoint).await;
+    finish(entry, Outcome::failed(reason), origin).await;
+}
+
+async fn finish(entry: &mut Entry, outcome: Outcome, origin: Origin) {
+    entry.stage = Stage::Finished(Box::new(disk::blocking(move || Report::new(outcome, origin)).await));
+    entry.task.forget_contents();
+}
+
+/// Puts the answer on disk first, then the files, and only then takes them out of the workspace.
+async fn secure(agent: &Agent, entry: &mut Entry) -> bool {
+    let mut is_saved = agent.save(entry).await;
+    let Stage::Finished(report) = &mut entry.stage else { return is_saved };
+    if report.has_unsorted_output() {
+        let (mut sorted, kept) = (report.clone(), agent.dir.kept_files(&entry.task.id));
+        *report = disk::blocking(move || {
+            sorted.sort_output(&kept);
+            sorted
+        })
+        .await;
+        is_saved = agent.save(entry).await;
+    }
+    if let (Stage::Finished(report), true) = (&entry.stage, is_saved) {
+        report.clear_output();
+    }
+    is_saved
+}

@@ -1,0 +1,128 @@
+//! The facts that an agent's loops share, and the snapshot that follows from them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
+
+use super::health::{Health, Source};
+use crate::agent_dir::AgentDir;
+use crate::executor::Mapping;
+use crate::platform::Client;
+use crate::profile::Profile;
+use crate::report::kept;
+use crate::snapshot::{AgentSnapshot, PullState, RunningTask};
+use crate::{Problem, Text};
+
+pub struct State {
+    /// The parts of the snapshot that are simply stored.
+    pub shown: AgentSnapshot,
+    pub health: Health,
+    /// `None` while there is no token, or only a dead one.
+    pub client: Option<Arc<Client>>,
+    pub mapping: Result<Mapping, Problem>,
+    pub paused: bool,
+    /// The profile is gone from `runtime.json`; running tasks may finish.
+    pub removed: bool,
+    pub resting_until: Option<Instant>,
+    /// Login or quota failures in a row.
+    pub strikes: u32,
+    /// Every task in flight, by id.
+    pub tasks: BTreeMap<String, InFlight>,
+    pub last_task_at: Option<Instant>,
+}
+
+#[derive(Default)]
+pub struct InFlight {
+    pub started_at: Option<Timestamp>,
+    pub progress: Option<Text>,
+    pub delivering: bool,
+    pub cancel: CancellationToken,
+}
+
+impl State {
+    pub fn new(profile: &Profile, dir: &AgentDir) -> Self {
+        Self {
+            shown: AgentSnapshot { undelivered: kept::list_undelivered(dir), ..AgentSnapshot::of(profile) },
+            health: Health::default(),
+            client: None,
+            mapping: profile.mapping(),
+            paused: dir.pause_file().exists(),
+            removed: false,
+            resting_until: None,
+            strikes: 0,
+            tasks: BTreeMap::new(),
+            last_task_at: None,
+        }
+    }
+
+    pub fn take_up(&mut self, profile: &Profile) {
+        let AgentSnapshot { online, heartbeat, undelivered, ledger_revision, executor, .. } =
+            std::mem::take(&mut self.shown);
+        self.shown = AgentSnapshot { online, heartbeat, undelivered, ledger_revision, ..AgentSnapshot::of(profile) };
+        let mapping = profile.mapping();
+        if mapping == self.mapping {
+            self.shown.executor.ready = executor.ready;
+            return;
+        }
+        self.mapping = mapping;
+        self.health.set(Source::Executor, None);
+        self.forgive_executor();
+    }
+
+    /// The user has done something about the executor, so its past failures no longer count.
+    pub fn forgive_executor(&mut self) {
+        (self.resting_until, self.strikes) = (None, 0);
+        self.health.set(Source::Resting, None);
+        self.health.set(Source::Unstarted, None);
+    }
+
+    /// Whether a pull lacks nothing but, perhaps, a ready executor and a free slot.
+    pub fn is_connected(&self) -> bool {
+        self.shown.online && !self.paused && !self.removed && !self.health.has(Source::Inactive)
+    }
+
+    pub fn client_for_pull(&self) -> Option<Arc<Client>> {
+        let is_ready = self.shown.executor.ready == Some(true) && !self.health.forbids_pulling();
+        self.client.clone().filter(|_| self.is_connected() && is_ready)
+    }
+
+    pub fn snapshot(&self, has_free_slot: bool) -> AgentSnapshot {
+        let running = self.tasks.iter().filter(|(_, task)| !task.delivering).map(|(id, task)| RunningTask {
+            task_run_id: id.clone(),
+            started_at: task.started_at,
+            progress: task.progress.clone(),
+        });
+        let mut running_tasks: Vec<RunningTask> = running.collect();
+        running_tasks.sort_by_key(|task| task.started_at.unwrap_or(Timestamp::MAX));
+        let mut snapshot = AgentSnapshot {
+            paused: self.paused,
+            pull: self.pull_state(has_free_slot),
+            awaiting_delivery: (self.tasks.len() - running_tasks.len()) as u32,
+            running_tasks,
+            problems: self.health.problems(),
+            warnings: self.health.warnings(),
+            ..self.shown.clone()
+        };
+        snapshot.state = snapshot.derive_state();
+        snapshot
+    }
+
+    fn pull_state(&self, has_free_slot: bool) -> PullState {
+        if self.paused {
+            PullState::Paused
+        } else if self.health.forbids_pulling() {
+            PullState::Blocked
+        } else if !self.shown.online {
+            PullState::Inactive
+        } else if self.health.has(Source::Pull) {
+            PullState::Failing
+        } else if has_free_slot {
+            PullState::Ok
+        } else {
+            PullState::Busy
+        }
+    }
+}
