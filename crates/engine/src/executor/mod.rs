@@ -9,7 +9,8 @@ mod outcome;
 mod process;
 mod run;
 pub mod sessions;
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod stand_in;
 
 use std::sync::Arc;

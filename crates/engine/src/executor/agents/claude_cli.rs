@@ -1,6 +1,6 @@
 //! Claude Code, in print mode with JSON lines both ways.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use async_trait::async_trait;
@@ -166,8 +166,9 @@ fn config_folder(environment: &Environment) -> PathBuf {
 }
 
 #[derive(Default)]
-pub(super) struct Stream {
-    open_tools: HashSet<String>,
+struct Stream {
+    /// Names by call id.
+    open_tools: HashMap<String, String>,
     background: HashSet<String>,
     has_result: bool,
 }
@@ -212,10 +213,15 @@ impl Stream {
         self.has_result = false;
         for block in items(&record["message"]["content"]) {
             if block["type"] == "tool_use" {
-                self.open_tools.insert(block["id"].to_string());
-                report.tool_used(block["name"].as_str().unwrap_or_default(), run);
-            } else if block["type"] == "tool_result" {
-                self.open_tools.remove(&block["tool_use_id"].to_string());
+                let name = block["name"].as_str().unwrap_or_default();
+                self.open_tools.insert(block["id"].to_string(), name.to_owned());
+                report.tool_used(name, run);
+            } else if let Some(name) = self.open_tools.remove(&block["tool_use_id"].to_string()) {
+                // A tool that the access level leaves out is not among the result's denials.
+                let start = block["content"].as_str().and_then(|text| text.lines().next()).unwrap_or_default();
+                if block["is_error"] == true && start.contains("No such tool available") {
+                    report.tool_denied(&name);
+                }
             }
         }
     }

@@ -125,7 +125,7 @@ fn data_folder(environment: &Environment) -> PathBuf {
 }
 
 #[derive(Default)]
-pub(super) struct Events {
+struct Events {
     /// Codex counts tokens for the whole thread.
     before: Usage,
     last_message: String,

@@ -68,6 +68,9 @@ pub trait Agent: Send + Sync {
     async fn advice(&self, program: &Program, setup: &Setup) -> Vec<Problem>;
 
     async fn launch(&self, turn: &Turn<'_>) -> Result<Launch, Problem>;
+
+    /// Ends what a turn has left running in a service of the agent's, outside our process tree.
+    async fn end_work_elsewhere(&self, _program: &Program, _session_id: &str) {}
 }
 
 /// One start of the program.
@@ -77,13 +80,11 @@ pub struct Launch {
     pub reader: Box<dyn Reader>,
     /// Held until the program has ended, where only one may run at a time.
     pub exclusive: Option<MutexGuard<'static, ()>>,
-    /// Stops work that goes on elsewhere, where the program could not be asked to do so.
-    pub abort: Option<Command>,
 }
 
 impl Launch {
     pub fn new(command: Command, stdin: String, reader: impl Reader + 'static) -> Self {
-        Self { command, stdin, reader: Box::new(reader), exclusive: None, abort: None }
+        Self { command, stdin, reader: Box::new(reader), exclusive: None }
     }
 }
 
@@ -105,4 +106,5 @@ fn version_in(text: &str) -> Option<String> {
 }
 
 #[cfg(test)]
+#[cfg(unix)]
 mod tests;

@@ -63,7 +63,8 @@ fn node_folders(versions: &Path) -> Vec<PathBuf> {
     versions.iter().flat_map(|version| inside.map(|folder| version.path().join(folder))).collect()
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests {
     use super::*;
 

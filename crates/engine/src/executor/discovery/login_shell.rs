@@ -41,7 +41,8 @@ async fn ask_shell(shell: &OsStr, own: &Environment) -> Option<Variables> {
     Some(entries.filter_map(|entry| entry.split_once('=')).map(|(name, value)| (name.into(), value.into())).collect())
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests {
     use super::*;
     use crate::executor::stand_in::script;

@@ -159,5 +159,6 @@ fn was_restarted(before: Option<&Thread>, after: Option<&Thread>) -> bool {
     before.zip(after).is_some_and(|(before, after)| before != after)
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests;

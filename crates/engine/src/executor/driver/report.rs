@@ -35,6 +35,8 @@ pub struct Report {
     pub ending: Option<Ending>,
     /// The agent has given its last record and has no background work, so it ought to exit now.
     pub is_over: bool,
+    /// The turn may have left work running outside our process tree.
+    pub has_work_elsewhere: bool,
     pub session: Option<Thread>,
     pub usage: Usage,
     /// Lines of standard output that the reader did not understand.

@@ -10,13 +10,14 @@ use super::folders::Folders;
 use super::{Ready, Report, Setup};
 use crate::executor::agents::{Launch, Reader};
 use crate::executor::discovery::Program;
-use crate::executor::process::{Exit, Process, ProcessTree, STOP_GRACE};
+use crate::executor::process::{Exit, Process, ProcessTree};
 use crate::executor::sessions::{self, Owner, Thread};
 use crate::executor::{Checkpoint, Job, Run};
 use crate::{Problem, disk, text};
 
 /// How long a program may stay after its last record. With the time that it gets to stop, that is under 30 s.
 pub(super) const LINGER: Duration = Duration::from_secs(20);
+const CLEAN_UP_PATIENCE: Duration = Duration::from_secs(60);
 const TICK: Duration = Duration::from_secs(1);
 const NOTE_PROCESSES_EVERY: Duration = Duration::from_secs(3);
 
@@ -60,7 +61,7 @@ impl Turn<'_> {
     pub(super) async fn take(&self, ready: &Ready) -> Result<End, Problem> {
         let tree = ProcessTree::new();
         self.checkpoint(&tree).await;
-        let Launch { command, stdin, mut reader, exclusive: _held, abort } = tokio::select! {
+        let Launch { command, stdin, mut reader, exclusive: _held } = tokio::select! {
             biased;
             () = self.run.stop_requested() => return Ok(End::Stopped(Box::default())),
             launch = ready.agent.launch(self) => launch?,
@@ -74,13 +75,11 @@ impl Turn<'_> {
             () = self.run.stop_requested() => true,
         };
         let exit = process.end(|line| reader.line(&line, &mut report, self.run)).await;
-        if let Some(abort) = abort.filter(|_| is_stopped)
-            && let Ok(mut aborting) = Process::spawn(abort, String::new(), ProcessTree::new())
-        {
-            timeout(STOP_GRACE, aborting.child.wait()).await.ok();
-        }
         reader.finish(&exit, &mut report, self.run);
         self.store_session(&report, &mut stored).await;
+        if let Some(session) = report.session.as_ref().filter(|_| report.has_work_elsewhere) {
+            timeout(CLEAN_UP_PATIENCE, ready.agent.end_work_elsewhere(self.program, &session.id)).await.ok();
+        }
         Ok(if is_stopped { End::Stopped(report) } else { End::Ran(report, exit) })
     }
 

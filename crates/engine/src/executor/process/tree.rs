@@ -130,7 +130,8 @@ fn processes(which: ProcessesToUpdate, environments: UpdateKind) -> System {
     system
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests {
     use super::*;
 

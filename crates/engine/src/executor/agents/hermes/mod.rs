@@ -1,7 +1,7 @@
 //! Hermes Agent, through `hermes chat`. Newer versions stream JSON; older ones take an argument and print plain text.
 
-pub(super) mod quiet;
-pub(super) mod stream;
+mod quiet;
+mod stream;
 
 use std::path::PathBuf;
 

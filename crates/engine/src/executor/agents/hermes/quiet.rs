@@ -13,6 +13,9 @@ use crate::executor::{Run, Usage};
 
 const LONGEST_OUTPUT: usize = 64 << 20;
 const LONGEST_LOG_READ: u64 = 16 << 20;
+/// In lines. Hermes shortens longer ones.
+const LONGEST_DIFF: usize = 100;
+const FOOTER: &str = "File-mutation verifier:";
 /// The reasons for which a turn ends with a real answer.
 const GOOD_REASONS: [&str; 3] = ["text_response", "fallback_prior_turn_content", "partial_stream_recovery"];
 
@@ -23,6 +26,7 @@ pub struct Quiet {
     opening: String,
     session_tag: Option<String>,
     end_reason: Option<String>,
+    answer_chars: Option<usize>,
     output: String,
     is_too_long: bool,
 }
@@ -36,6 +40,7 @@ impl Quiet {
             opening,
             session_tag: None,
             end_reason: None,
+            answer_chars: None,
             output: String::new(),
             is_too_long: false,
         }
@@ -76,6 +81,7 @@ impl Quiet {
             }
             ["Turn", "ended:" | "ended", ..] => {
                 self.end_reason = field(message, "reason").map(str::to_owned);
+                self.answer_chars = field(message, "response_len").and_then(|length| length.parse().ok());
             }
             _ => {}
         }
@@ -92,14 +98,14 @@ impl Reader for Quiet {
 
     fn tick(&mut self, report: &mut Report, run: &Run) {
         self.new_log_lines().unwrap_or_default().lines().for_each(|line| self.log_line(line, report, run));
-        report.is_over = self.end_reason.is_some() && !answer_in(&self.output).is_empty();
+        report.is_over = self.end_reason.is_some() && !answer_in(&self.output, self.answer_chars).is_empty();
     }
 
     fn finish(&mut self, exit: &Exit, report: &mut Report, run: &Run) {
         self.tick(report, run);
         // Compressing a long history gives the session a new id, and this one is the latest.
         report.set_session(exit.stderr.lines().rev().find_map(|line| line.strip_prefix("session_id: ")).map(str::trim));
-        let (answer, reason) = (answer_in(&self.output), self.end_reason.as_deref());
+        let (answer, reason) = (answer_in(&self.output, self.answer_chars), self.end_reason.as_deref());
         let has_failed = exit.status.is_some_and(|status| !status.success());
         let is_at_limit = |line: &str| line.starts_with('⚠') && line.contains("Reached maximum iterations");
         report.ending = match reason {
@@ -128,16 +134,26 @@ fn field<'a>(line: &'a str, name: &str) -> Option<&'a str> {
     line.split(' ').find_map(|word| word.strip_prefix(name)?.strip_prefix('='))
 }
 
-/// Drops the diffs and notices that come before the answer.
-fn answer_in(output: &str) -> String {
+/// Drops the diffs and notices that come before the answer. Where they end can be ambiguous, and then the length that
+/// the log gave decides.
+fn answer_in(output: &str, length: Option<usize>) -> String {
     let output = a2a_redact::strip_controls(output);
-    let mut lines = output.lines().peekable();
+    let all: Vec<_> = output.lines().collect();
+    let mut lines = all.iter().copied().peekable();
     while let Some(line) = lines.next_if(|line| is_notice(line)) {
         if line.trim() == "┊ review diff" {
             skip_diff(&mut lines);
         }
     }
-    lines.collect::<Vec<_>>().join("\n").trim().to_owned()
+    let skipped = all.len() - lines.count();
+    // A footer about failed writes is added after the length is logged.
+    let footer = all.iter().rposition(|line| line.contains(FOOTER)).map_or(all.len(), |at| at.saturating_sub(1));
+    let has_the_length = |start: &usize| {
+        let chars = all.get(*start..footer).map(|lines| lines.iter().map(|line| line.chars().count() + 1).sum());
+        length.is_some_and(|length| chars == Some(length + 1))
+    };
+    let start = (0..=skipped).rev().take(LONGEST_DIFF).find(has_the_length).unwrap_or(skipped);
+    all[start..].join("\n").trim().to_owned()
 }
 
 fn is_notice(line: &str) -> bool {

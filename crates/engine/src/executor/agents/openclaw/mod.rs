@@ -1,10 +1,10 @@
 //! OpenClaw, through `openclaw agent`: in its Gateway if that is running, else with `--local`.
 
 mod config;
-pub(super) mod reply;
+mod reply;
 
 use std::net::Ipv4Addr;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -114,18 +114,40 @@ impl Agent for OpenClaw {
         let mut command = turn.command();
         command.args(["agent", "--agent", &self.chosen, "--session-key", &key, "--timeout", "0", "--json"]);
         command.arg("--message-file").arg(message).args(turn.mapped_arguments());
-        let abort = json!({"sessionKey": format!("agent:{}:{key}", self.chosen)}).to_string();
         let mut launch = Launch::new(command, String::new(), reply::Reply::new(key));
         // Decided beforehand: after a failed call, the Gateway may be running the turn all the same.
         let exclusive = LOCAL_TURN.lock().await;
         if !self.gateway_listens().await {
             launch.command.arg("--local");
             launch.exclusive = Some(exclusive);
-        } else if cfg!(windows) {
-            // Elsewhere the program does this itself on SIGTERM.
-            launch.abort.insert(turn.program.command()).args(["gateway", "call", "chat.abort", "--params", &abort]);
         }
         Ok(launch)
+    }
+
+    /// A command that outlasts ten seconds becomes the Gateway's background task, which outlives its turn.
+    async fn end_work_elsewhere(&self, program: &Program, session_id: &str) {
+        if !self.gateway_listens().await {
+            return;
+        }
+        let call = async |method: &str, parameters: &Value| {
+            let reply =
+                query(program, &["gateway", "call", method, "--json", "--params", &parameters.to_string()]).await;
+            reply
+                .inspect_err(|problem| tracing::warn!(%problem, "the Gateway may still be working"))
+                .unwrap_or_default()
+        };
+        let key = format!("agent:{}:{session_id}", self.chosen);
+        let session = json!({"sessionKey": key});
+        if cfg!(windows) {
+            // Elsewhere the program does this itself on SIGTERM.
+            call("chat.abort", &session).await;
+        }
+        let listing = call("tasks.list", &session).await;
+        for task in listing["tasks"].as_array().into_iter().flatten() {
+            if task["sessionKey"] == key && (task["status"] == "running" || task["status"] == "queued") {
+                call("tasks.cancel", &json!({"taskId": task["id"]})).await;
+            }
+        }
     }
 }
 
@@ -154,6 +176,6 @@ fn config_file(environment: &Environment) -> PathBuf {
     let profile = environment.get("OPENCLAW_PROFILE").filter(|name| *name != "default");
     let name = profile.map_or_else(|| ".openclaw".into(), |name| format!(".openclaw-{}", name.display()));
     let home = environment.folder("OPENCLAW_HOME").unwrap_or_else(|| environment.home());
-    let state = environment.folder("OPENCLAW_STATE_DIR").unwrap_or_else(|| home.join(Path::new(&name)));
+    let state = environment.folder("OPENCLAW_STATE_DIR").unwrap_or_else(|| home.join(name));
     environment.folder("OPENCLAW_CONFIG_PATH").unwrap_or_else(|| state.join("openclaw.json"))
 }

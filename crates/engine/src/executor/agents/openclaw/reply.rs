@@ -46,6 +46,10 @@ impl Reader for Reply {
             output_tokens: tokens(&agent["usage"], &["output"]),
             cost_usd: agent["usage"]["cost"]["total"].as_f64(),
         };
+        let tools = agent["terminalReceipt"]["successfulToolNames"].as_array();
+        let starts_work = |tool: &Value| tool == "exec" || tool == "sessions_spawn";
+        report.has_work_elsewhere =
+            tools.map_or(document.get("runId").is_some(), |tools| tools.iter().any(starts_work));
         (report.ending, report.is_over) = (Some(ending(&document, result)), true);
     }
 
@@ -54,7 +58,10 @@ impl Reader for Reply {
     }
 
     fn finish(&mut self, exit: &Exit, report: &mut Report, _run: &Run) {
+        report.has_work_elsewhere |= exit.status.is_none();
         if report.ending.is_none() {
+            report.set_session(Some(&self.session_key));
+            report.has_work_elsewhere = true;
             self.output.lines().for_each(|line| report.stray.push(line.to_owned()));
             report.ending =
                 exit.stderr.lines().find(|line| could_not_begin(line)).map(|line| Ending::Busy(line.into()));

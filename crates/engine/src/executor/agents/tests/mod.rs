@@ -1,0 +1,6 @@
+//! Each agent's recorded output, played back by a stand-in.
+
+mod claude_cli;
+mod codex;
+mod hermes;
+mod openclaw;
