@@ -109,7 +109,8 @@ fn the_endpoint_wins_then_a_built_in_executor_then_the_official_default() {
 fn choosing_a_built_in_executor_removes_the_endpoint_and_keeps_unknown_fields() {
     let before = json!({"local_agent_endpoint": "http://localhost:1", "local_executor": {"type": "cursor", "ref": "r", "note": 1}});
     let stored = Stored::new(with(official("ag", "rt"), before));
-    let cwd = stored.home.root().to_str().unwrap();
+    let workspace = tempfile::tempdir().unwrap();
+    let cwd = workspace.path().to_str().unwrap();
 
     set_executor(
         &stored.home,
