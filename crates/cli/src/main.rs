@@ -1,1 +1,35 @@
-fn main() {}
+//! `a2a-runtime`: the engine behind a command line.
+
+mod commands;
+mod output;
+mod parse;
+
+use std::process::ExitCode;
+
+use a2a_engine::i18n::Catalog;
+use a2a_engine::{Home, Problem, Settings, catalog, problem};
+
+static CATALOG: Catalog = catalog!["help", "messages"];
+
+fn main() -> ExitCode {
+    let home = Home::locate();
+    let settings = home.as_ref().ok().and_then(|home| Settings::load(home).ok()).unwrap_or_default();
+    settings.language.resolve().make_current();
+    let cli = match parse::arguments() {
+        Ok(cli) => cli,
+        Err(code) => return code,
+    };
+    home.and_then(|home| run(cli, home)).unwrap_or_else(|problem| {
+        output::error(&problem);
+        ExitCode::FAILURE
+    })
+}
+
+fn run(cli: commands::Cli, home: Home) -> Result<ExitCode, Problem> {
+    // One thread is plenty for work that is nearly all waiting, and keeps the process small.
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let runtime = runtime.map_err(|error| problem!(Process, "cannot_start", error = error))?;
+    let result = runtime.block_on(cli.run(home));
+    runtime.shutdown_background();
+    result
+}

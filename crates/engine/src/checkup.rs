@@ -133,7 +133,10 @@ impl Checkup {
         };
         let checked = checked.await;
         self.check(Step::Executor).warnings = warnings;
-        self.note(Step::Executor, checked, |mapping| text!("finding_executor", kind = mapping.kind)).is_some()
+        self.note(Step::Executor, checked, |mapping| {
+            text!("finding_executor", kind = executor::display_name(&mapping.kind))
+        })
+        .is_some()
     }
 
     /// Adds what only the running process knows, such as a failing pull or a rest.

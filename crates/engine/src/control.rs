@@ -1,11 +1,13 @@
 //! Commands for whichever process runs a profile. They travel as files, so no port is opened.
 
 use std::fs;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use crate::agent_dir::AgentDir;
 use crate::profile::Profile;
+use crate::snapshot::AgentSnapshot;
 use crate::{Home, Problem, disk, lock, problem};
 
 const REQUEST_EXTENSION: &str = "request";
@@ -41,6 +43,24 @@ pub fn cancel(home: &Home, profile: &Profile, task_id: &str) -> Result<(), Probl
         return Err(not_running());
     }
     send(home, profile, &Request::Cancel(task_id.into()))
+}
+
+/// Waits until the agent's state shows that a command has been carried out.
+pub async fn wait_until(
+    home: &Home,
+    profile: &Profile,
+    patience: Duration,
+    is_done: impl Fn(&AgentSnapshot) -> bool,
+) -> Result<AgentSnapshot, Problem> {
+    let watching = async {
+        loop {
+            match AgentSnapshot::read(home, profile) {
+                agent if is_done(&agent) => return agent,
+                _ => tokio::time::sleep(Duration::from_millis(50)).await,
+            }
+        }
+    };
+    tokio::time::timeout(patience, watching).await.map_err(|_| problem!(Process, "holder_silent", waited = patience))
 }
 
 pub(crate) fn refresh(home: &Home, profile: &Profile) -> Result<(), Problem> {

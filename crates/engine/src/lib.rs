@@ -24,6 +24,7 @@ pub mod profile;
 mod report;
 mod runner;
 pub mod settings;
+pub mod signals;
 pub mod snapshot;
 mod supervise;
 pub mod task;

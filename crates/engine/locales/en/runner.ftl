@@ -106,3 +106,6 @@ log_duplicate = Task { $task } was handed out again, and is not run again.
 log_delivery_waits = The result of task { $task } waits to be delivered: { $cause }.
 log_fail_not_taken = The platform did not take the failure of task { $task }: { $cause }.
 log_result_kept = The result of task { $task } is kept in { $path }.
+
+holder_silent = The process that runs this agent has not reacted in { $waited }.
+    .next = The request stays in place. Check that the process is not suspended.

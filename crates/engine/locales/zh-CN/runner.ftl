@@ -104,3 +104,6 @@ log_duplicate = 任务 { $task } 被重复下发，不会再次执行。
 log_delivery_waits = 任务 { $task } 的结果暂时无法回传，稍后重试：{ $cause }。
 log_fail_not_taken = 平台没有接受任务 { $task } 的失败报告：{ $cause }。
 log_result_kept = 任务 { $task } 的结果已保留在 { $path }。
+
+holder_silent = 运行这个 Agent 的进程在 { $waited }内没有响应。
+    .next = 请求仍然有效。请确认该进程没有被挂起。

@@ -92,6 +92,11 @@ impl Engine {
         Snapshot { agents: roster.snapshots(), problems: roster.problems().to_vec(), settings: self.host.settings() }
     }
 
+    /// Whether no agent is left to run or to finish.
+    pub fn is_empty(&self) -> bool {
+        locked(&self.roster).is_empty()
+    }
+
     /// Signals whenever [`Self::snapshot`] may have changed.
     pub fn changes(&self) -> watch::Receiver<()> {
         self.host.changes.subscribe()

@@ -87,6 +87,10 @@ impl Roster {
         &self.problems
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.seats.is_empty() && self.leaving.is_empty()
+    }
+
     pub fn needs_polling(&self) -> bool {
         !self.leaving.is_empty() || self.seats.iter().any(|(_, seat)| matches!(seat, Seat::Elsewhere(_)))
     }
@@ -137,6 +141,7 @@ impl Roster {
         if agent.is_running_a_task() {
             return self.leaving.push(agent);
         }
+        self.host.changed();
         self.stopping.retain(|agent| agent.strong_count() > 0);
         self.stopping.push(Arc::downgrade(&agent));
         tokio::spawn(async move { agent.stop().await });

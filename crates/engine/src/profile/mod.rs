@@ -181,7 +181,8 @@ impl Profile {
     }
 }
 
-pub(crate) fn default_adapter_note() -> Problem {
+/// The warning that goes with [`ExecutorOrigin::Default`].
+pub fn default_adapter_note() -> Problem {
     problem!(Executor, "default_adapter", url = DEFAULT_ADAPTER).with_command("a2a-runtime executor detect")
 }
 

@@ -1,0 +1,51 @@
+use std::process::ExitCode;
+
+use a2a_engine::Settings;
+use clap::Subcommand;
+use serde_json::Value;
+
+use super::{Context, Exit, Format};
+use crate::output;
+use crate::parse::help;
+
+#[derive(Subcommand)]
+pub enum Config {
+    #[command(about = help!("about_config_list"))]
+    List(Format),
+    #[command(about = help!("about_config_get"))]
+    Get { key: String },
+    #[command(about = help!("about_config_set"))]
+    Set {
+        key: String,
+        #[arg(allow_hyphen_values = true)]
+        value: String,
+    },
+}
+
+impl Config {
+    pub fn run(self, Context { home, .. }: &Context) -> Exit {
+        match self {
+            Self::List(Format { json: true }) => output::json(&Settings::load(home)?),
+            Self::List(_) => {
+                output::table(Settings::load(home)?.to_map().into_iter().map(|(key, value)| [key, plain(&value)]))
+            }
+            Self::Get { key } => output::say(plain(&Settings::load(home)?.get(&normalized(&key))?)),
+            Self::Set { key, value } => {
+                let (key, value) = (normalized(&key), value.trim());
+                let is_text = Settings::default().get(&key)?.is_string();
+                let value = serde_json::from_str(value).ok().filter(|_| !is_text).unwrap_or_else(|| Value::from(value));
+                Settings::set(home, &key, value.clone())?;
+                output::table([[key, plain(&value)]]);
+            }
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn normalized(key: &str) -> String {
+    key.trim().to_lowercase().replace('-', "_")
+}
+
+fn plain(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), Into::into)
+}

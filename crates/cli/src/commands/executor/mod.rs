@@ -1,0 +1,28 @@
+mod set;
+mod show;
+mod test;
+
+use clap::Subcommand;
+
+use super::{Context, Exit, Format};
+use crate::parse::help;
+
+#[derive(Subcommand)]
+pub enum Executor {
+    #[command(subcommand, about = help!("about_executor_set"))]
+    Set(Box<set::Set>),
+    #[command(about = help!("about_executor_show"))]
+    Show(Format),
+    #[command(about = help!("about_executor_test"))]
+    Test(test::Test),
+}
+
+impl Executor {
+    pub async fn run(self, context: &Context) -> Exit {
+        match self {
+            Self::Set(set) => set.run(context).await,
+            Self::Show(format) => show::run(context, &format),
+            Self::Test(test) => test.run(context).await,
+        }
+    }
+}

@@ -1,0 +1,181 @@
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use a2a_engine::executor::{self, Access, Mapping};
+use a2a_engine::home::expand_tilde;
+use a2a_engine::{Problem, problem, profile, text};
+use clap::{Args, Subcommand, ValueEnum};
+
+use crate::commands::{Context, Exit};
+use crate::output;
+use crate::parse::help;
+
+#[derive(Subcommand)]
+#[command(rename_all = "snake_case")]
+pub enum Set {
+    #[command(about = "Claude Code", aliases = ["claude-cli", "claude", "Claude-CLI"])]
+    ClaudeCli(ClaudeCli),
+    #[command(about = "Hermes Agent")]
+    Hermes(Hermes),
+    #[command(about = "OpenClaw")]
+    Openclaw(OpenClaw),
+    #[command(about = "Codex")]
+    Codex(Codex),
+    #[command(about = help!("about_set_http"))]
+    Http(Http),
+}
+
+#[derive(Args)]
+pub struct ClaudeCli {
+    #[arg(long, value_name = "DIR", help = help!("help_cwd"))]
+    cwd: PathBuf,
+    #[arg(long = "ref", value_name = "R", help = help!("help_ref_label"))]
+    reference: Option<String>,
+    #[arg(long, value_name = "FILE", help = help!("help_instruction_file"))]
+    instruction_file: Option<String>,
+    #[command(flatten)]
+    agent: Agent,
+}
+
+#[derive(Args)]
+pub struct Hermes {
+    #[arg(long = "ref", value_name = "R", help = help!("help_ref_hermes"))]
+    reference: String,
+    #[arg(long, value_name = "DIR", alias = "cwd", help = help!("help_cwd"))]
+    workspace: PathBuf,
+    #[command(flatten)]
+    agent: Agent,
+}
+
+#[derive(Args)]
+pub struct OpenClaw {
+    #[arg(long = "ref", value_name = "R", help = help!("help_ref_openclaw"))]
+    reference: String,
+    #[arg(long, value_name = "DIR", help = help!("help_cwd_openclaw"))]
+    cwd: Option<PathBuf>,
+    #[command(flatten)]
+    agent: Agent,
+}
+
+#[derive(Args)]
+pub struct Codex {
+    #[arg(long, value_name = "DIR", help = help!("help_cwd"))]
+    cwd: PathBuf,
+    #[command(flatten)]
+    agent: Agent,
+}
+
+#[derive(Args)]
+pub struct Http {
+    #[arg(long, help = help!("help_adapter_url"))]
+    url: String,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+#[derive(Args)]
+struct Agent {
+    #[arg(long, value_name = "PATH", help = help!("help_program"))]
+    program: Option<PathBuf>,
+    #[arg(long, value_name = "workspace|shell|full", hide_possible_values = true, help = help!("help_access"))]
+    access: Option<Level>,
+    #[arg(long, value_name = "M", help = help!("help_model"))]
+    model: Option<String>,
+    #[arg(long, value_name = "K=V", help = help!("help_env"))]
+    env: Vec<String>,
+    #[arg(long = "arg", value_name = "A", allow_hyphen_values = true, help = help!("help_arg"))]
+    args: Vec<String>,
+    #[command(flatten)]
+    limits: Limits,
+    #[arg(long, value_name = "USD", help = help!("help_daily_cost_cap"))]
+    daily_cost_cap: Option<f64>,
+}
+
+#[derive(Args)]
+struct Limits {
+    #[arg(long, value_name = "N", help = help!("help_concurrency"))]
+    concurrency: Option<u32>,
+    #[arg(long, value_name = "N", help = help!("help_daily_task_cap"))]
+    daily_task_cap: Option<u32>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Level {
+    Workspace,
+    Shell,
+    Full,
+}
+
+impl Set {
+    pub async fn run(self, context: &Context) -> Exit {
+        let (profile, mapping) = (context.profile()?, self.into_mapping()?);
+        profile::set_executor(&context.home, &profile.key, &mapping)?;
+        output::say(text!("executor_saved", agent = profile.name(), kind = executor::display_name(&mapping.kind)));
+        executor::enforcement(&mapping.kind, mapping.access.unwrap_or_default()).iter().for_each(output::say);
+        match executor::build(&context.home, &mapping)?.check().await {
+            Ok(()) => output::note(text!("next_test")),
+            Err(problem) => {
+                output::note(output::describe(&text!("saved_but_not_ready", cause = problem.cause), &problem))
+            }
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn into_mapping(self) -> Result<Mapping, Problem> {
+        Ok(match self {
+            Self::ClaudeCli(ClaudeCli { cwd, reference, instruction_file, agent }) => {
+                Mapping { cwd: Some(absolute(&cwd)), reference, instruction_file, ..agent.into_mapping("claude_cli")? }
+            }
+            Self::Hermes(Hermes { reference, workspace, agent }) => Mapping {
+                workspace: Some(absolute(&workspace)),
+                reference: Some(reference),
+                ..agent.into_mapping("hermes")?
+            },
+            Self::Openclaw(OpenClaw { reference, cwd, agent }) => Mapping {
+                cwd: cwd.as_deref().map(absolute),
+                reference: Some(reference),
+                ..agent.into_mapping("openclaw")?
+            },
+            Self::Codex(Codex { cwd, agent }) => Mapping { cwd: Some(absolute(&cwd)), ..agent.into_mapping("codex")? },
+            Self::Http(Http { url, limits }) => limits.add_to(Mapping::adapter(url.trim())),
+        })
+    }
+}
+
+impl Agent {
+    fn into_mapping(self, kind: &str) -> Result<Mapping, Problem> {
+        let split = |pair: &String| pair.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned()));
+        let env = self.env.iter().map(split).collect::<Option<_>>().ok_or_else(|| problem!(Input, "env_not_a_pair"))?;
+        // A bare name is looked up each time, and so survives an upgrade that moves the program.
+        let locate = |program: PathBuf| {
+            if program.iter().count() > 1 { absolute(&program) } else { program.to_string_lossy().into() }
+        };
+        let access = self.access.map(|level| match level {
+            Level::Workspace => Access::Workspace,
+            Level::Shell => Access::Shell,
+            Level::Full => Access::Full,
+        });
+        Ok(self.limits.add_to(Mapping {
+            kind: kind.into(),
+            program: self.program.map(locate),
+            access,
+            model: self.model,
+            env,
+            args: self.args,
+            daily_cost_cap: self.daily_cost_cap,
+            ..Mapping::default()
+        }))
+    }
+}
+
+impl Limits {
+    fn add_to(&self, mapping: Mapping) -> Mapping {
+        Mapping { concurrency: self.concurrency, daily_task_cap: self.daily_task_cap, ..mapping }
+    }
+}
+
+/// The runtime will not run in this shell's folder.
+fn absolute(path: &Path) -> String {
+    let path = expand_tilde(path);
+    std::path::absolute(&path).unwrap_or(path).components().collect::<PathBuf>().to_string_lossy().into_owned()
+}

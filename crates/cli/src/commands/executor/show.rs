@@ -1,0 +1,35 @@
+use std::process::ExitCode;
+
+use a2a_engine::executor;
+use a2a_engine::profile::{self, ExecutorOrigin};
+use a2a_redact::{PLACEHOLDER, Redactor};
+use serde_json::{Value, json};
+
+use crate::commands::{Context, Exit, Format};
+use crate::output;
+
+pub fn run(context: &Context, format: &Format) -> Exit {
+    let profile = context.profile()?;
+    let mut mapping = profile.mapping()?;
+    let enforcement = executor::enforcement(&mapping.kind, mapping.access.unwrap_or_default());
+    mapping.env.values_mut().for_each(|value| *value = PLACEHOLDER.into());
+    mapping.concurrency.get_or_insert(1);
+    if enforcement.is_some() {
+        mapping.access.get_or_insert_default();
+    }
+    let mut shown = Value::clone(&Redactor::default().redact_json(json!(mapping)));
+    if format.json {
+        (shown["origin"], shown["enforcement"]) = (json!(profile.executor_origin()), json!(enforcement));
+        output::json(&shown);
+        return Ok(ExitCode::SUCCESS);
+    }
+    let fields = shown.as_object().into_iter().flatten();
+    output::table(
+        fields.map(|(name, value)| [name.clone(), value.as_str().map_or_else(|| value.to_string(), Into::into)]),
+    );
+    enforcement.iter().for_each(|enforcement| output::say(format!("\n{enforcement}")));
+    if profile.executor_origin() == ExecutorOrigin::Default {
+        output::warn(&profile::default_adapter_note());
+    }
+    Ok(ExitCode::SUCCESS)
+}

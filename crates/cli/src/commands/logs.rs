@@ -1,0 +1,62 @@
+use std::process::ExitCode;
+
+use a2a_engine::ledger::{self, Record};
+use a2a_engine::text;
+use a2a_redact::Redactor;
+use clap::Args;
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use serde_json::Value;
+
+use super::{Context, Exit, Format};
+use crate::output;
+use crate::parse::help;
+
+#[derive(Args)]
+pub struct Logs {
+    #[arg(long, value_name = "N", default_value_t = 20, hide_default_value = true, help = help!("help_tail"))]
+    tail: usize,
+    #[command(flatten)]
+    format: Format,
+}
+
+impl Logs {
+    pub fn run(self, context: &Context) -> Exit {
+        let agent_id = match (context.profile(), &context.choice.agent_id) {
+            (Ok(profile), _) => profile.agent_id,
+            // A removed agent's history stays, and all of an agent's runtimes share it.
+            (Err(_), Some(id)) if context.home.ledger_file(id).exists() => id.clone(),
+            (Err(problem), _) => return Err(problem),
+        };
+        match (ledger::tail(&context.home, &agent_id, self.tail)?, self.format.json) {
+            // Another runtime may have written these lines.
+            (records, true) => output::json(&Redactor::default().redact_json(records.unwrap_or_default().into())),
+            (Some(records), false) => print(&records),
+            (None, false) => output::say(text!("no_ledger")),
+        }
+        output::note(text!("platform_is_the_record"));
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+pub fn print(records: &[Record]) {
+    let (zone, redactor) = (TimeZone::system(), Redactor::default());
+    output::table(records.iter().map(|record| {
+        let field = |name: &str| record.get(name).map(words_of).unwrap_or_default();
+        let local = |time: Timestamp| time.to_zoned(zone.clone()).strftime("%Y-%m-%d %H:%M:%S").to_string();
+        let time = field("ts").parse().map_or_else(|_| field("ts"), local);
+        let details = [field("summary"), field("error_summary"), field("artifact_refs")].join(" ");
+        [time, field("event"), field("task_run_id"), details].map(|cell| redactor.redact(&cell).into_string())
+    }));
+}
+
+fn words_of(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        Value::Array(items) => {
+            items.iter().map(|item| format!("[{}]", words_of(item.get("artifact_id").unwrap_or(item)))).collect()
+        }
+        other => other.to_string(),
+    }
+}

@@ -1,0 +1,113 @@
+//! A file for each command.
+
+mod cancel;
+mod config;
+mod demo;
+mod doctor;
+mod executor;
+mod logs;
+mod pair;
+mod pause;
+mod profiles;
+mod start;
+mod status;
+mod token;
+
+use std::process::ExitCode;
+
+use a2a_engine::logging::Logging;
+use a2a_engine::profile::{Choice, Profile, Profiles};
+use a2a_engine::{Home, Problem};
+use clap::{Args, Parser, Subcommand};
+
+use crate::parse::help;
+
+pub type Exit = Result<ExitCode, Problem>;
+
+#[derive(Parser)]
+#[command(name = "a2a-runtime", version, about = help!("about"), after_help = help!("after_help"))]
+#[command(arg_required_else_help = true)]
+pub struct Cli {
+    #[arg(long, global = true, value_name = "AGENT_ID/RUNTIME_ID", help = help!("help_profile"), display_order = 100)]
+    profile: Option<String>,
+    #[arg(long, global = true, value_name = "ID", help = help!("help_agent_id"), display_order = 101)]
+    agent_id: Option<String>,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(about = help!("about_pair"))]
+    Pair(pair::Pair),
+    #[command(about = help!("about_start"))]
+    Start(start::Start),
+    #[command(about = help!("about_status"))]
+    Status(Format),
+    #[command(about = help!("about_doctor"))]
+    Doctor(Format),
+    #[command(about = help!("about_logs"))]
+    Logs(logs::Logs),
+    #[command(subcommand, about = help!("about_executor"))]
+    Executor(executor::Executor),
+    #[command(about = help!("about_pause"))]
+    Pause,
+    #[command(about = help!("about_resume"))]
+    Resume,
+    #[command(about = help!("about_cancel"))]
+    Cancel(cancel::Cancel),
+    #[command(subcommand, about = help!("about_profiles"))]
+    Profiles(profiles::Profiles),
+    #[command(subcommand, about = help!("about_config"))]
+    Config(config::Config),
+    #[command(subcommand, about = help!("about_token"))]
+    Token(token::Token),
+    #[command(about = help!("about_demo"))]
+    Demo(demo::Demo),
+}
+
+#[derive(Args)]
+pub struct Format {
+    #[arg(long, help = help!("help_json"))]
+    json: bool,
+}
+
+/// What every command is given.
+pub struct Context {
+    home: Home,
+    choice: Choice,
+}
+
+impl Cli {
+    pub async fn run(self, home: Home) -> Exit {
+        let context = &Context { home, choice: Choice { profile: self.profile, agent_id: self.agent_id } };
+        let logging = match self.command {
+            Command::Start(_) => {
+                Logging { file: Some((context.home.clone(), start::PROGRAM)), terminal: Some(tracing::Level::INFO) }
+            }
+            _ => Logging { file: None, terminal: Some(tracing::Level::WARN) },
+        };
+        logging.install();
+        match self.command {
+            Command::Pair(pair) => pair.run(context).await,
+            Command::Start(start) => start.run(context).await,
+            Command::Status(format) => status::run(context, &format).await,
+            Command::Doctor(format) => doctor::run(context, &format).await,
+            Command::Logs(logs) => logs.run(context),
+            Command::Executor(executor) => executor.run(context).await,
+            Command::Pause => pause::pause(context).await,
+            Command::Resume => pause::resume(context).await,
+            Command::Cancel(cancel) => cancel.run(context).await,
+            Command::Profiles(profiles) => profiles.run(context).await,
+            Command::Config(config) => config.run(context),
+            Command::Token(token) => token.run(context).await,
+            Command::Demo(demo) => demo.run().await,
+        }
+    }
+}
+
+impl Context {
+    fn profile(&self) -> Result<Profile, Problem> {
+        Profiles::load(&self.home)?.choose(&self.choice).cloned()
+    }
+}

@@ -1,0 +1,130 @@
+use std::io::{self, IsTerminal};
+use std::process::ExitCode;
+
+use a2a_engine::pairing::{self, Paired, Pasted, Request};
+use a2a_engine::platform::ApiBase;
+use a2a_engine::profile::ExecutorOrigin;
+use a2a_engine::snapshot::AgentSnapshot;
+use a2a_engine::token::TokenStore;
+use a2a_engine::{Home, Problem, Text, text};
+use clap::{Args, ValueEnum};
+
+use super::{Context, Exit};
+use crate::output;
+use crate::parse::help;
+
+#[derive(Args)]
+pub struct Pair {
+    #[arg(value_name = "CODE", help = help!("help_code"))]
+    code: Vec<String>,
+    #[command(flatten)]
+    platform: Platform,
+    #[arg(long, value_name = "NAME", help = help!("help_agent_name"))]
+    agent_name: Option<String>,
+    #[arg(long, value_name = "NAME", help = help!("help_device_name"))]
+    device_name: Option<String>,
+    #[arg(long, value_name = "keychain|file", hide_possible_values = true, help = help!("help_token_store"))]
+    token_store: Option<Store>,
+}
+
+#[derive(Args)]
+pub struct Platform {
+    #[arg(long, value_name = "URL", conflicts_with = "env", help = help!("help_api_base"))]
+    api_base: Option<String>,
+    #[arg(long, value_name = "dev|prod", hide_possible_values = true, help = help!("help_environment"))]
+    env: Option<Environment>,
+    #[arg(long, help = help!("help_allow_http"))]
+    pub allow_http: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Environment {
+    #[value(alias = "development")]
+    Dev,
+    #[value(alias = "production")]
+    Prod,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Store {
+    Keychain,
+    File,
+}
+
+impl Pair {
+    pub async fn run(self, context: &Context) -> Exit {
+        let pasted = Pasted::read(&self.pasted_text());
+        let code = pasted.code().or_else(|problem| ask(&text!("ask_which_code"), &pasted.codes, problem))?;
+        let given = self.platform.given()?;
+        let bases: Vec<ApiBase> = pasted.api_bases.iter().chain(&given).cloned().collect();
+        let api_base =
+            pasted.api_base(given.as_ref()).or_else(|problem| ask(&text!("ask_which_base"), &bases, problem))?;
+        let request = Request {
+            code,
+            api_base,
+            agent_name: self.agent_name,
+            device_name: self.device_name,
+            token_store: if self.token_store == Some(Store::File) { TokenStore::File } else { TokenStore::Keychain },
+            allow_http: self.platform.allow_http,
+            wait_for_executor: false,
+        };
+        report(&context.home, &pairing::pair(&context.home, request).await?);
+        Ok(ExitCode::SUCCESS)
+    }
+
+    /// Standard input keeps the code out of the shell's history.
+    fn pasted_text(&self) -> String {
+        if !self.code.is_empty() && self.code != ["-"] {
+            return self.code.join(" ");
+        }
+        if io::stdin().is_terminal() {
+            output::note(text!("ask_code"));
+            return read_line();
+        }
+        io::read_to_string(io::stdin()).unwrap_or_default()
+    }
+}
+
+impl Platform {
+    pub fn given(&self) -> Result<Option<ApiBase>, Problem> {
+        let of_environment = self.env.map(|environment| match environment {
+            Environment::Dev => ApiBase::DEVELOPMENT,
+            Environment::Prod => ApiBase::PRODUCTION,
+        });
+        self.api_base.as_deref().or(of_environment).map(ApiBase::parse).transpose()
+    }
+}
+
+/// Lets a person settle what is ambiguous. A script gets the problem.
+fn ask<T: Clone + std::fmt::Display>(question: &Text, choices: &[T], problem: Problem) -> Result<T, Problem> {
+    if choices.len() < 2 || !io::stdin().is_terminal() {
+        return Err(problem);
+    }
+    output::note(question);
+    choices.iter().zip(1..).for_each(|(choice, number)| output::note(format!("  {number}. {choice}")));
+    let number = read_line().trim().parse::<usize>().ok();
+    number.and_then(|number| choices.get(number.checked_sub(1)?)).cloned().ok_or(problem)
+}
+
+fn read_line() -> String {
+    io::stdin().lines().next().and_then(Result::ok).unwrap_or_default()
+}
+
+fn report(home: &Home, Paired { profile, replaced, warnings }: &Paired) {
+    let store = TokenStore::of(profile).unwrap_or_default().label();
+    output::say(text!("paired", agent = profile.name(), store = store));
+    output::table([
+        ["agent_id".into(), profile.agent_id.clone()],
+        ["runtime_id".into(), profile.runtime_id.clone()],
+        ["api_base".into(), profile.platform().unwrap_or_default()],
+    ]);
+    warnings.iter().for_each(output::warn);
+    if *replaced {
+        output::note(text!("paired_again"));
+    }
+    if profile.executor_origin() != ExecutorOrigin::Chosen {
+        output::note(text!("next_choose_executor"));
+    } else if !AgentSnapshot::read(home, profile).is_running() {
+        output::note(text!("next_start"));
+    }
+}

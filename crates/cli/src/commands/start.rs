@@ -1,0 +1,103 @@
+use std::process::ExitCode;
+
+use a2a_engine::profile::{self, Profile, Profiles};
+use a2a_engine::snapshot::AgentSnapshot;
+use a2a_engine::{Engine, Problem, Scope, Settings, problem, signals, text};
+use clap::Args;
+use futures_util::StreamExt;
+
+use super::pair::Platform;
+use super::{Context, Exit};
+use crate::parse::help;
+
+pub const PROGRAM: &str = "a2a-runtime";
+/// As a shell reports a program that Ctrl-C ended.
+const INTERRUPTED: u8 = 130;
+
+#[derive(Args)]
+pub struct Start {
+    #[command(flatten)]
+    platform: Platform,
+    #[arg(long, conflicts_with_all = ["profile", "agent_id"], help = help!("help_all"))]
+    all: bool,
+}
+
+impl Start {
+    pub async fn run(self, context: &Context) -> Exit {
+        let mut stop_requests = signals::stop_requests();
+        Settings::load(&context.home)?;
+        let engine = Engine::start(context.home.clone(), self.scope(context)?, PROGRAM);
+        announce(&engine.snapshot().agents)?;
+
+        let was_asked = tokio::select! {
+            _ = stop_requests.next() => true,
+            () = profile_removed(&engine), if !self.all => false,
+        };
+        tracing::info!("{}", if was_asked { text!("stopping") } else { text!("stopping_profile_removed") });
+        tokio::select! {
+            () = engine.shutdown() => Ok(ExitCode::SUCCESS),
+            _ = stop_requests.next() => Ok(ExitCode::from(INTERRUPTED)),
+        }
+    }
+
+    fn scope(&self, context: &Context) -> Result<Scope, Problem> {
+        let profiles = Profiles::load(&context.home)?;
+        let chosen: Vec<&Profile> = match self.all && !profiles.all.is_empty() {
+            true => profiles.one_per_agent(),
+            false => vec![profiles.choose(&context.choice)?],
+        };
+        if let Some(given) = self.platform.given()? {
+            chosen.iter().try_for_each(|profile| profile.check_origin(&given))?;
+        }
+        for profile in &chosen {
+            match profile.api_base() {
+                Err(problem) if problem.is("plain_http") && self.platform.allow_http => {
+                    profile::allow_http(&context.home, &profile.key)?;
+                }
+                // Among many, one agent's problem must not keep the others offline.
+                Err(problem) if !self.all => return Err(problem),
+                _ => {}
+            }
+        }
+        Ok(if self.all { Scope::All } else { Scope::One(Box::new(chosen[0].clone())) })
+    }
+}
+
+/// An error means that this process would have nothing to run.
+fn announce(agents: &[AgentSnapshot]) -> Result<(), Problem> {
+    let (here, elsewhere): (Vec<_>, Vec<_>) =
+        agents.iter().partition(|agent| agent.holder.is_some() && !agent.is_held_elsewhere());
+    let mut obstacles = elsewhere.into_iter().map(|agent| match (&agent.holder, agent.problems.first()) {
+        (None, Some(problem)) => problem.clone(),
+        (holder, _) => {
+            let holder = holder.as_ref().map_or_else(
+                || text!("holder_unknown"),
+                |holder| text!("holder", program = holder.program, pid = holder.pid),
+            );
+            problem!(Process, "already_running", agent = agent.agent_name, holder = holder)
+                .with_command("a2a-runtime status")
+        }
+    });
+    if here.is_empty()
+        && let Some(obstacle) = obstacles.next()
+    {
+        return Err(obstacle);
+    }
+    obstacles.for_each(|obstacle| tracing::warn!("{}", obstacle.cause));
+    here.iter()
+        .for_each(|agent| tracing::info!("{}", text!("starting", agent = agent.agent_name, profile = agent.profile)));
+    Ok(())
+}
+
+/// An editor's save can make the profile vanish for a moment, so it must stay away for a while.
+async fn profile_removed(engine: &Engine) {
+    let mut changes = engine.changes();
+    while changes.changed().await.is_ok() {
+        if engine.is_empty() {
+            tokio::time::sleep(std::time::Duration::from_secs(3)).await;
+            if engine.is_empty() {
+                return;
+            }
+        }
+    }
+}
