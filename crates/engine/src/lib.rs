@@ -8,6 +8,7 @@ pub mod control;
 pub mod demo;
 mod disk;
 pub mod executor;
+pub mod history;
 pub mod home;
 mod host;
 pub mod i18n;

@@ -17,12 +17,15 @@ pub struct Backwards {
 
 pub struct Line {
     pub bytes: Vec<u8>,
+    /// The offset after its last byte.
+    pub end: u64,
 }
 
 impl Backwards {
-    pub fn from_end(path: &Path) -> io::Result<Self> {
+    /// Begins at `offset`, or at the end if that comes first.
+    pub fn before(path: &Path, offset: u64) -> io::Result<Self> {
         let file = File::open(path)?;
-        Ok(Self { start: file.metadata()?.len(), file, pending: Vec::new(), overlong: false })
+        Ok(Self { start: file.metadata()?.len().min(offset), file, pending: Vec::new(), overlong: false })
     }
 
     fn previous(&mut self) -> io::Result<Option<Line>> {
@@ -35,10 +38,11 @@ impl Backwards {
             if self.pending.is_empty() {
                 return Ok(None);
             }
+            let end = self.start + self.pending.len() as u64;
             let bytes = self.pending.split_off(line_break.map_or(0, |at| at + 1));
             self.pending.pop();
             if !std::mem::take(&mut self.overlong) && !bytes.is_empty() {
-                return Ok(Some(Line { bytes }));
+                return Ok(Some(Line { bytes, end }));
             }
         }
     }

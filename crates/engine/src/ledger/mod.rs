@@ -26,8 +26,12 @@ pub fn tail(home: &Home, agent_id: &str, count: usize) -> Result<Option<Vec<Reco
 }
 
 pub(crate) fn newest_first(home: &Home, agent_id: &str) -> io::Result<impl Iterator<Item = io::Result<Record>>> {
-    let lines = Backwards::from_end(&home.ledger_file(agent_id))?;
+    let lines = Backwards::before(&home.ledger_file(agent_id), u64::MAX)?;
     Ok(lines.filter_map(move |line| line.map(|line| parse(&line.bytes, agent_id)).transpose()))
+}
+
+pub(crate) fn time_of(record: &Record) -> Option<jiff::Timestamp> {
+    record.get("ts")?.as_str()?.parse().ok()
 }
 
 /// `None` for a torn line, and for the agent that shares this folder where names ignore case.

@@ -1,0 +1,139 @@
+//! Walks one ledger backwards and gives a row at each attempt's latest event.
+
+use std::collections::VecDeque;
+use std::io;
+use std::path::PathBuf;
+
+use memchr::memmem;
+use regex::bytes::{Regex, RegexBuilder};
+use serde::{Deserialize, Serialize};
+
+use super::{Outcome, Query, Row};
+use crate::ledger::{self, Backwards};
+use crate::{Home, Problem, disk, json};
+
+/// More than can be in flight at once.
+const MOST_OPEN: usize = 256;
+
+pub struct Filter {
+    outcome: Option<Outcome>,
+    search: String,
+    /// Cheap tests on a raw line, which spare parsing nearly all that do not match.
+    event: Option<memmem::Finder<'static>>,
+    raw_search: Option<Regex>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Position {
+    /// The rest of the scan lies before this offset.
+    before: u64,
+    /// Tasks that have had their row, and whose earlier events are still to come.
+    open: VecDeque<String>,
+}
+
+pub struct Scan<'a> {
+    agent_id: String,
+    path: PathBuf,
+    filter: &'a Filter,
+    lines: Backwards,
+    open: VecDeque<String>,
+    /// The next row, and the position from which a new scan would find it again.
+    ahead: Option<(Row, Position)>,
+}
+
+impl Filter {
+    pub fn new(query: &Query) -> Self {
+        let search = query.search.trim();
+        let as_stored = serde_json::json!(search).to_string();
+        // Some writers escape all that is not ASCII.
+        let pattern = format!(r"{}|\\u", regex::escape(&as_stored[1..as_stored.len() - 1]));
+        let event = match query.outcome {
+            Some(Outcome::Completed) => Some("task_completed"),
+            Some(Outcome::Failed) => Some("task_failed"),
+            Some(Outcome::Unfinished) | None => None,
+        };
+        Self {
+            outcome: query.outcome,
+            search: search.to_lowercase(),
+            event: event.map(memmem::Finder::new),
+            raw_search: (!search.is_empty())
+                .then(|| RegexBuilder::new(&pattern).case_insensitive(true).build().ok())
+                .flatten(),
+        }
+    }
+
+    fn may_match(&self, line: &[u8]) -> bool {
+        self.event.as_ref().is_none_or(|event| event.find(line).is_some())
+            && self.raw_search.as_ref().is_none_or(|search| search.is_match(line))
+    }
+
+    fn matches(&self, row: &Row) -> bool {
+        let fields = [&row.task_run_id, &row.summary].into_iter().chain(&row.conversation_id).chain(&row.artifact_ids);
+        self.outcome.is_none_or(|outcome| outcome == row.outcome)
+            && (self.search.is_empty()
+                || fields.map(|field| field.to_lowercase()).any(|field| field.contains(&self.search)))
+    }
+}
+
+impl<'a> Scan<'a> {
+    /// `None` means that the agent has no ledger.
+    pub fn open(
+        home: &Home,
+        agent_id: &str,
+        filter: &'a Filter,
+        from: Option<Position>,
+    ) -> Result<Option<Self>, Problem> {
+        let path = home.ledger_file(agent_id);
+        let Position { before, open } = from.unwrap_or(Position { before: u64::MAX, open: VecDeque::new() });
+        let lines = match Backwards::before(&path, before) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+            lines => lines.map_err(|error| disk::unreadable(&path, &error))?,
+        };
+        let mut scan = Self { agent_id: agent_id.into(), path, filter, lines, open, ahead: None };
+        scan.advance()?;
+        Ok(Some(scan))
+    }
+
+    pub fn agent_id(&self) -> &str {
+        &self.agent_id
+    }
+
+    pub fn peek(&self) -> Option<&Row> {
+        self.ahead.as_ref().map(|(row, _)| row)
+    }
+
+    pub fn position(&self) -> Position {
+        self.ahead.as_ref().map(|(_, position)| position.clone()).unwrap_or_default()
+    }
+
+    /// Returns the row that [`Self::peek`] showed, and looks for the next.
+    pub fn advance(&mut self) -> Result<Option<Row>, Problem> {
+        let following = self.find_row().map_err(|error| disk::unreadable(&self.path, &error))?;
+        Ok(std::mem::replace(&mut self.ahead, following).map(|(row, _)| row))
+    }
+
+    fn find_row(&mut self) -> io::Result<Option<(Row, Position)>> {
+        while let Some(line) = self.lines.next().transpose()? {
+            let record = Some(&line.bytes).filter(|bytes| self.filter.may_match(bytes));
+            let Some(record) = record.and_then(|bytes| ledger::parse(bytes, &self.agent_id)) else { continue };
+            let (Some(id), Some(event)) = (json::string(&record, "task_run_id"), json::string(&record, "event")) else {
+                continue;
+            };
+            let is_latest = Outcome::of_event(&event) != Outcome::Unfinished || !self.open.contains(&id);
+            let row = is_latest.then(|| Row::read(&record, &self.agent_id, line.end)).flatten();
+            let found = row
+                .filter(|row| self.filter.matches(row))
+                .map(|row| (row, Position { before: line.end, open: self.open.clone() }));
+
+            self.open.retain(|open| *open != id);
+            if event != "task_pulled" && self.filter.event.is_none() {
+                self.open.push_front(id);
+                self.open.truncate(MOST_OPEN);
+            }
+            if found.is_some() {
+                return Ok(found);
+            }
+        }
+        Ok(None)
+    }
+}
