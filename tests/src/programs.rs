@@ -4,9 +4,10 @@ use std::env;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-/// `a2a-runtime` or `a2a-tray`, from the same build as the test.
+/// `a2a-runtime` or `a2a-tray`, from the same build as the test, or from `$A2A_TEST_PROGRAMS` to test an installation.
 pub fn built_program(name: &str) -> PathBuf {
-    let program = build_folder().join(format!("{name}{}", env::consts::EXE_SUFFIX));
+    let folder = env::var_os("A2A_TEST_PROGRAMS").map_or_else(build_folder, PathBuf::from);
+    let program = folder.join(format!("{name}{}", env::consts::EXE_SUFFIX));
     assert!(program.exists(), "{} is not built: run cargo xtask test", program.display());
     program
 }
@@ -32,7 +33,7 @@ fn plain_tools() -> PathBuf {
     const TOOLS: &str = "awk base64 basename bash bwrap cat chmod cp cut date dd dirname echo env false find git grep \
         head id kill ln ls mkdir mkfifo mktemp mv nohup pgrep printf ps pwd python3 readlink realpath rm sed seq setsid \
         sh sleep socat sort stat tail tee test touch tr true uname wc which xargs yes \
-        dbus-daemon gdbus gnome-keyring-daemon secret-tool";
+        dbus-daemon gdbus gnome-keyring-daemon secret-tool systemd-analyze";
     static LINKED: Once = Once::new();
 
     let folder = build_folder().join("plain-tools");

@@ -24,6 +24,7 @@ pub mod problem;
 pub mod profile;
 mod report;
 mod runner;
+pub mod service;
 pub mod settings;
 pub mod signals;
 pub mod snapshot;
@@ -39,4 +40,4 @@ pub use problem::{Area, Problem};
 pub use report::kept;
 pub use settings::Settings;
 
-static CATALOG: i18n::Catalog = catalog!["account", "agents", "common", "executor", "runner"];
+static CATALOG: i18n::Catalog = catalog!["account", "agents", "common", "executor", "runner", "service"];

@@ -1,6 +1,7 @@
 //! A file for each command.
 
 mod cancel;
+mod completions;
 mod config;
 mod demo;
 mod doctor;
@@ -9,6 +10,7 @@ mod logs;
 mod pair;
 mod pause;
 mod profiles;
+mod service;
 mod start;
 mod status;
 mod token;
@@ -64,6 +66,10 @@ enum Command {
     Token(token::Token),
     #[command(about = help!("about_demo"))]
     Demo(demo::Demo),
+    #[command(subcommand, about = help!("about_service"))]
+    Service(service::Service),
+    #[command(about = help!("about_completions"))]
+    Completions(completions::Completions),
 }
 
 #[derive(Args)]
@@ -80,9 +86,10 @@ pub struct Context {
 
 impl Cli {
     pub async fn run(self, home: Home) -> Exit {
+        let home = if let Command::Service(service) = &self.command { service.home().unwrap_or(home) } else { home };
         let context = &Context { home, choice: Choice { profile: self.profile, agent_id: self.agent_id } };
         let logging = match self.command {
-            Command::Start(_) => {
+            Command::Start(_) | Command::Service(service::Service::Run { .. }) => {
                 Logging { file: Some((context.home.clone(), start::PROGRAM)), terminal: Some(tracing::Level::INFO) }
             }
             _ => Logging { file: None, terminal: Some(tracing::Level::WARN) },
@@ -102,6 +109,8 @@ impl Cli {
             Command::Config(config) => config.run(context),
             Command::Token(token) => token.run(context).await,
             Command::Demo(demo) => demo.run().await,
+            Command::Service(service) => service.run(context).await,
+            Command::Completions(completions) => completions.run(),
         }
     }
 }

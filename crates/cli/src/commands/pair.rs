@@ -27,7 +27,7 @@ pub struct Pair {
     token_store: Option<Store>,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Platform {
     #[arg(long, value_name = "URL", conflicts_with = "env", help = help!("help_api_base"))]
     api_base: Option<String>,

@@ -4,7 +4,7 @@ use a2a_engine::profile::{self, Profile, Profiles};
 use a2a_engine::snapshot::AgentSnapshot;
 use a2a_engine::{Engine, Problem, Scope, Settings, problem, signals, text};
 use clap::Args;
-use futures_util::StreamExt;
+use futures_util::{Stream, StreamExt};
 
 use super::pair::Platform;
 use super::{Context, Exit};
@@ -14,7 +14,7 @@ pub const PROGRAM: &str = "a2a-runtime";
 /// As a shell reports a program that Ctrl-C ended.
 const INTERRUPTED: u8 = 130;
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Start {
     #[command(flatten)]
     platform: Platform,
@@ -23,8 +23,15 @@ pub struct Start {
 }
 
 impl Start {
+    pub fn all() -> Self {
+        Self { all: true, ..Self::default() }
+    }
+
     pub async fn run(self, context: &Context) -> Exit {
-        let mut stop_requests = signals::stop_requests();
+        self.run_until(context, signals::stop_requests()).await
+    }
+
+    pub async fn run_until(self, context: &Context, mut stop_requests: impl Stream<Item = ()> + Unpin) -> Exit {
         Settings::load(&context.home)?;
         let engine = Engine::start(context.home.clone(), self.scope(context)?, PROGRAM);
         announce(&engine.snapshot().agents)?;

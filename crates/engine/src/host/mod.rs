@@ -2,7 +2,7 @@
 
 mod clock;
 mod roster;
-mod watcher;
+pub(crate) mod watcher;
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;

@@ -1,0 +1,11 @@
+about_service = Stay online in the background, with no terminal or window
+about_service_install = Have the system run “start --all” now and at every login
+about_service_remove = Stop the service and remove it; pairings and history stay
+about_service_run = What the Windows task runs
+service_installed = The service is installed and has been started: { $definition }
+    See how it is doing with: a2a-runtime status
+service_removed = The service is stopped and removed.
+service_absent = No service is installed.
+
+about_completions = Print the script that completes commands in a shell
+help_shell = bash, zsh, fish, powershell or elvish

@@ -1,0 +1,8 @@
+//! What an installation offers, and what differs from one system to the next. The cross-check runs these under Wine.
+
+#![allow(clippy::unwrap_used, reason = "all of this is test code")]
+
+mod completions;
+mod main_job;
+#[cfg(target_os = "linux")]
+mod systemd;
