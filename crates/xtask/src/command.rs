@@ -15,6 +15,10 @@ pub fn repository() -> PathBuf {
     Path::new(&xtask).ancestors().nth(2).expect("xtask lies in crates/").to_owned()
 }
 
+pub fn target_folder() -> PathBuf {
+    repository().join(env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()))
+}
+
 /// `arguments` are split at spaces.
 pub fn cargo(arguments: &str) -> Command {
     let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
@@ -26,8 +30,12 @@ pub trait Step {
     /// Names the command, runs it on the terminal and says how long it took.
     fn show(&mut self) -> Result<()>;
 
-    /// Keeps the command's output back unless it fails.
-    fn quietly(&mut self) -> Result<()>;
+    /// What the command prints to stdout. The rest is kept back unless it fails.
+    fn read(&mut self) -> Result<String>;
+
+    fn quietly(&mut self) -> Result<()> {
+        self.read().map(drop)
+    }
 
     fn succeeds(&mut self) -> bool {
         self.quietly().is_ok()
@@ -45,11 +53,11 @@ impl Step for Command {
         Ok(())
     }
 
-    fn quietly(&mut self) -> Result<()> {
+    fn read(&mut self) -> Result<String> {
         let output = self.stdin(Stdio::null()).output().with_context(|| cannot_start(self))?;
         let [stdout, stderr] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
         ensure!(output.status.success(), "`{}` failed ({})\n{stdout}{stderr}", command_line(self), output.status);
-        Ok(())
+        Ok(stdout.into_owned())
     }
 }
 

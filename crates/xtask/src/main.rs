@@ -3,7 +3,9 @@
 #![allow(clippy::print_stderr, reason = "this program reports its steps to the terminal")]
 
 mod command;
+mod cross_check;
 mod install_agents;
+mod package;
 mod run;
 mod system_packages;
 mod test;
@@ -25,6 +27,14 @@ enum Task {
     },
     /// Only install the real programs that `test --agents` runs, into $A2A_TEST_CACHE or ~/.cache/a2a-runtime-tests
     InstallAgents,
+    /// Build the release programs and this system's installers into target/package
+    Package,
+    /// From Linux: lint the code for Windows and macOS, and run the engine's tests under Wine (about 3 GB, installed once)
+    CrossCheck {
+        /// Leave out the tray app, which takes most of the time
+        #[arg(long)]
+        without_tray: bool,
+    },
 }
 
 fn main() -> ExitCode {
@@ -32,6 +42,8 @@ fn main() -> ExitCode {
         Task::Run => run::run(),
         Task::Test { agents } => test::run(agents),
         Task::InstallAgents => install_agents::run(),
+        Task::Package => package::run(),
+        Task::CrossCheck { without_tray } => cross_check::run(without_tray),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };
     eprintln!("error: {error:#}");

@@ -14,6 +14,9 @@ pub const TO_BUILD_THE_TRAY: &str = "libwebkit2gtk-4.1-dev libayatana-appindicat
 pub const TO_RUN_AGENTS: &str = "bubblewrap socat python3 python3-venv git procps";
 pub const TO_TEST_THE_DESKTOP: &str = "xvfb xauth dbus dbus-x11 gnome-keyring libsecret-tools dunst xfce4-panel xfconf \
     openbox xdotool wmctrl imagemagick webkit2gtk-driver libglib2.0-bin fonts-dejavu-core fonts-noto-cjk";
+pub const TO_TEST_THE_SERVICE: &str = "systemd";
+pub const TO_PACKAGE: &str = "dpkg-dev rpm desktop-file-utils";
+pub const TO_CROSS_CHECK: &str = "llvm gcc-mingw-w64-x86-64 wine wine64";
 
 const APT_INSTALL: &str = "install --yes --no-install-recommends";
 
@@ -29,7 +32,8 @@ pub fn ensure(lists: &[&str]) -> Result<()> {
         return Ok(());
     }
     let root = is_root()?;
-    if !root {
+    // A CI machine is there to be changed, and has nobody to ask.
+    if !root && std::env::var_os("CI").is_none() {
         ask(&missing.join(" "))?;
     }
     apt_get(root).arg("update").show()?;

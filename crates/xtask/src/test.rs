@@ -5,12 +5,20 @@ use anyhow::{Context, Result};
 
 use crate::command::{NPM, Step, cargo, repository};
 use crate::install_agents::install_while;
-use crate::system_packages::{self, TO_BUILD_THE_CLI, TO_BUILD_THE_TRAY, TO_RUN_AGENTS, TO_TEST_THE_DESKTOP};
+use crate::system_packages::{
+    self, TO_BUILD_THE_CLI, TO_BUILD_THE_TRAY, TO_RUN_AGENTS, TO_TEST_THE_DESKTOP, TO_TEST_THE_SERVICE,
+};
 
 /// Every cargo step selects the whole workspace with its tests: any other selection gets other features, and so would
 /// compile the dependencies again. The `agents` targets have `test = false`, which keeps them out of `--all-targets`.
 pub fn run(agents: bool) -> Result<()> {
-    system_packages::ensure(&[TO_BUILD_THE_CLI, TO_BUILD_THE_TRAY, TO_RUN_AGENTS, TO_TEST_THE_DESKTOP])?;
+    system_packages::ensure(&[
+        TO_BUILD_THE_CLI,
+        TO_BUILD_THE_TRAY,
+        TO_RUN_AGENTS,
+        TO_TEST_THE_DESKTOP,
+        TO_TEST_THE_SERVICE,
+    ])?;
     ensure_component("rustfmt", "fmt --version")?;
     ensure_component("clippy", "clippy --version")?;
 

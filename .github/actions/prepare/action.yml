@@ -1,0 +1,18 @@
+name: Prepare
+description: Rust, Node, Python and the build cache. `cargo xtask` installs the rest.
+runs:
+  using: composite
+  steps:
+    # Pinned, because a newer clippy brings new warnings and these are denied.
+    - uses: dtolnay/rust-toolchain@1.95.0
+      with:
+        components: clippy, rustfmt
+    - uses: actions/setup-node@v5
+      with:
+        node-version: 24
+    - uses: actions/setup-python@v6
+      with:
+        python-version: "3.12"
+    - uses: Swatinem/rust-cache@v2
+      with:
+        key: ${{ runner.arch }}
