@@ -89,7 +89,8 @@ impl Store {
         let mut file = tempfile::Builder::new().prefix(PARTIAL).tempfile_in(&self.folder)?;
         file.write_all(bytes)?;
         file.as_file().sync_all()?;
-        file.persist(path)?;
+        // Unlike `persist`, this works on Windows while someone reads the old file. A leftover goes at the next start.
+        fs::rename(file.into_temp_path().keep()?, path)?;
         #[cfg(unix)]
         fs::File::open(&self.folder)?.sync_all()?;
         Ok(())

@@ -3,6 +3,7 @@
 pub mod encoding;
 mod json_file;
 pub mod names;
+mod replace;
 
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
@@ -10,6 +11,8 @@ use std::path::Path;
 
 use crate::{Problem, problem};
 pub use json_file::JsonFile;
+pub use replace::remove;
+use replace::replace;
 
 const DRAFT_PREFIX: &str = ".draft-";
 
@@ -17,14 +20,13 @@ const DRAFT_PREFIX: &str = ".draft-";
 pub fn write_durably(path: &Path, content: &[u8]) -> io::Result<()> {
     let draft = draft_beside(path, content)?;
     draft.as_file().sync_all()?;
-    draft.persist(path)?;
+    replace(path, draft)?;
     sync_folder(folder_of(path))
 }
 
 /// Replaces `path` atomically, for content that is not worth a disk flush.
 pub fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
-    draft_beside(path, content)?.persist(path)?;
-    Ok(())
+    replace(path, draft_beside(path, content)?)
 }
 
 /// Whether this is what a crash in the middle of a write leaves behind.
@@ -55,14 +57,6 @@ pub fn open_for_append(path: &Path) -> io::Result<File> {
 /// Opens a file that is only ever locked, never read or written.
 pub fn open_lock(path: &Path) -> io::Result<File> {
     in_folder(folder_of(path), || private_file().write(true).open(path))
-}
-
-/// Removes a file; one that is gone already is no error.
-pub fn remove(path: &Path) -> io::Result<()> {
-    match fs::remove_file(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-        result => result,
-    }
 }
 
 /// The entries of a folder; one that cannot be read has none.
