@@ -1,5 +1,7 @@
 //! Secrets longer than one keychain entry: Windows' Credential Manager takes 1,280 UTF-16 units.
 
+use std::collections::HashMap;
+
 use keyring_core::{CredentialStore, Entry, Error, Result};
 
 const SERVICE: &str = "a2a-runtime";
@@ -10,6 +12,7 @@ pub struct Entries<'a> {
     pub store: &'a CredentialStore,
     /// In characters.
     pub longest: usize,
+    pub is_credential_manager: bool,
 }
 
 impl Entries<'_> {
@@ -49,7 +52,9 @@ impl Entries<'_> {
 
     fn entry(&self, account: &str, piece: Option<usize>) -> Result<Entry> {
         let name = piece.map_or_else(|| account.to_owned(), |piece| format!("{account}#{piece}"));
-        self.store.build(SERVICE, &name, None)
+        // By default Windows would copy the token to every machine that a domain user logs in to.
+        let stays_here = self.is_credential_manager.then(|| HashMap::from([("persistence", "Local")]));
+        self.store.build(SERVICE, &name, stays_here.as_ref())
     }
 }
 
@@ -64,7 +69,7 @@ mod tests {
     #[test]
     fn a_long_token_is_split_read_whole_and_deleted_whole() {
         let store = keyring_core::mock::Store::new().unwrap();
-        let entries = Entries { store: &*store, longest: 1200 };
+        let entries = Entries { store: &*store, longest: 1200, is_credential_manager: false };
         let token: String = (0..900).map(|n| format!("{n:03}")).collect();
 
         entries.set("ag/rt", &token).unwrap();

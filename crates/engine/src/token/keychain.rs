@@ -36,7 +36,8 @@ pub async fn call<T: Send + 'static>(
     let (answer, answered) = oneshot::channel();
     std::thread::spawn(move || {
         let longest = if cfg!(windows) { 1200 } else { usize::MAX };
-        answer.send(connect().and_then(|store| work(&Entries { store: &*store, longest }))).ok();
+        let is_credential_manager = cfg!(windows);
+        answer.send(connect().and_then(|store| work(&Entries { store: &*store, longest, is_credential_manager }))).ok();
         CALLS_FINISHED.fetch_add(1, Ordering::Relaxed);
         drop(turn);
     });
