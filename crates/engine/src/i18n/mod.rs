@@ -34,9 +34,11 @@ impl Language {
         SPEAKS_CHINESE.store(self == Self::Zh, Ordering::Relaxed);
     }
 
-    /// The first of the user's preferred languages that we speak.
+    /// The first of the user's preferred languages that we speak. On macOS and Windows too, a terminal's choice counts.
     pub fn of_system() -> Self {
-        sys_locale::get_locales().find_map(|tag| Self::from_tag(&tag)).unwrap_or(Self::En)
+        let names = ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter().filter(|_| !cfg!(target_os = "linux"));
+        let of_terminal = names.filter_map(|name| std::env::var(name).ok());
+        of_terminal.chain(sys_locale::get_locales()).find_map(|tag| Self::from_tag(&tag)).unwrap_or(Self::En)
     }
 
     fn from_tag(tag: &str) -> Option<Self> {
