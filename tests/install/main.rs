@@ -6,3 +6,5 @@ mod completions;
 mod main_job;
 #[cfg(target_os = "linux")]
 mod systemd;
+#[cfg(windows)]
+mod windows;

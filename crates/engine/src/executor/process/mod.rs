@@ -71,6 +71,10 @@ impl Process {
     /// Ends all that still runs, and hands over the lines that are still to come.
     pub async fn end(mut self, mut on_line: impl FnMut(String)) -> Exit {
         let status = self.child.try_wait().ok().flatten();
+        // Nothing can be asked to stop there, and the job ends at once what `taskkill` would end one by one.
+        if cfg!(windows) {
+            self.group.take();
+        }
         let mut ending = std::pin::pin!(async {
             self.tree.end(if status.is_some() { LEFTOVER_GRACE } else { STOP_GRACE }).await;
             self.group.take();
