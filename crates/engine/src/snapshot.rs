@@ -187,12 +187,12 @@ impl AgentState {
 impl PullState {
     pub fn label(self) -> Text {
         match self {
-            Self::Inactive => text!("pull_inactive"),
-            Self::Ok => text!("pull_ok"),
-            Self::Busy => text!("pull_busy"),
-            Self::Paused => text!("pull_paused"),
-            Self::Blocked => text!("pull_blocked"),
-            Self::Failing => text!("pull_failing"),
+            Self::Inactive => text!("pulling_inactive"),
+            Self::Ok => text!("pulling_ok"),
+            Self::Busy => text!("pulling_busy"),
+            Self::Paused => text!("pulling_paused"),
+            Self::Blocked => text!("pulling_blocked"),
+            Self::Failing => text!("pulling_failing"),
         }
     }
 }

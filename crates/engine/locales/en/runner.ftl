@@ -6,12 +6,12 @@ state_paused = Paused
 state_offline = Offline
 state_needs_attention = Needs attention
 
-pull_inactive = not started
-pull_ok = working
-pull_busy = waiting for a free slot
-pull_paused = paused
-pull_blocked = stopped by a problem
-pull_failing = failing
+pulling_inactive = not started
+pulling_ok = working
+pulling_busy = waiting for a free slot
+pulling_paused = paused
+pulling_blocked = stopped by a problem
+pulling_failing = failing
 
 store_keychain = in the system keychain
 store_file = in a private file

@@ -6,12 +6,12 @@ state_paused = 已暂停
 state_offline = 离线
 state_needs_attention = 需要处理
 
-pull_inactive = 未开始
-pull_ok = 正常
-pull_busy = 等待空闲名额
-pull_paused = 已暂停
-pull_blocked = 因故障暂停
-pull_failing = 失败
+pulling_inactive = 未开始
+pulling_ok = 正常
+pulling_busy = 等待空闲名额
+pulling_paused = 已暂停
+pulling_blocked = 因故障暂停
+pulling_failing = 失败
 
 store_keychain = 保存在系统钥匙串中
 store_file = 保存在私有文件中

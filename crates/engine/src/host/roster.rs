@@ -7,7 +7,6 @@ use crate::agent_dir::AgentDir;
 use crate::profile::{Profile, Profiles};
 use crate::runner::{Agent, locked};
 use crate::snapshot::{AgentSnapshot, AgentState};
-use crate::token::Vault;
 use crate::{Problem, Settings, control, lock};
 
 pub struct Roster {
@@ -100,7 +99,6 @@ impl Roster {
         let home = &self.host.home;
         let profiles = Profiles::load(home).map(|profiles| self.profiles = profiles);
         let settings = Settings::load(home).map(|settings| *locked(&self.host.settings) = settings);
-        Vault::open(home).remember_files();
         let problems: Vec<_> =
             profiles.err().into_iter().chain(settings.err()).chain(self.profiles.unusable.clone()).collect();
         for problem in problems.iter().filter(|problem| !self.problems.contains(problem)) {

@@ -30,7 +30,9 @@ impl Choice {
 }
 
 impl Profiles {
+    /// Also teaches the redactor every token that an agent could read from disk.
     pub fn load(home: &Home) -> Result<Self, Problem> {
+        crate::token::remember_files(home);
         Self::read(&mut file(home).read()?)
     }
 

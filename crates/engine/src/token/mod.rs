@@ -13,7 +13,7 @@ use ts_rs::TS;
 
 pub use relocate::move_token;
 pub(crate) use relocate::{Secured, load_and_secure};
-pub(crate) use vault::Vault;
+pub(crate) use vault::{Vault, remember_files};
 
 use crate::profile::Profile;
 use crate::{Text, text};

@@ -89,13 +89,6 @@ impl Vault {
         self.delete(&profile.string("runtime_token_ref").unwrap_or_default()).await
     }
 
-    /// Teaches the redactor every token that an agent could read from disk, other profiles' too.
-    pub fn remember_files(&self) {
-        for secret in disk::entries(&self.folder).filter_map(|entry| fs::read_to_string(entry.path()).ok()) {
-            Token::new(&secret);
-        }
-    }
-
     async fn read(&self, place: &Place) -> Result<Option<String>, Problem> {
         match place {
             Place::Keychain(account) => {
@@ -108,6 +101,12 @@ impl Vault {
                 Err(error) => Err(disk::unreadable(&self.folder.join(name), &error)),
             },
         }
+    }
+}
+
+pub fn remember_files(home: &Home) {
+    for secret in disk::entries(&home.tokens_dir()).filter_map(|entry| fs::read_to_string(entry.path()).ok()) {
+        a2a_redact::remember_secret(secret.trim());
     }
 }
 

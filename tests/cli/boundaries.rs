@@ -1,0 +1,162 @@
+use std::sync::{Arc, Mutex};
+
+use a2a_local_platform::{Fault, LocalPlatform, LoopbackServer, NewTask, Route, TaskState};
+use a2a_tests::Sandbox;
+use axum::Router;
+use axum::body::Body;
+use axum::http::{StatusCode, Uri};
+use serde_json::json;
+
+use crate::scene::{AGENT, Scene, file};
+
+/// A proxy that notes what it is asked for and reaches nothing.
+async fn proxy() -> (LoopbackServer, Arc<Mutex<Vec<String>>>) {
+    let asked = Arc::new(Mutex::new(Vec::new()));
+    let noted = asked.clone();
+    let refuse = async move |uri: Uri| {
+        noted.lock().unwrap().push(uri.to_string());
+        StatusCode::BAD_GATEWAY
+    };
+    (LoopbackServer::start(0, Router::new().fallback(refuse)).await.unwrap(), asked)
+}
+
+fn behind(proxy: &LoopbackServer) -> Sandbox {
+    ["HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY"]
+        .iter()
+        .fold(Sandbox::new(), |sandbox, name| sandbox.env(name, proxy.origin()))
+}
+
+#[tokio::test]
+async fn a_redirect_is_never_followed() {
+    let (scene, other) = (Scene::paired().await, LocalPlatform::start().await.unwrap());
+    let elsewhere = Fault::Redirect(format!("{}/agent-runtimes/runtime/heartbeat", other.api_base()));
+    for route in [Route::Attach, Route::Heartbeat, Route::Status, Route::Pull, Route::Artifact, Route::Complete] {
+        scene.platform.inject(route, elsewhere.clone(), 1);
+    }
+    scene
+        .run(&format!("pair ANY-1234 --api-base {} --token-store file", scene.platform.api_base()))
+        .await
+        .fails()
+        .says("redirect");
+    let (id, _runtime) = (scene.send_for(json!({"text": "ok", "artifacts": [file("a.md", "a")]})), scene.start());
+
+    assert_eq!(scene.ended(&id).await.state, TaskState::Completed);
+    assert_eq!(other.requests().len(), 0);
+}
+
+#[tokio::test]
+async fn the_token_goes_only_to_the_origin_that_issued_it() {
+    let (scene, other) = (Scene::paired().await, LocalPlatform::start().await.unwrap());
+    scene.run(&format!("start --api-base {}", other.api_base())).await.fails().says("never sent to");
+
+    let own = format!("\"api_base\":\"{}\"", scene.platform.api_base());
+    scene.write(
+        "runtime.json",
+        scene.profiles().to_string().replace(&own, &format!("\"api_base\":\"{}\"", other.api_base())),
+    );
+    for command in ["start", "status", "doctor"] {
+        scene.run(command).await.fails().says("never sent to");
+    }
+    assert_eq!(other.requests().len(), 0);
+}
+
+#[tokio::test]
+async fn a_proxy_is_never_used_for_loopback() {
+    let (proxy, asked) = proxy().await;
+    let scene = Scene::within(behind(&proxy)).await;
+    scene.sandbox.pair(&scene.platform, AGENT).await;
+    scene.run(&format!("executor set http --url {}", scene.adapter.url().replace("127.0.0.1", "localhost"))).await.ok();
+    let _runtime = scene.start();
+
+    assert_eq!(scene.ended(&scene.send("hi")).await.state, TaskState::Completed);
+    assert_eq!(*asked.lock().unwrap(), [""; 0]);
+}
+
+#[tokio::test]
+async fn another_machine_is_reached_through_the_proxy_and_over_plain_http_only_if_allowed() {
+    let (proxy, asked) = proxy().await;
+    let scene = Scene::within(behind(&proxy)).await;
+    let pair = "pair ANY-1234 --token-store file --api-base";
+    scene.run(&format!("{pair} http://platform.invalid")).await.fails().says("--allow-http");
+    let profile = json!({"agent_id": "a", "runtime_id": "r", "api_base": "http://platform.invalid", "runtime_token": "some-token", "keep_token_inline": true, "local_agent_endpoint": scene.adapter.url()});
+    scene.write("runtime.json", profile.to_string());
+    scene.run("start").await.fails().says("start --allow-http");
+    assert_eq!(*asked.lock().unwrap(), [""; 0]);
+
+    scene.run(&format!("{pair} https://platform.invalid")).await.fails();
+    scene.run(&format!("{pair} http://platform.invalid --allow-http")).await.fails().says("502");
+    let _runtime = scene.sandbox.spawn(["start", "--allow-http"]);
+    a2a_tests::eventually("a heartbeat at the proxy", || asked.lock().unwrap().len() >= 3).await;
+
+    let routes = ["attach-via-pairing", "heartbeat"]
+        .map(|route| format!("http://platform.invalid/agent-runtimes/runtime/{route}"));
+    assert_eq!(asked.lock().unwrap()[..3], ["platform.invalid:443", &routes[0], &routes[1]]);
+}
+
+#[tokio::test]
+async fn an_adapter_on_another_machine_is_refused_with_the_reason() {
+    let scene = Scene::paired().await;
+    scene.run("executor set http --url http://adapter.invalid/run-task").await.fails().says("no authentication");
+    scene.write(
+        "runtime.json",
+        scene.profiles().to_string().replace(&scene.adapter.url(), "http://adapter.invalid/run-task"),
+    );
+    let _runtime = scene.start();
+    scene.problem("adapter_not_loopback").await;
+    assert_eq!(scene.platform.count(Route::Pull), 0);
+}
+
+#[tokio::test]
+async fn odd_ids_stay_harmless() {
+    let (scene, agent) = (Scene::unpaired().await, "../../智能体 CON");
+    scene.sandbox.pair(&scene.platform, agent).await;
+    scene.use_adapter(&["--concurrency", "4"]).await;
+    let long = "长".repeat(700);
+    let ids = ["../../../../escape", "任务 一", &long, "NUL", "com1.txt", "Case", "case", "a?b#c%2e", "\u{1b}[2Jx"];
+    let reply = |id: &str| json!({"reply": {"success": true, "output": {"text": "ok", "artifacts": [file("../../x.md", &id.len().to_string())]}}});
+    ids.iter().for_each(|id| drop(scene.platform.enqueue(agent, NewTask::new(reply(id)).id(*id).conversation(*id))));
+    let mut runtime = scene.start();
+
+    for id in ids {
+        assert_eq!(scene.ended(id).await.artifacts[0].request["content_text"], id.len().to_string());
+    }
+    assert!(!runtime.terminate().wait().await.ok().stderr.contains('\u{1b}'));
+    assert_eq!(std::fs::read_dir(scene.state().join("files")).unwrap().count(), ids.len());
+    let files = walkdir::WalkDir::new(scene.sandbox.root())
+        .into_iter()
+        .map(Result::unwrap)
+        .filter(|entry| entry.file_type().is_file());
+    assert!(files.into_iter().all(|file| file.path().starts_with(scene.sandbox.a2a_home())));
+}
+
+#[tokio::test]
+async fn a_server_that_accepts_and_then_stalls_times_out() {
+    let scene = Scene::paired().await;
+    scene.run("config set request_timeout_seconds 2").await.ok();
+    for route in [Route::Heartbeat, Route::Pull, Route::Complete] {
+        scene.platform.inject(route, Fault::Stall, 1);
+    }
+    let (id, _runtime) = (scene.send("hi"), scene.start());
+    assert_eq!(scene.ended(&id).await.state, TaskState::Completed);
+}
+
+#[tokio::test]
+async fn a_reply_without_end_or_one_that_stops_halfway_is_given_up() {
+    use futures_util::{StreamExt, stream};
+    let chunk = || Ok::<_, std::io::Error>(vec![b' '; 1 << 20]);
+    let endless = async move || Body::from_stream(stream::repeat_with(chunk));
+    let halting = async move || Body::from_stream(stream::once(async move { chunk() }).chain(stream::pending()));
+    let router = Router::new()
+        .route("/health", axum::routing::get(""))
+        .nest("/halting", Router::new().fallback(halting))
+        .fallback(endless);
+    let server = LoopbackServer::start(0, router).await.unwrap();
+    let scene = Scene::paired().await;
+    let pair = format!("pair ANY-1234 --token-store file --api-base {}", server.origin());
+
+    scene.run(&pair).await.fails().says("larger than 64 MiB");
+    scene.run(&format!("executor set http --url {}", server.origin())).await.ok();
+    scene.run("executor test").await.fails().says("larger than 128 MiB");
+    scene.run("config set request_timeout_seconds 1").await.ok();
+    scene.run(&format!("{pair}/halting")).await.fails().says("no answer in time");
+}

@@ -1,0 +1,120 @@
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
+use a2a_local_platform::{Fault, NewTask, Route, TaskState};
+use a2a_tests::{Running, eventually};
+use serde_json::json;
+
+use crate::scene::{AGENT, Scene, file};
+
+#[tokio::test]
+async fn after_a_crash_a_begun_task_is_failed_and_a_waiting_one_runs() {
+    let scene = Scene::paired().await;
+    scene.use_adapter(&["--concurrency", "2"]).await;
+    let send = |input| scene.platform.enqueue(AGENT, NewTask::new(input).conversation("c"));
+    let (begun, waiting) = (send(json!({"hold": true})), send(json!("second")));
+    let mut runtime = scene.start();
+    scene.adapter.wait_for_payloads(1).await;
+    scene.status_until("both tasks", |status| status["running_tasks"][1].is_object()).await;
+
+    runtime.kill().wait().await;
+    assert_eq!(scene.run("status --json").await.fails().json()["state"], "stopped");
+    let _runtime = scene.start();
+
+    assert!(scene.ended(&begun).await.reason.unwrap().contains("interrupted"));
+    assert_eq!(scene.ended(&waiting).await.state, TaskState::Completed);
+    assert_eq!((scene.runs_of(&begun), scene.runs_of(&waiting)), (1, 1));
+}
+
+#[tokio::test]
+async fn delivery_goes_on_after_a_crash_and_pairing_again_from_the_artifact_where_it_stopped() {
+    let scene = Scene::paired().await;
+    scene.platform.inject(Route::Artifact, Fault::Json(201, json!({"data": {"id": "art_first"}})), 1);
+    scene.platform.inject(Route::Artifact, Fault::Stall, 1);
+    scene.platform.inject(Route::Complete, Fault::Json(200, json!({})), 1);
+    let id = scene.send_for(json!({"text": "答案", "artifacts": [file("a.md", "甲"), file("b.md", "乙")]}));
+    let mut runtime = scene.start();
+    eventually("the second upload", || scene.platform.count(Route::Artifact) == 2).await;
+
+    runtime.kill().wait().await;
+    scene.platform.revoke(AGENT);
+    scene.sandbox.pair(&scene.platform, AGENT).await;
+    let _runtime = scene.start();
+
+    let references = scene.ledger_of(&id).await.pop().unwrap()["artifact_refs"].clone();
+    let uploaded = scene.platform.task(&id).unwrap().artifacts;
+    assert_eq!((uploaded.len(), &uploaded[0].request["filename"], scene.runs_of(&id)), (1, &json!("b.md"), 1));
+    assert_eq!(references, json!([{"artifact_id": "art_first"}, {"artifact_id": uploaded[0].id}]));
+}
+
+#[tokio::test]
+async fn a_task_in_flight_or_completed_does_not_run_again_but_a_failed_one_does() {
+    let scene = Scene::paired().await;
+    scene.use_adapter(&["--concurrency", "2"]).await;
+    let mut runtime = scene.start();
+    let (completed, failed) = (scene.send_held().await, scene.send(json!({"status": 500})));
+    scene.platform.hand_out_again(&completed);
+    runtime.wait_for_output("is not run again").await;
+    scene.release();
+    scene.ledger_of(&completed).await;
+    scene.ended(&failed).await;
+
+    scene.platform.hand_out_again(&failed);
+    scene.ended(&failed).await;
+    runtime.terminate().wait().await.ok();
+    scene.platform.hand_out_again(&completed);
+    scene.start().wait_for_output("is not run again").await;
+
+    assert_eq!((scene.runs_of(&completed), scene.runs_of(&failed)), (1, 2));
+}
+
+#[tokio::test]
+async fn a_damaged_journal_entry_fails_its_task_instead_of_leaving_it_running() {
+    let scene = Scene::paired().await;
+    let mut runtime = scene.start();
+    let id = scene.send_held().await;
+    runtime.kill().wait().await;
+    let entry = scene.state().join(format!("journal/{id}.json"));
+    let whole = fs::read(&entry).unwrap();
+    fs::write(&entry, &whole[..whole.len() - 20]).unwrap();
+
+    let _runtime = scene.start();
+
+    assert!(scene.ended(&id).await.reason.unwrap().contains("could not be read"));
+    assert_eq!(scene.runs_of(&id), 1);
+}
+
+#[tokio::test]
+async fn what_a_crashed_run_left_running_is_ended_and_its_files_are_kept() {
+    let scene = Scene::paired().await;
+    let (workspace, program) = (scene.sandbox.workspace(), scene.sandbox.root().join("claude"));
+    let script = r#"#!/usr/bin/env bash
+[ -n "$A2A_OUTPUT_DIR" ] || exit 0
+echo half > "$A2A_OUTPUT_DIR/draft.md"
+set -m; sleep 600 & echo "$$ $!" > pids.new; mv pids.new pids; wait"#;
+    fs::write(&program, script).unwrap();
+    fs::set_permissions(&program, fs::Permissions::from_mode(0o755)).unwrap();
+    scene
+        .run(&format!("executor set claude_cli --cwd {} --program {}", workspace.display(), program.display()))
+        .await
+        .ok();
+    let mut bystander = Running::start(scene.sandbox.command("sleep").arg("600"));
+    let (id, mut runtime) = (scene.send("hi"), scene.start());
+    eventually("the agent's start", || workspace.join("pids").exists()).await;
+    let pids = fs::read_to_string(workspace.join("pids")).unwrap();
+    let alive = || {
+        let states = std::process::Command::new("ps")
+            .args(["-o", "stat=", "-p", &pids.trim().replace(' ', ",")])
+            .output()
+            .unwrap();
+        String::from_utf8_lossy(&states.stdout).lines().filter(|state| !state.trim().starts_with('Z')).count()
+    };
+
+    runtime.kill().wait().await;
+    assert!(alive() > 0);
+    let _runtime = scene.start();
+
+    assert!(scene.ended(&id).await.reason.unwrap().contains("interrupted"));
+    assert!(alive() == 0 && bystander.is_running());
+    assert!(scene.state().join(format!("files/{id}/draft.md")).exists());
+}

@@ -1,0 +1,19 @@
+//! The built `a2a-runtime`, driven as its users drive it, against the local platform.
+#![cfg(unix)]
+#![allow(clippy::unwrap_used, reason = "a test's helpers fail as the test does")]
+
+mod adapter;
+mod boundaries;
+mod commands;
+mod crashes;
+mod delivery;
+mod faults;
+#[cfg(target_os = "linux")]
+mod keychain;
+mod main_job;
+mod online;
+mod pairing;
+mod profiles;
+mod scene;
+mod secrets;
+mod stopping;

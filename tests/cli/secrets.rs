@@ -1,0 +1,139 @@
+use std::fs;
+
+use a2a_local_platform::{Fault, NewTask, Route};
+use a2a_tests::{Sandbox, ScriptedModel, TestAdapter};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::json;
+
+use crate::scene::{AGENT, Scene, file};
+
+/// Each secret, and a passage that holds it. They are put together here so that no scanner finds them in this file.
+fn planted(token: &str) -> (Vec<String>, String) {
+    let random = || std::iter::repeat_with(fastrand::alphanumeric).take(33).collect::<String>() + "7aZ";
+    let [key, github, password, bearer, env, private, signature] = std::array::from_fn(|_| random());
+    let encoded = BASE64_STANDARD.encode(token);
+    let pem = |edge| format!("-----{edge} PRIVATE KEY-----");
+    let passage = format!(
+        "令牌{token}和{encoded}。密钥sk-{key}还有{}_{github}。\npostgres://app:{password}@db/x\nAuthorization: Bearer {bearer}\n\
+         DB_PASSWORD={env}\n{}\n{private}\n{}\neyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.{signature}\n\0\u{1b}]0;title\u{7}",
+        "ghp",
+        pem("BEGIN"),
+        pem("END"),
+    );
+    (vec![token.into(), encoded, key, github, password, bearer, env, private, signature], passage)
+}
+
+#[tokio::test]
+async fn planted_secrets_are_in_nothing_that_is_sent_printed_or_stored() {
+    let scene = Scene::paired().await;
+    let (secrets, passage) = planted(&scene.token());
+    let home = scene.sandbox.home().display().to_string();
+    let leak = format!("{passage} in {home}/notes");
+    let named =
+        json!({"filename": format!("sk-{}.md", secrets[2]), "title": leak, "summary": leak, "content_text": leak});
+    let binary =
+        json!({"filename": "dump.bin", "content_base64": BASE64_STANDARD.encode(format!("\0\x01{}", secrets[0]))});
+    let artifacts = json!([named, binary, file(".env", &leak)]);
+    let output = json!({"text": leak.repeat(30), "summary": leak, "parts": [{"type": "json", "deep": [leak]}], "artifacts": artifacts});
+    let replies = [json!({"success": true, "output": output}), json!({"success": false, "error": leak})];
+    let adapter = TestAdapter::start(move |task| {
+        std::future::ready((200, replies[usize::from(task["input"] == "fail")].clone()))
+    })
+    .await;
+    scene.run(&format!("executor set http --url {}", adapter.url())).await.ok();
+
+    let mut printed = scene.run("executor test").await.ok().to_string();
+    let mut runtime = scene.start();
+    let completed = scene.ended(&scene.send("answer")).await;
+    scene.ended(&scene.send("fail")).await;
+    scene.platform.inject(Route::Complete, Fault::Json(400, json!({"message": leak})), 3);
+    scene.ledger_of(&scene.send("refused")).await;
+    // One result stays in the journal.
+    scene.platform.inject(Route::Complete, Fault::Json(503, json!({"message": leak})), usize::MAX);
+    scene.send("waiting");
+    runtime.wait_for_output("waits to be delivered").await;
+    for command in [
+        "status",
+        "status --json",
+        "doctor",
+        "doctor --json",
+        "logs",
+        "logs --json",
+        "profiles list --json",
+        "executor show",
+    ] {
+        printed += &scene.run(command).await.to_string();
+    }
+    printed += &runtime.terminate().wait().await.ok().to_string();
+
+    let sent: String =
+        scene.platform.requests().iter().map(|request| format!("{} {}", request.path, request.body)).collect();
+    assert!(
+        sent.contains("~/notes") && !sent.contains(&home) && !sent.contains("\\u0000") && !sent.contains("\\u001b")
+    );
+    assert!(printed.contains("[REDACTED]") && !printed.contains(['\0', '\u{1b}']));
+    assert!(
+        completed.summary().contains("Withheld because they hold credentials: dump.bin, .env"),
+        "{}",
+        completed.summary()
+    );
+    assert_eq!(fs::read_dir(scene.state().join("journal")).unwrap().count(), 1);
+    for secret in &secrets {
+        assert!(!sent.contains(secret) && !printed.contains(secret), "{secret} got out");
+        let mut holders = scene.sandbox.files_containing(secret);
+        holders.retain(|path| !path.starts_with(scene.path("tokens")));
+        assert!(holders.is_empty(), "{secret} is in {holders:?}");
+    }
+    assert!(!json!(adapter.payloads()).to_string().contains(&secrets[0]));
+}
+
+#[tokio::test]
+async fn what_a_real_agent_writes_and_says_is_redacted_too() {
+    let model = ScriptedModel::start().await;
+    let scene = Scene::within(Sandbox::new().with_claude(&model)).await;
+    scene.sandbox.pair(&scene.platform, AGENT).await;
+    let workspace = scene.sandbox.workspace();
+    scene.run(&format!("executor set claude_cli --cwd {}", workspace.display())).await.ok();
+    let (secrets, passage) = planted(&scene.token());
+    // Claude Code unescapes control codes in a prompt, which would break the script's JSON.
+    let passage = passage.split('\0').next().unwrap();
+    let write = |name| json!({"file_path": workspace.join(".a2a-out/t1").join(name), "content": passage});
+    let script = format!(
+        "[[tool Write {}]][[tool Write {}]][[say 见{}/src/a.rs {passage}]]",
+        write("notes.md"),
+        write(".env"),
+        workspace.display()
+    );
+    scene.platform.enqueue(AGENT, NewTask::new(script).id("t1"));
+    let mut runtime = scene.start();
+
+    let task = scene.ended("t1").await;
+
+    assert!(task.text().starts_with("见src/a.rs 令牌[REDACTED]"), "{task:?}");
+    assert!(task.artifacts.len() == 1 && task.summary().contains(".env") && task.summary().contains("notes.md"));
+    let seen = format!("{task:?}{}", runtime.terminate().wait().await.ok());
+    for secret in &secrets {
+        let is_ours =
+            |path: &std::path::PathBuf| path.starts_with(scene.path("state")) || path.starts_with(scene.path("logs"));
+        assert!(
+            !seen.contains(secret) && !scene.sandbox.files_containing(secret).iter().any(is_ours),
+            "{secret} got out"
+        );
+    }
+}
+
+#[tokio::test]
+async fn ordinary_text_arrives_byte_for_byte() {
+    let scene = Scene::paired().await;
+    let text = "  请先设置密码，再获取 token。\r\n\tlet token = get_token(user);\nMAX_TOKENS=4096\nAuthorization: Bearer <token>\n\
+                3b18e512dba79e4c8300dd08aeb37f8e728b8dad 550e8400-e29b-41d4-a716-446655440000 https://example.com/a?b=c 🙂\n\n";
+    let (id, _runtime) =
+        (scene.send_for(json!({"text": text, "summary": "ok", "artifacts": [file("a.md", text)]})), scene.start());
+
+    let task = scene.ended(&id).await;
+
+    assert_eq!(
+        json!([task.text(), task.artifacts[0].request["content_text"], task.summary()]),
+        json!([text, text, "ok"])
+    );
+}
