@@ -60,6 +60,21 @@ async fn the_token_goes_only_to_the_origin_that_issued_it() {
     assert_eq!(other.requests().len(), 0);
 }
 
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn https_works_with_a_trusted_certificate_and_with_no_other() {
+    let mut scene = Scene::unpaired().await;
+    let front = a2a_tests::TlsFront::start(&scene.sandbox, &scene.platform.api_base()).await;
+    let pair = format!("pair {} --api-base {} --token-store file", scene.platform.issue_code(AGENT), front.origin);
+    scene.run(&pair).await.fails().says("certificate").says("has not been used");
+
+    scene.sandbox = scene.sandbox.clone().env("SSL_CERT_FILE", &front.authority);
+    scene.run(&pair).await.ok();
+    scene.use_adapter(&[]).await;
+    let _runtime = scene.start();
+    assert_eq!(scene.ended(&scene.send("hi")).await.state, TaskState::Completed);
+}
+
 #[tokio::test]
 async fn a_proxy_is_never_used_for_loopback() {
     let (proxy, asked) = proxy().await;

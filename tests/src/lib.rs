@@ -11,6 +11,8 @@ mod programs;
 mod running;
 mod sandbox;
 mod scripted_model;
+#[cfg(target_os = "linux")]
+mod tls;
 mod waiting;
 
 pub use adapter::{ReservedPort, TestAdapter};
@@ -21,4 +23,6 @@ pub use programs::built_program;
 pub use running::Running;
 pub use sandbox::Sandbox;
 pub use scripted_model::ScriptedModel;
+#[cfg(target_os = "linux")]
+pub use tls::TlsFront;
 pub use waiting::{eventually, eventually_async, within};

@@ -74,18 +74,16 @@ pub(crate) fn root_cause(error: &(dyn Error + 'static)) -> String {
     std::iter::successors(Some(error), |error| (*error).source()).last().unwrap_or(error).to_string()
 }
 
-struct Clients {
-    loopback: OnceLock<Client>,
-    remote: OnceLock<Client>,
-}
+/// By whether the address is loopback, and whether it is https.
+struct Clients([[OnceLock<Client>; 2]; 2]);
 
 impl Clients {
     const fn new() -> Self {
-        Self { loopback: OnceLock::new(), remote: OnceLock::new() }
+        Self([const { [const { OnceLock::new() }; 2] }; 2])
     }
 
     fn get(&self, url: &Url, adjust: fn(ClientBuilder) -> ClientBuilder) -> Result<Client, Problem> {
-        let shared = if is_loopback(url) { &self.loopback } else { &self.remote };
+        let shared = &self.0[usize::from(is_loopback(url))][usize::from(url.scheme() == "https")];
         if let Some(client) = shared.get() {
             return Ok(client.clone());
         }
@@ -96,7 +94,7 @@ impl Clients {
 }
 
 fn builder_for(url: &Url) -> ClientBuilder {
-    let builder = Client::builder()
+    let builder = with_tls(Client::builder())
         .user_agent(concat!("a2a-runtime/", env!("CARGO_PKG_VERSION")))
         .redirect(reqwest::redirect::Policy::none())
         .connect_timeout(CONNECT_TIMEOUT)
@@ -106,7 +104,23 @@ fn builder_for(url: &Url) -> ClientBuilder {
     }
     // A server may listen on either family, whatever the hosts file says of `localhost`.
     let localhost = [SocketAddr::from((Ipv4Addr::LOCALHOST, 0)), SocketAddr::from((Ipv6Addr::LOCALHOST, 0))];
-    builder.no_proxy().resolve_to_addrs("localhost", &localhost)
+    let builder = builder.no_proxy().resolve_to_addrs("localhost", &localhost);
+    // With no proxy and no TLS, the system's certificates need not be read.
+    if url.scheme() == "https" { builder } else { builder.tls_certs_only([]) }
+}
+
+/// OpenSSL would take longer to parse the system's certificates than all the rest of the start.
+#[cfg(target_os = "linux")]
+fn with_tls(builder: ClientBuilder) -> ClientBuilder {
+    #[expect(deprecated, reason = "it lacks post-quantum key exchange, but builds in seconds and starts at once")]
+    rustls::crypto::ring::default_provider().install_default().ok();
+    builder.tls_backend_rustls()
+}
+
+/// The OS's own TLS, which also spares these targets any C code that could not be checked from Linux.
+#[cfg(not(target_os = "linux"))]
+fn with_tls(builder: ClientBuilder) -> ClientBuilder {
+    builder.tls_backend_native()
 }
 
 #[cfg(test)]

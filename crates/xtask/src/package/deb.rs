@@ -1,5 +1,5 @@
 //! Debian's own tools make the .deb, since they work out its dependencies from what the programs link. Tauri's bundler
-//! writes a fixed list, which lacks libssl and names a tray library that the app does not use.
+//! writes a fixed list, which names a tray library that the app does not use.
 
 use std::fs;
 use std::process::Command;
