@@ -134,6 +134,8 @@ pub(crate) fn bus_address(root: &Path) -> String {
 fn base_variables(root: &Path) -> BTreeMap<OsString, OsString> {
     let inside = |folder: &str| root.join(folder).into_os_string();
     let mut variables = vec![("PATH", search_path(&[])), ("LANG", "C.UTF-8".into()), ("DO_NOT_TRACK", "1".into())];
+    // The usual folders may hold the developer's own agents.
+    variables.push(("A2A_DISCOVERY", "path".into()));
     if cfg!(windows) {
         variables.extend([("USERPROFILE", inside("home")), ("TEMP", inside("tmp")), ("TMP", inside("tmp"))]);
         variables.push(("SystemRoot", env::var_os("SystemRoot").unwrap_or_default()));

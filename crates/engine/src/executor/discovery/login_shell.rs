@@ -8,6 +8,7 @@ use tokio::sync::Mutex;
 use tokio::time::Instant;
 
 use super::environment::{Environment, Variables};
+use super::is_confined_to_path;
 use super::program::ask;
 
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -19,7 +20,7 @@ static LAST_ANSWER: Mutex<Option<(Instant, Variables)>> = Mutex::const_new(None)
 /// Empty if there is no shell to ask, or if it does not answer in time.
 pub async fn variables(own: &Environment) -> Variables {
     // From a terminal we have the shell's environment already, and a second shell would fight for that terminal.
-    let is_needless = cfg!(any(windows, test)) || std::fs::File::open("/dev/tty").is_ok();
+    let is_needless = cfg!(any(windows, test)) || is_confined_to_path() || std::fs::File::open("/dev/tty").is_ok();
     let Some(shell) = own.get("SHELL").filter(|_| !is_needless) else { return Variables::new() };
     let mut last = LAST_ANSWER.lock().await;
     if last.as_ref().is_none_or(|(asked, _)| asked.elapsed() > REMEMBERED_FOR) {

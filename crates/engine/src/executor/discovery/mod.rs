@@ -81,6 +81,11 @@ pub(super) async fn search(kind: &Kind, mapping: &Mapping) -> Search {
     Search::new(mapping.program.as_deref().unwrap_or(kind.program), Environment::for_agents(&mapping.env).await)
 }
 
+/// `A2A_DISCOVERY=path` leaves the login shell and the usual folders out.
+fn is_confined_to_path() -> bool {
+    std::env::var_os("A2A_DISCOVERY").is_some_and(|choice| choice == "path")
+}
+
 impl Installation {
     fn not_found(kind: &Kind) -> Self {
         Self {

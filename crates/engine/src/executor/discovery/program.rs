@@ -3,20 +3,18 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{env, io};
+use std::io;
 
 use serde_json::Value;
 use tokio::process::Command;
 use tokio::time::timeout;
 
-use super::{Environment, folders, shim};
+use super::{Environment, folders, is_confined_to_path, shim};
 use crate::executor::driver::last_words;
 use crate::executor::process::{Exit, Process, ProcessTree};
 use crate::home::expand_tilde;
 use crate::{Problem, Text, problem};
 
-/// When set, the only folders in which agents are looked for.
-const SEARCH_VARIABLE: &str = "A2A_AGENT_PATH";
 const PROBE_PATIENCE: Duration = Duration::from_secs(120);
 const LONGEST_REPLY: usize = 4 << 20;
 
@@ -42,12 +40,9 @@ pub struct Search {
 impl Search {
     /// `name` is a bare name or a path.
     pub fn new(name: &str, environment: Environment) -> Self {
-        let folders = match env::var_os(SEARCH_VARIABLE) {
-            Some(chosen) => env::split_paths(&chosen).filter(|folder| folder.is_absolute()).collect(),
-            // No unit test may come across an agent that is installed on the machine.
-            None if cfg!(test) => Vec::new(),
-            None => [environment.path(), folders::usual(&environment)].concat(),
-        };
+        let usual = if is_confined_to_path() { Vec::new() } else { folders::usual(&environment) };
+        // No unit test may come across an agent that is installed on the machine.
+        let folders = if cfg!(test) { Vec::new() } else { [environment.path(), usual].concat() };
         Self { name: expand_tilde(Path::new(name)), folders, environment }
     }
 

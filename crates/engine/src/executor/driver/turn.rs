@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use tokio::process::Command;
-use tokio::time::{Instant, MissedTickBehavior, interval_at, sleep_until, timeout};
+use tokio::time::{Instant, MissedTickBehavior, interval_at, sleep, sleep_until, timeout};
 
 use super::folders::Folders;
 use super::{Ready, Report, Setup};
@@ -18,6 +18,7 @@ use crate::{Problem, disk, text};
 /// How long a program may stay after its last record. With the time that it gets to stop, that is under 30 s.
 pub(super) const LINGER: Duration = Duration::from_secs(20);
 const CLEAN_UP_PATIENCE: Duration = Duration::from_secs(60);
+const CLEAN_UP_AFTER_STOP: Duration = Duration::from_secs(11);
 const TICK: Duration = Duration::from_secs(1);
 const NOTE_PROCESSES_EVERY: Duration = Duration::from_secs(3);
 
@@ -72,13 +73,20 @@ impl Turn<'_> {
         self.checkpoint(&process.tree).await;
         let is_stopped = tokio::select! {
             () = self.follow(&mut process, &mut *reader, &mut report, &mut stored) => false,
-            () = self.run.stop_requested() => true,
+            () = self.run.stop_requested() => !report.is_over,
         };
         let exit = process.end(|line| reader.line(&line, &mut report, self.run)).await;
         reader.finish(&exit, &mut report, self.run);
         self.store_session(&report, &mut stored).await;
         if let Some(session) = report.session.as_ref().filter(|_| report.has_work_elsewhere) {
-            timeout(CLEAN_UP_PATIENCE, ready.agent.end_work_elsewhere(self.program, &session.id)).await.ok();
+            let out_of_time = async {
+                timeout(CLEAN_UP_PATIENCE, self.run.stop_requested()).await.ok();
+                sleep(CLEAN_UP_AFTER_STOP).await;
+            };
+            tokio::select! {
+                () = ready.agent.end_work_elsewhere(self.program, &session.id) => {}
+                () = out_of_time => tracing::warn!("an agent's service may still be working on a finished task"),
+            }
         }
         Ok(if is_stopped { End::Stopped(report) } else { End::Ran(report, exit) })
     }
