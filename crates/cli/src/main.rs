@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use a2a_engine::i18n::Catalog;
 use a2a_engine::{Home, Problem, Settings, catalog, problem};
 
-static CATALOG: Catalog = catalog!["help", "install", "messages"];
+static CATALOG: Catalog = catalog!["agents", "help", "install", "messages"];
 
 fn main() -> ExitCode {
     let home = Home::locate();

@@ -11,6 +11,7 @@ mod pair;
 mod pause;
 mod profiles;
 mod service;
+mod sessions;
 mod start;
 mod status;
 mod token;
@@ -58,6 +59,8 @@ enum Command {
     Resume,
     #[command(about = help!("about_cancel"))]
     Cancel(cancel::Cancel),
+    #[command(subcommand, about = help!("about_sessions"))]
+    Sessions(sessions::Sessions),
     #[command(subcommand, about = help!("about_profiles"))]
     Profiles(profiles::Profiles),
     #[command(subcommand, about = help!("about_config"))]
@@ -105,6 +108,7 @@ impl Cli {
             Command::Pause => pause::pause(context).await,
             Command::Resume => pause::resume(context).await,
             Command::Cancel(cancel) => cancel.run(context).await,
+            Command::Sessions(sessions) => sessions.run(context),
             Command::Profiles(profiles) => profiles.run(context).await,
             Command::Config(config) => config.run(context),
             Command::Token(token) => token.run(context).await,

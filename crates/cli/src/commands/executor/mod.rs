@@ -1,3 +1,4 @@
+mod detect;
 mod set;
 mod show;
 mod test;
@@ -9,6 +10,8 @@ use crate::parse::help;
 
 #[derive(Subcommand)]
 pub enum Executor {
+    #[command(about = help!("about_executor_detect"))]
+    Detect(Format),
     #[command(subcommand, about = help!("about_executor_set"))]
     Set(Box<set::Set>),
     #[command(about = help!("about_executor_show"))]
@@ -20,6 +23,7 @@ pub enum Executor {
 impl Executor {
     pub async fn run(self, context: &Context) -> Exit {
         match self {
+            Self::Detect(format) => detect::run(context, &format).await,
             Self::Set(set) => set.run(context).await,
             Self::Show(format) => show::run(context, &format),
             Self::Test(test) => test.run(context).await,
