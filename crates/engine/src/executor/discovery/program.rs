@@ -1,9 +1,9 @@
 //! An agent's program, with the environment that it needs.
 
 use std::ffi::OsStr;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::io;
 
 use serde_json::Value;
 use tokio::process::Command;

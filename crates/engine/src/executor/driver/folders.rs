@@ -20,7 +20,9 @@ impl Folders {
         let parent = workspace.join(PARENT);
         let output =
             fresh_folder(&parent, &names::file_name(task_id)).map_err(|error| disk::unwritable(&parent, &error))?;
-        Ok(Self { output, input: parent.join(format!(".input-{}", uuid::Uuid::new_v4().simple())) })
+        let input = parent.join(format!(".input-{}", output.file_name().unwrap_or_default().display()));
+        remove_input(&input);
+        Ok(Self { output, input })
     }
 
     /// Writes a file for the agent to read, and gives its path.
@@ -40,7 +42,7 @@ impl Drop for Folders {
 pub fn remove_input(folder: &Path) {
     // An agent may have put a link in the parent's place.
     if folder.parent().is_some_and(|parent| parent.ends_with(PARENT) && !parent.is_symlink()) {
-        fs::remove_dir_all(folder).ok();
+        fs::remove_dir_all(folder).or_else(|_| fs::remove_file(folder)).ok();
     }
 }
 

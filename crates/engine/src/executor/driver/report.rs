@@ -26,8 +26,18 @@ const LOGIN_WORDS: &[&str] = &[
     "hermes setup",
     "令牌",
 ];
-const QUOTA_WORDS: &[&str] =
-    &["rate limit", "rate_limit", "usage limit", "hit your limit", "quota", "balance", "billing", "余额", "额度"];
+const QUOTA_WORDS: &[&str] = &[
+    "rate limit",
+    "rate_limit",
+    "usage limit",
+    "hit your limit",
+    "quota",
+    "credit balance",
+    "insufficient balance",
+    "billing",
+    "余额",
+    "额度",
+];
 const OUTAGE_WORDS: &[&str] = &["econnrefused", "enotfound", "connection refused", "connection error", "error sending"];
 
 #[derive(Default)]
@@ -152,8 +162,8 @@ pub fn last_words(output: &str) -> Text {
 }
 
 fn first_words(words: &str) -> Text {
-    let redacted = Redactor::default().redact(&words.split_whitespace().collect::<Vec<_>>().join(" "));
-    match redacted.shortened(QUOTED_CHARS).as_str() {
+    let redacted = Redactor::default().redact(words).shortened(QUOTED_CHARS);
+    match redacted.as_str().split_whitespace().collect::<Vec<_>>().join(" ").as_str() {
         "" => text!("agent_said_nothing"),
         words => Text::verbatim(words),
     }

@@ -50,7 +50,9 @@ impl Setup {
     pub(super) fn instructions(&self, workspace: &Path) -> Result<Option<String>, Problem> {
         let Some(file) = &self.mapping.instruction_file else { return Ok(None) };
         let path = workspace.join(expand_tilde(Path::new(file)));
-        if !path.is_file() {
+        // A task could replace the file with a link, to have us read out what it may not read itself.
+        let is_private = |path: &Path| self.private_folders().iter().any(|private| path.starts_with(private));
+        if !dunce::canonicalize(&path).is_ok_and(|real| real.is_file() && (is_private(&path) || !is_private(&real))) {
             return Err(problem!(Executor, "instruction_file_missing", path = path));
         }
         let bytes = std::fs::read(&path).map_err(|error| disk::unreadable(&path, &error))?;

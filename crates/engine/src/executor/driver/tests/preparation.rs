@@ -35,6 +35,20 @@ fn a_field_that_cannot_work_is_named() {
 }
 
 #[tokio::test]
+async fn an_instruction_file_turned_into_a_link_to_our_folder_is_not_read() {
+    let mut agent = claude(OK);
+    agent.write("ws/AGENT.md", "Be brief.");
+    agent.write(".a2a/runtime.json", "{}");
+    agent.mapping.instruction_file = Some("AGENT.md".into());
+    let (executor, file) = (agent.executor(), agent.root.join("ws/AGENT.md"));
+
+    fs::remove_file(&file).unwrap();
+    symlink(agent.home.profiles_file(), file).unwrap();
+
+    assert!(matches!(executor.run(&job(None, "hi"), &agent.watched_run().0).await, Outcome::NotStarted(_)));
+}
+
+#[tokio::test]
 async fn a_program_is_probed_once_until_it_is_upgraded() {
     let agent = claude(OK);
     let (executor, probes) = (agent.executor(), || agent.read("calls").matches("--help").count());
