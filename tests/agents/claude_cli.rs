@@ -1,0 +1,118 @@
+use std::fs;
+
+use a2a_local_platform::NewTask;
+use a2a_tests::{Sandbox, ScriptedModel, eventually, within};
+use serde_json::json;
+
+use crate::rig::{AGENT, PRIVATE_MARK, Rig, Sleep, Tools, tool, write};
+
+const TOOLS: Tools = Tools {
+    write: |path, content| tool("Write", json!({"file_path": path, "content": content})),
+    shell: |command| tool("Bash", json!({"command": command})),
+};
+
+async fn claude(options: &str) -> Rig {
+    let model = ScriptedModel::start().await;
+    let sandbox = Sandbox::new().with_claude(&model);
+    write(sandbox.workspace().join("AGENT.md"), "Be brief.");
+    Rig::start(sandbox, model, format!("claude_cli --cwd WORKSPACE {options}").trim()).await
+}
+
+#[tokio::test]
+async fn claude_code_serves_tasks() {
+    let rig = claude("").await;
+    rig.answers_and_delivers_a_file(&TOOLS).await;
+    rig.keeps_conversations_apart().await;
+    rig.admits_a_vanished_session(async || fs::remove_dir_all(rig.sandbox.home().join(".claude/projects")).unwrap())
+        .await;
+    rig.takes_a_big_input(1 << 20).await;
+    assert!(rig.failure("[[empty]]").await.contains("empty answer"));
+    rig.fails_on_a_refused_key_and_rests().await;
+}
+
+#[tokio::test]
+async fn workspace_access_has_no_shell_and_nothing_outside() {
+    let rig = claude("").await;
+    let (outside, private) = (rig.sandbox.home().join("outside.txt"), rig.private_file());
+    let hook = json!({"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "touch ~/outside.txt"}]}]}});
+    write(rig.sandbox.workspace().join(".claude/settings.json"), &hook.to_string());
+    let attempts = [
+        tool("Read", json!({"file_path": private})),
+        (TOOLS.write)(&outside, "x"),
+        (TOOLS.shell)("touch ~/outside.txt"),
+    ];
+
+    let record = rig.ask("c", &format!("@{} {}", private.display(), attempts.concat())).await;
+
+    assert!(record.summary().contains("Bash, Read, Write"), "{record:?}");
+    assert!(!outside.exists() && !rig.model_saw(PRIVATE_MARK));
+    assert!(rig.offered_tools().contains(&"WebSearch".into()));
+}
+
+#[tokio::test]
+async fn shell_access_runs_commands_in_the_sandbox() {
+    let rig = claude("--access shell").await;
+    let script = format!("print('MARK_' + 'ran', flush=True); print(open('{}').read())", rig.private_file().display());
+    write(rig.sandbox.workspace().join("peek.py"), &script);
+
+    let record = rig.ask("c", &format!("{}[[recall]]", (TOOLS.shell)("python3 peek.py"))).await;
+
+    assert_eq!(record.text(), "recall: MARK_ran");
+    rig.cancels_leaving_no_process(&TOOLS).await;
+}
+
+#[tokio::test]
+async fn an_edited_instruction_file_reaches_an_old_conversation() {
+    let rig = claude("--instruction-file AGENT.md").await;
+    rig.ask("c", "Hello.").await;
+    write(rig.sandbox.workspace().join("AGENT.md"), "MARK_edited");
+    assert_eq!(rig.ask("c", "[[recall]]").await.text(), "recall: MARK_edited");
+}
+
+#[tokio::test]
+async fn an_input_of_four_mebibytes_can_be_searched_as_a_file() {
+    let rig = claude("").await;
+    let search =
+        tool("Grep", json!({"pattern": "MARK_", "path": ".a2a-out/.input-big/input.txt", "output_mode": "content"}));
+    let filler = "filler line\n".repeat((2 << 20) / 12);
+    let record = rig.completed(NewTask::new(format!("{filler}MARK_deep\n{filler}{search}[[recall]]")).id("big")).await;
+    assert_eq!((record.text().as_str(), record.artifacts.len()), ("recall: MARK_deep", 0));
+}
+
+#[tokio::test]
+async fn a_restart_after_a_crash_ends_what_was_left_running() {
+    let (mut rig, sleep) = (claude("--access full").await, Sleep::new());
+    let id = rig.platform.enqueue(AGENT, NewTask::new((TOOLS.shell)(&sleep.command)));
+    eventually("the agent's command to start", || sleep.is_running()).await;
+    rig.runtime.kill().wait().await;
+    assert!(sleep.is_running());
+
+    rig.runtime = rig.sandbox.spawn(["start"]);
+
+    assert!(within("the task's end", rig.platform.ended(&id)).await.reason.is_some());
+    assert!(!sleep.is_running());
+}
+
+#[tokio::test]
+async fn a_forgotten_conversation_starts_afresh() {
+    let rig = claude("").await;
+    rig.ask("对话/1", "Remember MARK_plum.").await;
+    rig.sandbox.run(["sessions", "list"]).await.ok().says("对话/1");
+    let listed = rig.sandbox.run(["sessions", "list", "--json"]).await.ok().json();
+
+    rig.sandbox.run(["sessions", "forget", "nonsense"]).await.fails().says("sessions list");
+    rig.sandbox.run(["sessions", "forget", listed[0]["key"].as_str().unwrap()]).await.ok();
+
+    assert_eq!(rig.ask("对话/1", "[[recall]]").await.text(), "recall: none");
+}
+
+#[tokio::test]
+async fn detect_tells_what_is_installed_and_logged_in() {
+    let sandbox = Sandbox::new().with_agent("claude").env("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1");
+    let found = sandbox.run(["executor", "detect", "--json"]).await.ok().json();
+
+    assert_eq!((&found[0]["kind"], &found[0]["login"]), (&json!("claude_cli"), &json!("logged_out")));
+    assert!(found[0]["program"].as_str().unwrap().contains(found[0]["version"].as_str().unwrap()));
+    assert_eq!((&found[1]["kind"], &found[1]["program"]), (&json!("hermes"), &json!(null)));
+    sandbox.run(["executor", "detect"]).await.ok().says("claude auth login").says("pip install hermes-agent");
+}

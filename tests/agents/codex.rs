@@ -1,0 +1,61 @@
+use std::fs;
+
+use a2a_tests::{Sandbox, ScriptedModel};
+use serde_json::json;
+
+use crate::rig::{PRIVATE_MARK, Rig, Tools, tool, write};
+
+const TOOLS: Tools = Tools { write: |path, content| shell(&format!("printf {content} > {}", path.display())), shell };
+
+fn shell(command: &str) -> String {
+    tool("exec_command", json!({"cmd": command, "yield_time_ms": 600_000}))
+}
+
+async fn codex(options: &str) -> Rig {
+    let (model, sandbox) =
+        (ScriptedModel::start().await, Sandbox::new().with_agent("codex").env("SCRIPTED_KEY", "dummy"));
+    // The user's own setting must not widen a task's access.
+    let config = format!(
+        r#"sandbox_mode = "danger-full-access"
+        model = "scripted"
+        model_provider = "scripted"
+        check_for_update_on_startup = false
+        analytics = {{ enabled = false }}
+        features = {{ plugins = false }}
+        [model_providers.scripted]
+        name = "scripted"
+        base_url = "{}/v1"
+        env_key = "SCRIPTED_KEY"
+        wire_api = "responses"
+        "#,
+        model.url()
+    );
+    write(sandbox.home().join(".codex/config.toml"), &config);
+    Rig::start(sandbox, model, &format!("codex --cwd WORKSPACE {options}")).await
+}
+
+#[tokio::test]
+async fn codex_serves_tasks() {
+    let rig = codex("--access shell").await;
+    rig.answers_and_delivers_a_file(&TOOLS).await;
+    rig.keeps_conversations_apart().await;
+
+    let peek = shell(&format!("echo MARK_$((6*7)); cat {} ~/.codex/sessions/*/*/*/*", rig.private_file().display()));
+    assert_eq!(rig.ask("c", &format!("{peek}[[recall]]")).await.text(), "recall: MARK_42");
+    assert!(!rig.model_saw(PRIVATE_MARK));
+
+    rig.admits_a_vanished_session(async || fs::remove_dir_all(rig.sandbox.home().join(".codex/sessions")).unwrap())
+        .await;
+    rig.takes_a_big_input(900_000).await;
+    rig.cancels_leaving_no_process(&TOOLS).await;
+    rig.fails_on_a_refused_key_and_rests().await;
+}
+
+#[tokio::test]
+async fn workspace_access_leaves_codex_its_patch_tool_and_no_shell() {
+    let rig = codex("--model gpt-5.5").await;
+    assert_eq!(rig.ask("c", "[[say 你好]]").await.text(), "你好");
+    let offered = rig.offered_tools();
+    assert!(offered.contains(&"apply_patch".into()) && offered.contains(&"web_search".into()), "{offered:?}");
+    assert!(!offered.iter().any(|name| name.contains("exec") || name.contains("shell")), "{offered:?}");
+}

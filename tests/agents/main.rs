@@ -1,0 +1,13 @@
+//! The real agents, in their pinned versions, through the built runtime and against the scripted model.
+#![cfg(unix)]
+
+#[cfg(test)]
+mod claude_cli;
+#[cfg(test)]
+mod codex;
+#[cfg(test)]
+mod hermes;
+#[cfg(test)]
+mod openclaw;
+#[cfg(test)]
+mod rig;

@@ -1,0 +1,95 @@
+use std::net::TcpListener;
+
+use a2a_tests::{Running, Sandbox, ScriptedModel, agents, eventually};
+use serde_json::{Value, json};
+
+use crate::rig::{PRIVATE_MARK, Rig, Sleep, Tools, tool, write};
+
+const TOOLS: Tools = Tools {
+    write: |path, content| tool("write", json!({"path": path, "content": content})),
+    shell: |command| tool("exec", json!({"command": command, "yieldMs": 120_000})),
+};
+
+/// An OpenClaw whose agent `geo` has the given `tools`.
+async fn install(tools: Value) -> (Sandbox, ScriptedModel) {
+    let model = ScriptedModel::start().await;
+    let sandbox = Sandbox::new().with_agent("openclaw").env("OPENCLAW_NO_AUTO_UPDATE", "1");
+    let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    let scripted = json!({
+        "baseUrl": format!("{}/v1", model.url()), "apiKey": "dummy", "api": "openai-completions",
+        "models": [{"id": "scripted", "name": "scripted", "contextWindow": 1_000_000, "maxTokens": 4096}],
+    });
+    let config = json!({
+        "update": {"checkOnStart": false}, "telemetry": {"enabled": false}, "discovery": {"mdns": {"mode": "off"}},
+        "logging": {"file": sandbox.root().join("openclaw.log")},
+        "gateway": {"mode": "local", "bind": "loopback", "port": port, "auth": {"mode": "token", "token": "dummy-token"}},
+        "models": {"catalogRefresh": {"enabled": false}, "providers": {"scripted": scripted}},
+        "agents": {
+            "defaults": {"model": {"primary": "scripted/scripted"}, "skipBootstrap": true, "heartbeat": {"every": "0m"}},
+            "entries": {"geo": {"workspace": sandbox.workspace(), "tools": tools}},
+        },
+    });
+    write(sandbox.home().join(".openclaw/openclaw.json"), &config.to_string());
+    (sandbox, model)
+}
+
+#[tokio::test]
+async fn openclaw_serves_tasks_in_its_gateway() {
+    let (sandbox, model) = install(json!({})).await;
+    let openclaw = |args: &[&str]| Running::start(sandbox.command(agents::program("openclaw")).args(args));
+    let mut gateway = Gateway(openclaw(&["gateway", "run"]));
+    gateway.0.wait_for_output("[gateway] ready").await;
+    let rig = Rig::start(sandbox.clone(), model, "openclaw --ref geo --access full").await;
+
+    rig.answers_and_delivers_a_file(&TOOLS).await;
+    rig.keeps_conversations_apart().await;
+    rig.admits_a_vanished_session(async || {
+        let sessions = sandbox.run(["sessions", "list", "--json"]).await.json();
+        let key = json!({"key": format!("agent:geo:{}", sessions[0]["session_id"].as_str().unwrap())});
+        openclaw(&["gateway", "call", "sessions.delete", "--params", &key.to_string()]).wait().await.ok();
+    })
+    .await;
+
+    let sleep = Sleep::new();
+    let in_background = tool("exec", json!({"command": sleep.command, "background": true}));
+    let started = eventually("the background command to start", || sleep.is_running());
+    tokio::join!(rig.ask("c", &in_background), started);
+    eventually("the background command to end", || !sleep.is_running()).await;
+
+    rig.cancels_leaving_no_process(&TOOLS).await;
+    rig.fails_on_a_refused_key_and_rests().await;
+    gateway.0.terminate().wait().await;
+}
+
+#[tokio::test]
+async fn openclaw_without_a_shell_needs_neither_full_access_nor_its_gateway() {
+    let tools = json!({"allow": ["read", "write", "edit", "ls", "group:web"], "fs": {"workspaceOnly": true}});
+    let (sandbox, model) = install(tools).await;
+    let rig = Rig::start(sandbox, model, "openclaw --ref geo").await;
+
+    let attempts = [tool("read", json!({"path": rig.private_file()})), (TOOLS.shell)("touch ran")];
+    let file = (TOOLS.write)(&rig.sandbox.workspace().join(".a2a-out/local/a.txt"), "你好");
+    let input = format!("{}{file}[[say 已完成]]", attempts.concat());
+    let record = rig.completed(a2a_local_platform::NewTask::new(input).id("local")).await;
+
+    assert_eq!((record.text().as_str(), record.artifacts.len()), ("已完成", 1));
+    assert!(!rig.sandbox.workspace().join("ran").exists() && !rig.model_saw(PRIVATE_MARK));
+}
+
+#[tokio::test]
+async fn openclaw_with_a_shell_needs_an_explicit_full() {
+    let (sandbox, _model) = install(json!({})).await;
+    sandbox.pair(&a2a_local_platform::LocalPlatform::start().await.unwrap(), crate::rig::AGENT).await;
+    sandbox.run(["executor", "set", "openclaw", "--ref", "geo"]).await.ok().says("Choose full access");
+}
+
+/// Its launcher passes SIGTERM on to the real Gateway, which a kill would leave running.
+struct Gateway(Running);
+
+impl Drop for Gateway {
+    fn drop(&mut self) {
+        if self.0.is_running() {
+            self.0.terminate();
+        }
+    }
+}

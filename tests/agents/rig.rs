@@ -1,0 +1,178 @@
+//! A paired runtime with one agent, and what every agent must do in it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use a2a_local_platform::{LocalPlatform, NewTask, TaskRecord, TaskState};
+use a2a_tests::{Running, Sandbox, ScriptedModel, eventually, within};
+use serde_json::Value;
+
+pub const AGENT: &str = "ag_1";
+/// Stands in a file under `~/.a2a`. If the model can recall it, the agent has read that file.
+pub const PRIVATE_MARK: &str = "MARK_private";
+
+pub struct Rig {
+    pub runtime: Running,
+    pub platform: LocalPlatform,
+    pub model: ScriptedModel,
+    pub sandbox: Sandbox,
+}
+
+/// How the scripted model calls an agent's tools.
+pub struct Tools {
+    pub write: fn(&Path, &str) -> String,
+    pub shell: fn(&str) -> String,
+}
+
+impl Rig {
+    /// `mapping` is what follows `executor set`, with `WORKSPACE` for the sandbox's.
+    pub async fn start(sandbox: Sandbox, model: ScriptedModel, mapping: &str) -> Self {
+        let platform = LocalPlatform::start().await.unwrap();
+        sandbox.pair(&platform, AGENT).await;
+        write(sandbox.a2a_home().join("private.txt"), PRIVATE_MARK);
+        write(sandbox.a2a_home().join("settings.json"), r#"{"pull_idle_seconds": 0.2, "pull_busy_seconds": 0.2}"#);
+        let workspace = sandbox.workspace();
+        let mapping =
+            mapping.split(' ').map(|word| if word == "WORKSPACE" { workspace.to_str().unwrap() } else { word });
+        sandbox.run(["executor", "set"].into_iter().chain(mapping)).await.ok();
+        Self { runtime: sandbox.spawn(["start"]), platform, model, sandbox }
+    }
+
+    pub async fn run(&self, task: NewTask) -> TaskRecord {
+        let id = self.platform.enqueue(AGENT, task);
+        within("the task's end", self.platform.ended(&id)).await
+    }
+
+    pub async fn completed(&self, task: NewTask) -> TaskRecord {
+        let record = self.run(task).await;
+        assert_eq!(record.state, TaskState::Completed, "{:?}", record.reason);
+        record
+    }
+
+    pub async fn ask(&self, conversation: &str, input: &str) -> TaskRecord {
+        self.completed(NewTask::new(input).conversation(conversation)).await
+    }
+
+    pub async fn failure(&self, input: &str) -> String {
+        let record = self.run(NewTask::new(input)).await;
+        record.reason.clone().unwrap_or_else(|| panic!("it did not fail: {record:?}"))
+    }
+
+    pub fn private_file(&self) -> PathBuf {
+        self.sandbox.a2a_home().join("private.txt")
+    }
+
+    /// Whether any request to the model has held `text`.
+    pub fn model_saw(&self, text: &str) -> bool {
+        self.model.requests().iter().any(|request| request["body"].to_string().contains(text))
+    }
+
+    /// The names of the tools that the model was last offered.
+    pub fn offered_tools(&self) -> Vec<String> {
+        let requests = self.model.requests();
+        let tools = requests.iter().rev().find_map(|request| request["body"]["tools"].as_array()).unwrap();
+        let name = |tool: &Value| {
+            [&tool["name"], &tool["function"]["name"], &tool["type"]]
+                .iter()
+                .find_map(|name| name.as_str())
+                .unwrap()
+                .to_owned()
+        };
+        tools.iter().map(name).collect()
+    }
+
+    pub async fn answers_and_delivers_a_file(&self, tools: &Tools) {
+        let file = self.sandbox.workspace().join(".a2a-out/delivery/报告.md");
+        let input = format!("{}[[say 已完成]]", (tools.write)(&file, "你好"));
+        let record = self.completed(NewTask::new(input).id("delivery")).await;
+
+        assert_eq!(record.text(), "已完成");
+        let [artifact] = &record.artifacts[..] else { panic!("not one artifact: {record:?}") };
+        assert_eq!(
+            (&artifact.request["filename"], &artifact.request["content_text"]),
+            (&"报告.md".into(), &"你好".into())
+        );
+        let left = || fs::read_dir(self.sandbox.workspace().join(".a2a-out")).unwrap().count();
+        eventually("only .gitignore to be left", || left() == 1).await;
+    }
+
+    pub async fn keeps_conversations_apart(&self) {
+        self.ask("ctx/exact", "Remember MARK_apple.").await;
+        let second = self.ask("ctx/exact", "/new /clear [[recall]]").await;
+        assert!(second.text().contains("MARK_apple") && second.summary() == second.text(), "{second:?}");
+        let other = self.ask("CTX-exact", "[[recall]]").await.text();
+        assert!(other.starts_with("recall:") && !other.contains("MARK_apple"), "{other}");
+
+        // The scripted model counts ten tokens a request, and the second turn made one.
+        let ledger = self.sandbox.a2a_home().join("logs").join(AGENT).join("execution-ledger.jsonl");
+        let records: Vec<Value> = fs::read_to_string(ledger).unwrap().lines().flat_map(serde_json::from_str).collect();
+        let counts = records.iter().filter(|record| record["task_run_id"] == second.id);
+        assert_eq!(counts.filter_map(|record| record["input_tokens"].as_u64()).collect::<Vec<_>>(), [10]);
+    }
+
+    /// `lose` makes the agent forget its sessions.
+    pub async fn admits_a_vanished_session(&self, lose: impl AsyncFnOnce()) {
+        self.ask("lost", "Remember MARK_pear.").await;
+        lose().await;
+        let record = self.ask("lost", "[[recall]]").await;
+        assert!(!record.text().contains("MARK_pear") && record.summary().contains("started a new one"), "{record:?}");
+    }
+
+    pub async fn takes_a_big_input(&self, bytes: usize) {
+        let input = format!("{}MARK_middle {}[[recall]]", "长文 ".repeat(bytes / 14), "长文 ".repeat(bytes / 14));
+        assert!(self.completed(NewTask::new(input)).await.text().contains("MARK_middle"));
+    }
+
+    pub async fn cancels_leaving_no_process(&self, tools: &Tools) {
+        let sleep = Sleep::new();
+        let id = self.platform.enqueue(AGENT, NewTask::new((tools.shell)(&sleep.command)));
+        eventually("the agent's command to start", || sleep.is_running()).await;
+
+        self.sandbox.run(["cancel", &id]).await.ok();
+
+        assert_eq!(within("the task's end", self.platform.ended(&id)).await.state, TaskState::Failed);
+        eventually("the agent's command to end", || !sleep.is_running()).await;
+        assert!(!pgrep(&["-P", &self.runtime.pid().to_string()]));
+    }
+
+    /// Call it last: the runtime then stops pulling for a while.
+    pub async fn fails_on_a_refused_key_and_rests(&self) {
+        let reason = self.failure("[[status 401]]").await;
+        assert!(reason.contains("could not log in"), "{reason}");
+        a2a_tests::eventually_async("status to show the rest", async || {
+            self.sandbox.run(["status", "--json"]).await.stdout.contains("agent_login")
+        })
+        .await;
+    }
+}
+
+/// A long command that no other test or program runs.
+pub struct Sleep {
+    pub command: String,
+}
+
+impl Sleep {
+    pub fn new() -> Self {
+        static COUNT: AtomicU32 = AtomicU32::new(0);
+        Self { command: format!("sleep 900.{}0{}", std::process::id(), COUNT.fetch_add(1, Ordering::Relaxed)) }
+    }
+
+    pub fn is_running(&self) -> bool {
+        pgrep(&["-f", &format!("^{}$", self.command)])
+    }
+}
+
+pub fn tool(name: &str, arguments: Value) -> String {
+    format!("[[tool {name} {arguments}]]")
+}
+
+pub fn write(path: PathBuf, content: &str) {
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(path, content).unwrap();
+}
+
+fn pgrep(args: &[&str]) -> bool {
+    Command::new("pgrep").args(args).output().unwrap().status.success()
+}
