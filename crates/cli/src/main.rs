@@ -3,13 +3,14 @@
 mod commands;
 mod output;
 mod parse;
+mod secret_input;
 
 use std::process::ExitCode;
 
 use a2a_engine::i18n::Catalog;
 use a2a_engine::{Home, Problem, Settings, catalog, problem};
 
-static CATALOG: Catalog = catalog!["agents", "help", "install", "messages"];
+static CATALOG: Catalog = catalog!["agent2agent", "agents", "help", "install", "messages"];
 
 fn main() -> ExitCode {
     let home = Home::locate();

@@ -50,6 +50,11 @@ impl AgentDir {
         self.kept_root().join(names::file_name(task_id))
     }
 
+    /// The Agent2Agent server's tasks and answers.
+    pub fn shared_tasks(&self) -> PathBuf {
+        self.root().join("shared")
+    }
+
     pub fn undelivered_root(&self) -> PathBuf {
         self.root().join("undelivered")
     }

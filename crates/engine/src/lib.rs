@@ -26,6 +26,7 @@ mod report;
 mod runner;
 pub mod service;
 pub mod settings;
+pub mod share;
 pub mod signals;
 pub mod snapshot;
 mod supervise;
@@ -40,4 +41,4 @@ pub use problem::{Area, Problem};
 pub use report::kept;
 pub use settings::Settings;
 
-static CATALOG: i18n::Catalog = catalog!["account", "agents", "common", "executor", "runner", "service"];
+static CATALOG: i18n::Catalog = catalog!["account", "agent2agent", "agents", "common", "executor", "runner", "service"];

@@ -1,5 +1,7 @@
 //! `settings.json`: all that is settable and not part of a profile.
 
+use std::net::{IpAddr, Ipv4Addr};
+use std::num::NonZeroU16;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -33,6 +35,19 @@ pub struct Settings {
     pub keep_awake: bool,
     pub notifications: bool,
     pub notify_finished: bool,
+    /// The id of the agent that is shared over Agent2Agent. Empty for none.
+    pub share_agent: String,
+    pub share_host: IpAddr,
+    pub share_port: u16,
+    /// The address for the agent's card, behind a proxy.
+    pub share_public_url: String,
+    /// What the card says that the agent does.
+    pub share_description: String,
+    /// How long a blocking call waits. The work goes on.
+    pub share_reply_timeout_seconds: Seconds,
+    pub share_max_turns: NonZeroU16,
+    /// Allows push notifications to loopback, private and link-local addresses.
+    pub share_private_callbacks: bool,
 }
 
 impl Default for Settings {
@@ -53,6 +68,14 @@ impl Default for Settings {
             keep_awake: true,
             notifications: true,
             notify_finished: false,
+            share_agent: String::new(),
+            share_host: Ipv4Addr::LOCALHOST.into(),
+            share_port: agent2agent::server::DEFAULT_PORT,
+            share_public_url: String::new(),
+            share_description: String::new(),
+            share_reply_timeout_seconds: Seconds(300.0),
+            share_max_turns: NonZeroU16::new(5).unwrap_or(NonZeroU16::MIN),
+            share_private_callbacks: false,
         }
     }
 }
@@ -72,6 +95,7 @@ impl Settings {
     /// Stores one setting and leaves the rest of the file, unknown keys included, as it is.
     pub fn set(home: &Home, key: &str, value: Value) -> Result<(), Problem> {
         check(key, &value, &Self::default().get(key)?)?;
+        crate::share::check_setting(home, key, value.as_str().unwrap_or_default())?;
         file(home).update(|stored| Ok(stored.insert(key.to_owned(), value))).map(drop)
     }
 
@@ -142,6 +166,8 @@ fn check(key: &str, value: &Value, default: &Value) -> Result<(), Problem> {
     }
     let expected = match default {
         _ if key == "language" => text!("expects_language"),
+        _ if key == "share_host" => text!("expects_address"),
+        _ if key == "share_max_turns" => text!("expects_turns"),
         _ if key.ends_with("_seconds") => text!("expects_seconds"),
         Value::Bool(_) => text!("expects_switch"),
         Value::Number(_) => text!("expects_count"),

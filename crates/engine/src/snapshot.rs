@@ -8,8 +8,10 @@ use ts_rs::TS;
 
 use crate::agent_dir::AgentDir;
 use crate::executor::Mapping;
+use crate::executor::remote::RemoteAgent;
 use crate::profile::{ExecutorOrigin, Profile};
 use crate::report::kept::{self, Undelivered};
+use crate::share::SharingStatus;
 use crate::{Area, Home, Problem, Settings, Text, text};
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
@@ -36,6 +38,8 @@ pub struct AgentSnapshot {
     pub heartbeat: HeartbeatStatus,
     pub pull: PullState,
     pub executor: ExecutorStatus,
+    /// `None` unless a running process is to share this agent.
+    pub sharing: Option<SharingStatus>,
     pub running_tasks: Vec<RunningTask>,
     pub awaiting_delivery: u32,
     pub undelivered: Vec<Undelivered>,
@@ -140,7 +144,10 @@ impl AgentSnapshot {
     /// The fields that the profile alone decides.
     pub(crate) fn of(profile: &Profile) -> Self {
         let mapping = profile.mapping().ok();
-        let location = |mapping: Mapping| mapping.url.or(mapping.cwd).or(mapping.workspace).or(mapping.reference);
+        let location = |mapping: Mapping| {
+            let agents = mapping.remote_agents().iter().map(RemoteAgent::label).reduce(|all, next| all + ", " + &next);
+            agents.or(mapping.url).or(mapping.cwd).or(mapping.workspace).or(mapping.reference)
+        };
         Self {
             profile: profile.key.clone(),
             agent_id: profile.agent_id.clone(),

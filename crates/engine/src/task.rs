@@ -17,6 +17,22 @@ pub struct Task {
     /// The sender's other fields, which an adapter may know.
     #[serde(default, skip_serializing_if = "Map::is_empty")]
     pub other_fields: Map<String, Value>,
+    /// Set if the task came over Agent2Agent, and not from the platform.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub caller: Option<Caller>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Caller {
+    /// The name of its token. `None` is a program on this machine, where no tokens are in use.
+    pub peer: Option<String>,
+}
+
+impl Caller {
+    /// Stands where a platform's address would.
+    pub(crate) fn origin(&self) -> String {
+        format!("agent2agent:{}", self.peer.as_deref().unwrap_or_default())
+    }
 }
 
 impl Task {

@@ -19,7 +19,7 @@ pub trait Host: Send + Sync + 'static {
 
     /// Refuses work, with a reason for the caller, when paused or not ready. A refusal uses up no turn,
     /// and the same message id may be sent again.
-    fn admit(&self, _request: &Request) -> Result<(), String> {
+    async fn admit(&self, _request: &Request) -> Result<(), String> {
         Ok(())
     }
 

@@ -28,7 +28,7 @@ pub const WRITE_TIMEOUT: Duration = Duration::from_secs(30);
 /// Between signs of life. The official Python client gives up after 5 s of silence.
 pub const KEEPALIVE: Duration = Duration::from_secs(3);
 /// For the host to return after a cancel; then its future is dropped.
-pub const CANCEL_GRACE: Duration = Duration::from_secs(10);
+pub const CANCEL_GRACE: Duration = Duration::from_secs(20);
 /// A context with no message for this long starts its turn count again.
 pub const TURN_RESET: Duration = Duration::from_secs(60 * 60);
 

@@ -39,6 +39,7 @@ use tokio::task::JoinHandle;
 use tokio_util::sync::{CancellationToken, DropGuard};
 use tokio_util::task::TaskTracker;
 use url::Url;
+pub use work::store_answer;
 
 use self::gate::Gate;
 use self::push::Pusher;

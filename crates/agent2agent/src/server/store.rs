@@ -53,9 +53,13 @@ impl Store {
     /// The answer goes first: once it is there, the task counts as completed whatever its record says.
     pub fn save(&self, record: &Record, answer: Option<&[u8]>) -> io::Result<()> {
         if let Some(answer) = answer {
-            self.write(&self.answer_path(&record.id), answer)?;
+            self.save_answer(&record.id, answer)?;
         }
         self.write(&self.record_path(&record.id), &serde_json::to_vec(record)?)
+    }
+
+    pub fn save_answer(&self, id: &str, answer: &[u8]) -> io::Result<()> {
+        self.write(&self.answer_path(id), answer)
     }
 
     pub fn read_answer(&self, id: &str) -> io::Result<Vec<u8>> {

@@ -1,5 +1,7 @@
 //! From a message to a task, and from the host's outcome to the task's ending.
 
+use std::io;
+use std::path::Path;
 use std::sync::Arc;
 
 use jiff::Timestamp;
@@ -10,6 +12,7 @@ use super::callback::Callback;
 use super::limits::{CANCEL_GRACE, UNFINISHED_PER_PEER};
 use super::record::{INTERRUPTED, Owner, Record};
 use super::registry::Watch;
+use super::store::{self, Store};
 use super::{Outcome, Progress, Request, Shared, push};
 use crate::model::{Artifact, File, Part, State};
 use crate::rpc::Fault;
@@ -21,7 +24,7 @@ pub async fn accept(shared: &Arc<Shared>, request: Request, callback: Option<Cal
     if let Some(earlier) = shared.registry.watch_message(&owner, &request.message_id) {
         return Ok(earlier);
     }
-    let refusal = check(shared, &owner, &request).err();
+    let refusal = check(shared, &owner, &request).await.err();
     let mut record = Record {
         id: request.task_id.clone(),
         owner,
@@ -45,7 +48,13 @@ pub async fn accept(shared: &Arc<Shared>, request: Request, callback: Option<Cal
     Ok(watch)
 }
 
-fn check(shared: &Shared, owner: &Owner, request: &Request) -> Result<(), String> {
+/// Stores an answer ahead of the task's ending, whether or not a server runs on `folder`. After a crash the task
+/// then counts as completed, so a host that keeps a journal can let go of its own copy. Blocks.
+pub fn store_answer(folder: &Path, task_id: &str, text: &str, files: &[File]) -> io::Result<()> {
+    Store::new(folder.into()).save_answer(task_id, &store::encode(&artifacts(text.into(), files.into())))
+}
+
+async fn check(shared: &Shared, owner: &Owner, request: &Request) -> Result<(), String> {
     if shared.stopping.is_cancelled() {
         return Err("The agent is shutting down. Nothing ran; send the message again later.".into());
     }
@@ -56,7 +65,7 @@ fn check(shared: &Shared, owner: &Owner, request: &Request) -> Result<(), String
     if unfinished.len() >= UNFINISHED_PER_PEER {
         return Err(format!("You have {UNFINISHED_PER_PEER} unfinished tasks here. Wait for one, or cancel one."));
     }
-    shared.host.admit(request)?;
+    shared.host.admit(request).await?;
     let most = shared.settings.read().max_turns;
     if !shared.turns.take(owner, &request.context_id, most) {
         // Clients know Hermes' turn cap by these opening words.

@@ -9,7 +9,9 @@ mod executor;
 mod logs;
 mod pair;
 mod pause;
+mod peers;
 mod profiles;
+mod serve;
 mod service;
 mod sessions;
 mod start;
@@ -67,6 +69,10 @@ enum Command {
     Config(config::Config),
     #[command(subcommand, about = help!("about_token"))]
     Token(token::Token),
+    #[command(about = help!("about_serve"))]
+    Serve(serve::Serve),
+    #[command(subcommand, about = help!("about_peers"))]
+    Peers(peers::Peers),
     #[command(about = help!("about_demo"))]
     Demo(demo::Demo),
     #[command(subcommand, about = help!("about_service"))]
@@ -92,7 +98,7 @@ impl Cli {
         let home = if let Command::Service(service) = &self.command { service.home().unwrap_or(home) } else { home };
         let context = &Context { home, choice: Choice { profile: self.profile, agent_id: self.agent_id } };
         let logging = match self.command {
-            Command::Start(_) | Command::Service(service::Service::Run { .. }) => {
+            Command::Start(_) | Command::Serve(_) | Command::Service(service::Service::Run { .. }) => {
                 Logging { file: Some((context.home.clone(), start::PROGRAM)), terminal: Some(tracing::Level::INFO) }
             }
             _ => Logging { file: None, terminal: Some(tracing::Level::WARN) },
@@ -112,6 +118,8 @@ impl Cli {
             Command::Profiles(profiles) => profiles.run(context).await,
             Command::Config(config) => config.run(context),
             Command::Token(token) => token.run(context).await,
+            Command::Serve(serve) => serve.run(context).await,
+            Command::Peers(peers) => peers.run(context).await,
             Command::Demo(demo) => demo.run().await,
             Command::Service(service) => service.run(context).await,
             Command::Completions(completions) => completions.run(),

@@ -2,7 +2,7 @@ use std::process::ExitCode;
 
 use a2a_engine::profile::{self, Profile, Profiles};
 use a2a_engine::snapshot::AgentSnapshot;
-use a2a_engine::{Engine, Problem, Scope, Settings, problem, signals, text};
+use a2a_engine::{Engine, Problem, Scope, Settings, problem, share, signals, text};
 use clap::Args;
 use futures_util::{Stream, StreamExt};
 
@@ -31,20 +31,11 @@ impl Start {
         self.run_until(context, signals::stop_requests()).await
     }
 
-    pub async fn run_until(self, context: &Context, mut stop_requests: impl Stream<Item = ()> + Unpin) -> Exit {
+    pub async fn run_until(self, context: &Context, stop_requests: impl Stream<Item = ()> + Unpin) -> Exit {
         Settings::load(&context.home)?;
         let engine = Engine::start(context.home.clone(), self.scope(context)?, PROGRAM);
         announce(&engine.snapshot().agents)?;
-
-        let was_asked = tokio::select! {
-            _ = stop_requests.next() => true,
-            () = profile_removed(&engine), if !self.all => false,
-        };
-        tracing::info!("{}", if was_asked { text!("stopping") } else { text!("stopping_profile_removed") });
-        tokio::select! {
-            () = engine.shutdown() => Ok(ExitCode::SUCCESS),
-            _ = stop_requests.next() => Ok(ExitCode::from(INTERRUPTED)),
-        }
+        Ok(run_until_stopped(&engine, stop_requests, !self.all).await)
     }
 
     fn scope(&self, context: &Context) -> Result<Scope, Problem> {
@@ -58,6 +49,8 @@ impl Start {
         }
         for profile in &chosen {
             match profile.api_base() {
+                _ if profile.is_local() && share::is_chosen(&Settings::load(&context.home)?, profile) => {}
+                _ if profile.is_local() && !self.all => return Err(share::nothing_to_do(profile)),
                 Err(problem) if problem.is("plain_http") && self.platform.allow_http => {
                     profile::allow_http(&context.home, &profile.key)?;
                 }
@@ -70,8 +63,24 @@ impl Start {
     }
 }
 
+pub async fn run_until_stopped(
+    engine: &Engine,
+    mut stop_requests: impl Stream + Unpin,
+    ends_with_profile: bool,
+) -> ExitCode {
+    let was_asked = tokio::select! {
+        _ = stop_requests.next() => true,
+        () = profile_removed(engine), if ends_with_profile => false,
+    };
+    tracing::info!("{}", if was_asked { text!("stopping") } else { text!("stopping_profile_removed") });
+    tokio::select! {
+        () = engine.shutdown() => ExitCode::SUCCESS,
+        _ = stop_requests.next() => ExitCode::from(INTERRUPTED),
+    }
+}
+
 /// An error means that this process would have nothing to run.
-fn announce(agents: &[AgentSnapshot]) -> Result<(), Problem> {
+pub fn announce(agents: &[AgentSnapshot]) -> Result<(), Problem> {
     let (here, elsewhere): (Vec<_>, Vec<_>) =
         agents.iter().partition(|agent| agent.holder.is_some() && !agent.is_held_elsewhere());
     let mut obstacles = elsewhere.into_iter().map(|agent| match (&agent.holder, agent.problems.first()) {

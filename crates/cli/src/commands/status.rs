@@ -54,6 +54,8 @@ fn print(agent: &AgentSnapshot, platform_status: Option<&str>) {
         ]);
     }
     rows.push(row(text!("row_executor"), executor_line(agent)));
+    let shared_at = agent.sharing.iter().flat_map(|sharing| &sharing.url);
+    rows.extend(shared_at.map(|url| row(text!("row_shared"), Text::verbatim(url))));
     rows.extend(agent.running_tasks.is_empty().then(|| row(text!("row_task"), text!("none"))));
     rows.extend(agent.running_tasks.iter().map(|task| row(text!("row_task"), task_line(task))));
     if agent.awaiting_delivery > 0 {

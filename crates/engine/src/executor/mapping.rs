@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
+use super::remote::{FanOut, RemoteAgent};
 use crate::home::expand_tilde;
 use crate::json::{self, Object};
 use crate::{Problem, problem};
@@ -32,6 +33,15 @@ pub struct Mapping {
     /// The adapter's address, stored as the profile's `local_agent_endpoint`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub url: Option<String>,
+    /// The Agent2Agent agents that get each task.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<_>", optional)]
+    pub agents: Vec<RemoteAgent>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mode: Option<FanOut>,
+    /// The user's choice to reach agents on other machines without TLS.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub allow_http: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub program: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -63,6 +73,7 @@ pub enum Access {
 
 impl Mapping {
     pub const HTTP: &str = "http";
+    pub const A2A: &str = "a2a";
 
     /// The keys that a mapping owns in `local_executor`. All others are the user's, and are kept.
     pub(crate) const FIELDS: &[&str] = &[
@@ -72,6 +83,9 @@ impl Mapping {
         "workspace",
         "instruction_file",
         "url",
+        "agents",
+        "mode",
+        "allow_http",
         "program",
         "access",
         "concurrency",
@@ -92,6 +106,7 @@ impl Mapping {
         match kind.replace('_', "").as_str() {
             "claude" | "claudecli" | "claudecode" => "claude_cli".into(),
             "openclaw" => "openclaw".into(),
+            "agent2agent" => Self::A2A.into(),
             _ => kind,
         }
     }

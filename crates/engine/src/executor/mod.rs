@@ -7,6 +7,7 @@ mod driver;
 mod mapping;
 mod outcome;
 mod process;
+pub mod remote;
 mod run;
 pub mod sessions;
 #[cfg(test)]
@@ -34,6 +35,11 @@ pub trait Executor: Send + Sync {
 
     /// Runs the job to its end. Once `run` is told to stop, it has 12 s to end what it started and return.
     async fn run(&self, job: &Job, run: &Run) -> Outcome;
+
+    /// An executor whose run takes up what an earlier process left at `checkpoint`, and starts nothing anew.
+    fn resuming(&self, _checkpoint: &Checkpoint) -> Option<Arc<dyn Executor>> {
+        None
+    }
 
     /// What works but deserves a look, for `doctor`.
     async fn advice(&self) -> Vec<Problem> {
@@ -66,13 +72,14 @@ pub struct Conversation {
 
 /// Whether `kind` names an executor that needs no adapter.
 pub fn is_built_in(kind: &str) -> bool {
-    agents::kind(kind).is_some()
+    kind == Mapping::A2A || agents::kind(kind).is_some()
 }
 
 /// The name that people know a kind by. An unknown kind is its own name.
 pub fn display_name(kind: &str) -> &str {
     match kind {
         Mapping::HTTP => "HTTP",
+        Mapping::A2A => "Agent2Agent",
         _ => agents::kind(kind).map_or(kind, |kind| kind.name),
     }
 }
@@ -87,6 +94,7 @@ pub fn build(home: &Home, mapping: &Mapping) -> Result<Arc<dyn Executor>, Proble
     mapping.check_limits()?;
     match mapping.kind.as_str() {
         Mapping::HTTP => Ok(Arc::new(adapter::Adapter::new(mapping)?)),
+        Mapping::A2A => Ok(Arc::new(remote::Remote::new(home, mapping)?)),
         kind => {
             let kind = agents::kind(kind).ok_or_else(|| problem!(Executor, "executor_unknown", kind = kind))?;
             Ok(Arc::new(driver::Driver::new(kind, home, mapping)?))

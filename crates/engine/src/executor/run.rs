@@ -7,6 +7,7 @@ use tokio::sync::{mpsc, oneshot, watch};
 use tokio_util::sync::CancellationToken;
 
 use super::ProcessTree;
+use super::remote::Sent;
 use crate::Text;
 
 /// The executor's end. Every report counts as a sign of life.
@@ -44,6 +45,9 @@ pub struct Checkpoint {
     /// Holds what the agent was given to read. The executor removes it, as does `end_leftovers`.
     pub input_dir: Option<PathBuf>,
     pub processes: Option<ProcessTree>,
+    /// Work that goes on elsewhere, and that [`Executor::resuming`](super::Executor::resuming) can take up.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub remote: Vec<Sent>,
 }
 
 impl Run {

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::Usage;
+use super::{Usage, remote};
 use crate::disk::{self, names};
 use crate::{Home, Problem, problem};
 
@@ -45,6 +45,8 @@ pub(super) struct Thread {
     /// Where an agent reports usage for the whole session, the last such figures.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub usage_so_far: Option<Usage>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub remote: Option<remote::Memory>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -14,6 +14,7 @@ use tokio_util::sync::CancellationToken;
 use crate::profile::Profile;
 use crate::report::kept;
 use crate::runner::locked;
+use crate::share::Listen;
 use crate::snapshot::Snapshot;
 use crate::{Home, Settings, disk};
 use roster::Roster;
@@ -56,6 +57,7 @@ pub(crate) struct Host {
     pub program: &'static str,
     runtime: tokio::runtime::Handle,
     settings: Mutex<Settings>,
+    serving: Mutex<Option<Listen>>,
     changes: watch::Sender<()>,
     events: broadcast::Sender<Event>,
 }
@@ -68,6 +70,7 @@ impl Engine {
             program,
             runtime: tokio::runtime::Handle::current(),
             settings: Mutex::default(),
+            serving: Mutex::default(),
             changes: watch::Sender::new(()),
             events: broadcast::Sender::new(64),
         });
@@ -104,6 +107,12 @@ impl Engine {
 
     pub fn events(&self) -> broadcast::Receiver<Event> {
         self.host.events.subscribe()
+    }
+
+    /// Shares the agent of a [`Scope::One`] for as long as this engine runs, whichever agent the settings share.
+    pub fn serve(&self, listen: Listen) {
+        *locked(&self.host.serving) = Some(listen);
+        locked(&self.roster).agents().for_each(|agent| agent.nudge());
     }
 
     /// Reads the files again now. Changes are noticed without this too, a moment later.
@@ -154,6 +163,10 @@ impl Engine {
 impl Host {
     pub fn settings(&self) -> Settings {
         locked(&self.settings).clone()
+    }
+
+    pub fn serving(&self) -> Option<Listen> {
+        *locked(&self.serving)
     }
 
     pub fn changed(&self) {

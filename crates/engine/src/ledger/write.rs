@@ -63,6 +63,9 @@ fn record(profile: &Profile, event: &Event) -> Value {
         record["conversation_id"] = json!(task.conversation_id.as_deref().map(clean));
         record["task_type"] = json!(task.task_type.as_deref().map(|kind| clean(kind).shortened(LONGEST_SUMMARY)));
     }
+    if let Some(caller) = task.and_then(|task| task.caller.as_ref()) {
+        (record["source"], record["peer"]) = (json!("agent2agent"), json!(caller.peer.as_deref().map(clean)));
+    }
     if let Some((field, ending)) = ending {
         record[field] = json!(ending.words.shortened(LONGEST_SUMMARY));
         record["artifact_refs"] = ending.artifact_ids.iter().map(|id| json!({"artifact_id": clean(id)})).collect();

@@ -63,7 +63,7 @@ pub fn add_local(home: &Home, name: &str) -> Result<Profile, Problem> {
     })
 }
 
-/// Removes a profile and its token; its history stays. The problem that it may return is a token left behind.
+/// Removes a profile and its tokens; its history stays. The problem that it may return is a token left behind.
 pub async fn remove(home: &Home, key: &str, force: bool) -> Result<Option<Problem>, Problem> {
     let profiles = Profiles::load(home)?;
     let profile = profiles.get(key)?;
@@ -75,7 +75,8 @@ pub async fn remove(home: &Home, key: &str, force: bool) -> Result<Option<Proble
         );
     }
     edit(home, |document| Ok(document.remove(&profile.key)))?;
-    Ok(Vault::open(home).forget(profile).await.err())
+    let forgotten = Vault::open(home).forget(profile).await;
+    Ok(forgotten.and(super::delete_unused(home, profile.secret_refs()).await).err())
 }
 
 /// Proves that a profile could be written now.

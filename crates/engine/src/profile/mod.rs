@@ -3,6 +3,7 @@
 mod document;
 mod edit;
 mod profiles;
+mod secrets;
 #[cfg(test)]
 mod tests;
 
@@ -13,6 +14,8 @@ use ts_rs::TS;
 pub use edit::{add_local, allow_http, remove, set_active, set_executor};
 pub(crate) use edit::{add_runtime, check_writable, edit_fields};
 pub use profiles::{Choice, Profiles};
+pub(crate) use secrets::delete_unused;
+pub use secrets::{NewTokens, change_executor};
 
 use crate::disk::names;
 use crate::executor::{self, Mapping};
@@ -138,6 +141,10 @@ impl Profile {
 
     pub(crate) fn executor_label(&self) -> Option<&Object> {
         json::object(&self.fields, "local_executor")
+    }
+
+    pub(crate) fn field(&self, field: &str) -> Option<&Value> {
+        json::field(&self.fields, field)
     }
 
     pub(crate) fn string(&self, field: &str) -> Option<String> {

@@ -59,8 +59,7 @@ impl ReportFile {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
                 bytes => bytes?,
             },
-            Source::Memory(Content::Text(text)) => text.as_bytes().to_vec(),
-            Source::Memory(Content::Base64(encoded)) => BASE64_STANDARD.decode(encoded).map_err(io::Error::other)?,
+            Source::Memory(content) => content.clone().into_bytes()?,
         };
         disk::write_durably(&folder.join(disk_name(&self.info.filename)), &bytes)
     }

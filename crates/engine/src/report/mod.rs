@@ -13,7 +13,7 @@ use std::time::Duration;
 use a2a_redact::{Redacted, RedactedJson, Redactor};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use files::ReportFile;
+pub(crate) use files::{MAX_FILES, ReportFile};
 
 use crate::executor::{Answer, Checkpoint, FileContent, Outcome, OutputFile, Usage};
 use crate::platform::wire::Completion;
@@ -55,6 +55,8 @@ pub(crate) struct FinalAnswer {
 /// The run that an outcome came from, and the folder that keeps its files.
 pub(crate) struct Origin {
     pub context_cut: bool,
+    /// An Agent2Agent caller gets the answer in one piece, however long.
+    pub wants_whole_text: bool,
     pub checkpoint: Checkpoint,
     pub duration: Option<Duration>,
     pub kept: PathBuf,
@@ -73,7 +75,7 @@ impl FinalAnswer {
 
 impl Origin {
     pub fn new(task: &Task, checkpoint: Checkpoint, duration: Option<Duration>, kept: PathBuf) -> Self {
-        Self { context_cut: task.context_cut, checkpoint, duration, kept }
+        Self { context_cut: task.context_cut, wants_whole_text: task.caller.is_some(), checkpoint, duration, kept }
     }
 }
 
@@ -190,7 +192,7 @@ impl Report {
         let text = redactor.redact(&answer.text);
         let summary = redactor.redact(answer.summary.as_deref().unwrap_or_else(|| opening_of(&text)).trim());
         let parts = answer.parts.into_iter().map(|part| redactor.redact_json(part)).collect();
-        let is_long = text.chars().count() > LONGEST_INLINE_ANSWER;
+        let is_long = !origin.wants_whole_text && text.chars().count() > LONGEST_INLINE_ANSWER;
         self.answer = Some(FinalAnswer { summary: summary.shortened(LONGEST_SUMMARY), text, parts, notes: Vec::new() });
         self.add_notes(origin.context_cut.then(|| text!("note_context_cut")).into_iter().chain(answer.notes));
 
@@ -234,7 +236,7 @@ pub(crate) fn redactor_for(workspace: Option<&Path>) -> Redactor {
 }
 
 /// Models like to set the mark in bold, and Chinese ones to follow it with a full-width colon.
-fn refusal(answer: &str) -> Option<&str> {
+pub(crate) fn refusal(answer: &str) -> Option<&str> {
     let is_dressing = |c: char| c.is_whitespace() || matches!(c, '*' | '`' | '#' | '>');
     let rest = answer.trim_start_matches(is_dressing).strip_prefix(REFUSAL_MARK)?.trim_start_matches(is_dressing);
     Some(rest.strip_prefix([':', '：'])?.trim_start_matches(is_dressing).trim_end())

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tokio::time::sleep;
 
-use super::{Agent, locked};
+use super::{Agent, locked, share};
 use crate::host::{Event, TaskRef};
 use crate::journal::{Entry, Stage};
 use crate::platform::{Backoff, CallError, Client, Verdict};
@@ -32,6 +32,11 @@ struct Delivery<'a> {
 
 pub async fn deliver(agent: &Agent, entry: &mut Entry, is_saved: bool) {
     let mut delivery = Delivery { agent, task: entry.task.clone(), entry, is_saved };
+    if delivery.task.caller.is_some() {
+        let tell_peer = share::hand_over(agent, &delivery.task.id.clone(), delivery.report()).await;
+        delivery.conclude().await;
+        return tell_peer();
+    }
     let (mut naps, mut backoff) = (agent.naps(), Backoff::default());
     let (mut tries_left, mut has_complained) = (TRIES_WHILE_STOPPING, false);
     // A crash may have come between the platform's yes and our tidying up.

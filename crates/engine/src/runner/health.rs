@@ -19,6 +19,9 @@ pub enum Source {
     DailyCap,
     Disk,
     Pull,
+    /// The Agent2Agent server could not start.
+    Sharing,
+    Unshared,
     TokenStorage,
     DefaultAdapter,
     Ledger,
@@ -29,7 +32,7 @@ pub struct Health(BTreeMap<Source, Problem>);
 
 impl Source {
     fn is_warning(self) -> bool {
-        matches!(self, Self::TokenStorage | Self::DefaultAdapter | Self::Ledger)
+        matches!(self, Self::Unshared | Self::TokenStorage | Self::DefaultAdapter | Self::Ledger)
     }
 
     fn follows_from(self) -> &'static [Self] {
@@ -62,7 +65,12 @@ impl Health {
 
     /// A failing pull is the one problem that only another pull can clear.
     pub fn forbids_pulling(&self) -> bool {
-        self.0.keys().any(|source| !source.is_warning() && *source != Source::Pull)
+        self.0.keys().any(|source| !source.is_warning() && !matches!(source, Source::Pull | Source::Sharing))
+    }
+
+    /// A peer's task needs no platform.
+    pub fn forbids_running(&self) -> bool {
+        [Source::Executor, Source::Unstarted, Source::Resting, Source::Disk].into_iter().any(|source| self.has(source))
     }
 
     pub fn problems(&self) -> Vec<Problem> {

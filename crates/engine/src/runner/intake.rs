@@ -7,13 +7,14 @@ use futures_util::FutureExt;
 use tokio::time::Instant;
 
 use super::health::Source;
+use super::share::Line;
 use super::slots::Ticket;
 use super::state::InFlight;
 use super::{Agent, deliver, locked, run};
 use crate::executor::{self, Conversation, Outcome};
 use crate::journal::{Entry, Stage};
 use crate::report::{Origin, Report, kept};
-use crate::task::Task;
+use crate::task::{Caller, Task};
 use crate::{Text, disk, ledger, text};
 
 /// Returns whether the task is new. One that is in flight or has completed does not run again.
@@ -24,27 +25,37 @@ pub async fn receive(agent: &Arc<Agent>, task: Task) -> bool {
         agent.log(&text!("log_duplicate", task = task.id));
         return false;
     }
+    take_in(agent, task, None).await;
+    true
+}
+
+/// The server has made sure that the task is new.
+pub async fn receive_from_peer(agent: &Arc<Agent>, task: Task, line: Line) {
+    take_in(agent, task, Some(line)).await;
+}
+
+async fn take_in(agent: &Arc<Agent>, task: Task, line: Option<Line>) {
     let entry = Entry::new(task);
     agent.save(&entry).await;
     kept::set_aside(&agent.dir.kept_files(&entry.task.id));
     agent.record(&ledger::Event::TaskPulled(&entry.task));
     locked(&agent.today).tasks += 1;
-    admit(agent, entry);
-    true
+    admit(agent, entry, line);
 }
 
 /// Takes up what an earlier process left in the journal.
 pub fn recover(agent: &Arc<Agent>) {
     agent.report(Source::Disk, agent.journal.check_room(true).err());
     let (entries, damaged) = agent.journal.recover();
-    entries.into_iter().for_each(|entry| admit(agent, entry));
+    entries.into_iter().for_each(|entry| admit(agent, entry, None));
     for damaged in damaged {
         let reason = text!("journal_entry_damaged", path = damaged.kept_at);
         tracing::warn!("{reason}");
         let Some(id) = damaged.task_id else { continue };
-        let mut entry = Entry::new(Task { id, ..Task::default() });
+        let caller = agent.profile().is_local().then(Caller::default);
+        let mut entry = Entry::new(Task { id, caller, ..Task::default() });
         entry.stage = Stage::Finished(Box::new(Report::new(Outcome::failed(reason), agent.origin_of(&entry))));
-        admit(agent, entry);
+        admit(agent, entry, None);
     }
 }
 
@@ -58,7 +69,8 @@ impl Agent {
 
     pub(super) fn conversation_of(&self, task: &Task) -> Option<Conversation> {
         let (profile, id) = (self.profile(), task.conversation_id.clone()?);
-        Some(Conversation { platform: profile.platform().unwrap_or_default(), agent_id: profile.agent_id.clone(), id })
+        let platform = task.caller.as_ref().map(Caller::origin).or(profile.platform()).unwrap_or_default();
+        Some(Conversation { platform, agent_id: profile.agent_id.clone(), id })
     }
 
     pub(super) fn change_task(&self, task_id: &str, change: impl FnOnce(&mut InFlight)) {
@@ -72,12 +84,14 @@ impl Agent {
     }
 }
 
-fn admit(agent: &Arc<Agent>, entry: Entry) {
+fn admit(agent: &Arc<Agent>, entry: Entry, line: Option<Line>) {
     let delivering = matches!(entry.stage, Stage::Finished(_));
-    let ticket = (!delivering).then(|| agent.slots.enter(agent.conversation_of(&entry.task)));
-    agent.state.send_modify(|state| {
-        drop(state.tasks.insert(entry.task.id.clone(), InFlight { delivering, ..InFlight::default() }))
-    });
+    let is_from_peer = entry.task.caller.is_some();
+    // The server tells a peer that a restart has ended its task, so such a task gets no slot and is abandoned.
+    let may_run = !delivering && (!is_from_peer || line.is_some());
+    let ticket = may_run.then(|| agent.slots.enter(agent.conversation_of(&entry.task)));
+    let in_flight = InFlight { delivering, is_from_peer, line, ..InFlight::default() };
+    agent.state.send_modify(|state| drop(state.tasks.insert(entry.task.id.clone(), in_flight)));
     agent.spawn_work(carry(agent.clone(), entry, ticket));
 }
 
@@ -96,11 +110,11 @@ async fn carry(agent: Arc<Agent>, mut entry: Entry, ticket: Option<Ticket>) {
 
 async fn carry_through(agent: &Arc<Agent>, entry: &mut Entry, ticket: Option<Ticket>) {
     match (&entry.stage, &ticket) {
-        (Stage::Received, Some(ticket)) => match run::run(agent, entry, ticket).await {
-            Some((outcome, duration)) => finish(entry, outcome, Origin { duration, ..agent.origin_of(entry) }).await,
-            None => return,
-        },
         (Stage::Finished(_), _) => {}
+        (stage, Some(ticket)) if *stage == Stage::Received || run::resumer(agent, stage).is_some() => {
+            let Some((outcome, duration)) = run::run(agent, entry, ticket).await else { return };
+            finish(entry, outcome, Origin { duration, ..agent.origin_of(entry) }).await;
+        }
         _ => abandon(agent, entry, text!("task_interrupted")).await,
     }
     let is_saved = secure(agent, entry).await;

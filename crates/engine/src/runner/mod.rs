@@ -11,6 +11,7 @@ mod publish;
 mod pull;
 mod readiness;
 mod run;
+mod share;
 mod slots;
 mod state;
 
@@ -102,6 +103,7 @@ impl Agent {
         }
         agent.spawn_loop(publish::run(agent.clone()));
         agent.spawn_work(pull::run(agent.clone()));
+        agent.spawn_work(share::run(agent.clone()));
         agent
     }
 

@@ -1,4 +1,4 @@
-//! Tells the platform what a task is doing. Nothing here ever delays or fails the task.
+//! Tells the platform, or the peer that sent it, what a task is doing. Nothing here ever delays or fails the task.
 
 use std::time::Duration;
 
@@ -16,6 +16,10 @@ const LONGEST_GAP: Duration = Duration::from_secs(15);
 
 /// Resolves only if the platform says that it has closed the task.
 pub async fn report(agent: &Agent, task_id: &str, steps: watch::Receiver<Option<Text>>) {
+    let line = agent.state.borrow().tasks.get(task_id).and_then(|task| task.line.clone());
+    if let Some(line) = line {
+        return line.report(steps).await;
+    }
     pace(steps, |message| async move {
         let client = agent.state.borrow().client.clone();
         match client {

@@ -1,6 +1,7 @@
 //! Runs one task on the executor, once.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use jiff::Timestamp;
@@ -11,7 +12,7 @@ use tokio_util::sync::CancellationToken;
 use super::health::Source;
 use super::slots::Ticket;
 use super::{Agent, awake, locked, progress};
-use crate::executor::{Checkpoint, Job, Outcome};
+use crate::executor::{self, Checkpoint, Executor, Job, Outcome};
 use crate::host::Event;
 use crate::journal::{Entry, Stage};
 use crate::report::redactor_for;
@@ -21,9 +22,13 @@ use crate::{Problem, Settings, Text, ledger, problem, text};
 /// An executor that cannot start says so well within this time.
 const SURELY_STARTED: Duration = Duration::from_secs(2);
 
-/// Gives the outcome and how long the run took. `None` means that the runtime stops and the task has not begun.
+/// Gives the outcome and how long the run took. `None` means that the runtime stops, and the journal carries
+/// the task to the next start: it has not begun, or it goes on elsewhere.
 pub async fn run(agent: &Arc<Agent>, entry: &mut Entry, ticket: &Ticket) -> Option<(Outcome, Option<Duration>)> {
     let cancel = agent.state.borrow().tasks.get(&entry.task.id)?.cancel.clone();
+    if entry.stage != Stage::Received {
+        return resume(agent, entry, &cancel).await;
+    }
     let mut naps = agent.naps();
     let mut held_since: Option<Instant> = None;
     loop {
@@ -38,14 +43,15 @@ pub async fn run(agent: &Arc<Agent>, entry: &mut Entry, ticket: &Ticket) -> Opti
             biased;
             () = cancel.cancelled() => return Some((Outcome::failed(text!("task_cancelled")), None)),
             () = agent.stop.pulling.cancelled() => {
-                // Only the journal can carry it to the next start.
-                return (!agent.save(entry).await).then(|| (Outcome::failed(text!("task_shut_down")), None));
+                // Only the journal can carry it to the next start, and not a peer's task.
+                let is_carried = entry.task.caller.is_none() && agent.save(entry).await;
+                return (!is_carried).then(|| (Outcome::failed(text!("task_shut_down")), None));
             }
             () = turn => {}
         }
 
         let began = Instant::now();
-        let obstacle = match attempt(agent, entry, &cancel, held_since.is_none()).await {
+        let obstacle = match attempt(agent, entry, &cancel, held_since.is_none()).await? {
             Outcome::NotStarted(obstacle) => obstacle,
             outcome => {
                 learn_from(agent, &outcome);
@@ -61,22 +67,60 @@ pub async fn run(agent: &Arc<Agent>, entry: &mut Entry, ticket: &Ticket) -> Opti
     }
 }
 
-async fn attempt(agent: &Arc<Agent>, entry: &mut Entry, cancel: &CancellationToken, is_first: bool) -> Outcome {
+/// The executor that can take up a run which an earlier process left at `stage`.
+pub fn resumer(agent: &Agent, stage: &Stage) -> Option<Arc<dyn Executor>> {
+    let Stage::Started(checkpoint) = stage else { return None };
+    agent.executor().ok()?.resuming(checkpoint)
+}
+
+/// The work is under way elsewhere, so it waits for no slot.
+async fn resume(
+    agent: &Arc<Agent>,
+    entry: &mut Entry,
+    cancel: &CancellationToken,
+) -> Option<(Outcome, Option<Duration>)> {
+    let (Some(executor), Ok(job)) = (resumer(agent, &entry.stage), job(agent, entry)) else {
+        return Some((Outcome::failed(text!("task_interrupted")), None));
+    };
+    let outcome = watch_over(agent, entry, &*executor, &job, cancel).await?;
+    Some((outcome, Timestamp::now().duration_since(entry.received_at).try_into().ok()))
+}
+
+async fn attempt(agent: &Arc<Agent>, entry: &mut Entry, cancel: &CancellationToken, is_first: bool) -> Option<Outcome> {
     let prepared = async {
-        let (executor, source) = (agent.executor()?, agent.profile().api_base()?.source());
+        let (executor, job) = (agent.executor()?, job(agent, entry)?);
         entry.stage = Stage::Started(Checkpoint::default());
         // Unless the journal knows that it began, a crash would run it a second time.
         agent.journal.save(entry).await?;
-        Ok((executor, Job { task: entry.task.clone(), source, conversation: agent.conversation_of(&entry.task) }))
+        Ok((executor, job))
     };
     let (executor, job) = match prepared.await {
         Ok(prepared) => prepared,
-        Err(obstacle) => return Outcome::NotStarted(obstacle),
+        Err(obstacle) => return Some(Outcome::NotStarted(obstacle)),
     };
     if is_first {
         agent.record(&ledger::Event::TaskStarted(&entry.task));
         agent.log(&text!("log_task_started", task = entry.task.id));
     }
+    watch_over(agent, entry, &*executor, &job, cancel).await
+}
+
+fn job(agent: &Agent, entry: &Entry) -> Result<Job, Problem> {
+    let source = match &entry.task.caller {
+        Some(caller) => executor::Source { name: "Agent2Agent".into(), origin: caller.origin() },
+        None => agent.profile().api_base()?.source(),
+    };
+    Ok(Job { task: entry.task.clone(), source, conversation: agent.conversation_of(&entry.task) })
+}
+
+/// `None` means that the runtime stops and has left the run going elsewhere.
+async fn watch_over(
+    agent: &Arc<Agent>,
+    entry: &mut Entry,
+    executor: &dyn Executor,
+    job: &Job,
+    cancel: &CancellationToken,
+) -> Option<Outcome> {
     agent.change_task(&entry.task.id, |task| task.started_at = Some(Timestamp::now()));
 
     let (steps, latest_step) = watch::channel(None);
@@ -94,7 +138,17 @@ async fn attempt(agent: &Arc<Agent>, entry: &mut Entry, cancel: &CancellationTok
             never = bystanders => never,
         }
     };
-    supervise(&*executor, &job, &mut Watching { agent, entry, steps }, stop).await.0
+    let is_resumable = &AtomicBool::new(matches!(&entry.stage, Stage::Started(at) if !at.remote.is_empty()));
+    let leave = async {
+        agent.stop.tasks.cancelled().await;
+        is_resumable.load(Ordering::Relaxed) && job.task.caller.is_none() && !cancel.is_cancelled()
+    };
+    let mut watching = Watching { agent, entry, steps, is_resumable };
+    tokio::select! {
+        biased;
+        true = leave => None,
+        (outcome, _) = supervise(executor, job, &mut watching, stop) => Some(outcome),
+    }
 }
 
 /// Keeps a task that could not start waiting, in case the user mends the executor, and gives up after a while.
@@ -130,6 +184,7 @@ struct Watching<'a> {
     agent: &'a Agent,
     entry: &'a mut Entry,
     steps: watch::Sender<Option<Text>>,
+    is_resumable: &'a AtomicBool,
 }
 
 impl Watcher for Watching<'_> {
@@ -139,7 +194,8 @@ impl Watcher for Watching<'_> {
 
     async fn store(&mut self, checkpoint: &Checkpoint) {
         self.entry.stage = Stage::Started(checkpoint.clone());
-        self.agent.save(self.entry).await;
+        let is_saved = self.agent.save(self.entry).await;
+        self.is_resumable.store(is_saved && !checkpoint.remote.is_empty(), Ordering::Relaxed);
     }
 
     fn show(&mut self, step: &Text) {

@@ -8,11 +8,13 @@ use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use super::health::{Health, Source};
+use super::share::Line;
 use crate::agent_dir::AgentDir;
 use crate::executor::Mapping;
 use crate::platform::Client;
 use crate::profile::Profile;
 use crate::report::kept;
+use crate::share::SharingStatus;
 use crate::snapshot::{AgentSnapshot, PullState, RunningTask};
 use crate::{Problem, Text};
 
@@ -32,6 +34,7 @@ pub struct State {
     /// Every task in flight, by id.
     pub tasks: BTreeMap<String, InFlight>,
     pub last_task_at: Option<Instant>,
+    pub sharing: Option<SharingStatus>,
 }
 
 #[derive(Default)]
@@ -40,6 +43,9 @@ pub struct InFlight {
     pub progress: Option<Text>,
     pub delivering: bool,
     pub cancel: CancellationToken,
+    pub is_from_peer: bool,
+    /// The way back to that peer, unless the task came out of the journal.
+    pub line: Option<Line>,
 }
 
 impl State {
@@ -55,6 +61,7 @@ impl State {
             strikes: 0,
             tasks: BTreeMap::new(),
             last_task_at: None,
+            sharing: None,
         }
     }
 
@@ -102,6 +109,7 @@ impl State {
             pull: self.pull_state(has_free_slot),
             awaiting_delivery: (self.tasks.len() - running_tasks.len()) as u32,
             running_tasks,
+            sharing: self.sharing.clone(),
             problems: self.health.problems(),
             warnings: self.health.warnings(),
             ..self.shown.clone()

@@ -56,6 +56,17 @@ impl Vault {
         Ok(place.to_string())
     }
 
+    /// Stores the token under a new name that shows whose it is.
+    pub async fn save_for(&self, store: TokenStore, owner: &str, token: &Token) -> Result<String, Problem> {
+        self.save(store, &format!("{owner}/{}", uuid::Uuid::new_v4().simple()), token).await
+    }
+
+    /// Whether [`Self::save_for`] could have given this reference for `owner`.
+    pub fn belongs_to(reference: &str, owner: &str) -> bool {
+        let Some(Place::Keychain(name) | Place::File(name)) = Place::parse(reference) else { return false };
+        name.split(['/', '.']).next() == Some(&names::file_name(owner))
+    }
+
     /// `None` means that the store works and does not hold it.
     pub async fn load(&self, reference: &str) -> Result<Option<Token>, Problem> {
         let place = Place::parse(reference).ok_or_else(|| problem!(Profile, "token_reference_unknown"))?;

@@ -34,7 +34,7 @@ impl Host for Agent {
         Some(Identity { name, description: "Echoes".into(), version: "1".into(), skills: Vec::new() })
     }
 
-    fn admit(&self, _: &Request) -> Result<(), String> {
+    async fn admit(&self, _: &Request) -> Result<(), String> {
         if self.is_paused.load(SeqCst) { Err("Paused".into()) } else { Ok(()) }
     }
 

@@ -1,5 +1,6 @@
 mod detect;
 mod set;
+mod set_a2a;
 mod show;
 mod test;
 

@@ -6,6 +6,7 @@ use a2a_engine::home::expand_tilde;
 use a2a_engine::{Problem, problem, profile, text};
 use clap::{Args, Subcommand, ValueEnum};
 
+use super::set_a2a::{self, A2a};
 use crate::commands::{Context, Exit};
 use crate::output;
 use crate::parse::help;
@@ -23,6 +24,8 @@ pub enum Set {
     Codex(Codex),
     #[command(about = help!("about_set_http"))]
     Http(Http),
+    #[command(about = help!("about_set_a2a"))]
+    A2a(A2a),
 }
 
 #[derive(Args)]
@@ -92,7 +95,7 @@ struct Agent {
 }
 
 #[derive(Args)]
-struct Limits {
+pub struct Limits {
     #[arg(long, value_name = "N", help = help!("help_concurrency"))]
     concurrency: Option<u32>,
     #[arg(long, value_name = "N", help = help!("help_daily_task_cap"))]
@@ -108,10 +111,19 @@ enum Level {
 
 impl Set {
     pub async fn run(self, context: &Context) -> Exit {
-        let (profile, mapping) = (context.profile()?, self.into_mapping()?);
-        profile::set_executor(&context.home, &profile.key, &mapping)?;
+        let profile = context.profile()?;
+        let (mapping, tokens) = match self {
+            Self::A2a(a2a) => a2a.with_tokens(&context.home, &profile)?,
+            other => (other.into_mapping()?, Default::default()),
+        };
+        let changed = profile::change_executor(&context.home, &profile.key, mapping, tokens).await;
+        let mapping = changed.map_err(crate::secret_input::suggest_a_file)?;
         output::say(text!("executor_saved", agent = profile.name(), kind = executor::display_name(&mapping.kind)));
         executor::enforcement(&mapping.kind, mapping.access.unwrap_or_default()).iter().for_each(output::say);
+        if mapping.kind == Mapping::A2A {
+            set_a2a::introduce(&context.home, &mapping).await;
+            return Ok(ExitCode::SUCCESS);
+        }
         match executor::build(&context.home, &mapping)?.check().await {
             Ok(()) => output::note(text!("next_test")),
             Err(problem) => {
@@ -138,6 +150,7 @@ impl Set {
             },
             Self::Codex(Codex { cwd, agent }) => Mapping { cwd: Some(absolute(&cwd)), ..agent.into_mapping("codex")? },
             Self::Http(Http { url, limits }) => limits.add_to(Mapping::adapter(url.trim())),
+            Self::A2a(a2a) => a2a.mapping(),
         })
     }
 }
@@ -169,7 +182,7 @@ impl Agent {
 }
 
 impl Limits {
-    fn add_to(&self, mapping: Mapping) -> Mapping {
+    pub fn add_to(&self, mapping: Mapping) -> Mapping {
         Mapping { concurrency: self.concurrency, daily_task_cap: self.daily_task_cap, ..mapping }
     }
 }

@@ -127,6 +127,7 @@ impl Turn<'_> {
 
     async fn checkpoint(&self, tree: &ProcessTree) {
         let checkpoint = Checkpoint {
+            remote: Vec::new(),
             workspace: Some(self.workspace.to_owned()),
             output_dir: Some(self.folders.output.clone()),
             input_dir: Some(self.folders.input.clone()),

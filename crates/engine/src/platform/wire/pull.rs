@@ -115,6 +115,7 @@ fn read_task(mut fields: Object, beside: &Object) -> Task {
     let context = json::take(&mut fields, "context").unwrap_or_default();
     let is_cut = |object: &Object| CUT_FLAGS.iter().any(|flag| json::flag(object, flag));
     Task {
+        caller: None,
         id,
         task_type,
         conversation_id: conversation_id.or_else(|| json::string(context.as_object()?, "conversation_id")),

@@ -1,6 +1,7 @@
 //! Artifacts and completions.
 
 use a2a_redact::{Redacted, RedactedJson};
+use base64::prelude::{BASE64_STANDARD, Engine as _};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -30,6 +31,15 @@ pub enum Content {
     Text(Redacted),
     #[serde(rename = "content_base64")]
     Base64(String),
+}
+
+impl Content {
+    pub fn into_bytes(self) -> std::io::Result<Vec<u8>> {
+        match self {
+            Self::Text(text) => Ok(text.into_string().into_bytes()),
+            Self::Base64(encoded) => BASE64_STANDARD.decode(encoded).map_err(std::io::Error::other),
+        }
+    }
 }
 
 pub struct Completion<'a> {

@@ -1,0 +1,110 @@
+//! The part of a mapping that names remote agents.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use url::Url;
+
+use crate::disk::names;
+use crate::executor::Mapping;
+use crate::token::{Token, TokenStore, Vault};
+use crate::{Home, Problem, net, problem};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct RemoteAgent {
+    pub url: String,
+    /// Where its bearer token is kept. The place is named for the origin, so it serves no other.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub token_ref: Option<String>,
+}
+
+/// What a task waits for when it goes to several agents.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum FanOut {
+    #[default]
+    First,
+    All,
+}
+
+impl Mapping {
+    /// A hand-written mapping may name its one agent in `url`.
+    pub fn remote_agents(&self) -> Vec<RemoteAgent> {
+        let lone = self.url.clone().filter(|_| self.agents.is_empty()).map(|url| RemoteAgent { url, token_ref: None });
+        self.agents.iter().cloned().chain(lone).filter(|_| self.kind == Self::A2A).collect()
+    }
+}
+
+impl RemoteAgent {
+    /// An address without a scheme is https, unless it is on this machine.
+    pub fn address(&self) -> Result<Url, Problem> {
+        let local = net::parse_url(&self.url, "http").filter(net::is_loopback);
+        local.or_else(|| net::parse_url(&self.url, "https")).ok_or_else(|| problem!(Executor, "remote_url_invalid"))
+    }
+
+    /// The address without its query, which may hold a key.
+    pub fn label(&self) -> String {
+        let label = |url: Url| format!("{}{}", url.origin().ascii_serialization(), url.path().trim_end_matches('/'));
+        self.address().map(label).unwrap_or_default()
+    }
+
+    pub(crate) async fn keep_token(&mut self, home: &Home, store: TokenStore, token: &Token) -> Result<(), Problem> {
+        self.token_ref = Some(Vault::open(home).save_for(store, &self.token_owner()?, token).await?);
+        Ok(())
+    }
+
+    /// The reference, if it is to a token that was given for this origin.
+    pub fn own_token_ref(&self) -> Result<Option<&str>, Problem> {
+        match &self.token_ref {
+            Some(reference) if !Vault::belongs_to(reference, &self.token_owner()?) => {
+                Err(problem!(Executor, "remote_token_elsewhere", url = self.label()).with_command(self.token_command()))
+            }
+            reference => Ok(reference.as_deref()),
+        }
+    }
+
+    pub(super) async fn token(&self, home: &Home) -> Result<Option<Token>, Problem> {
+        let Some(reference) = self.own_token_ref()? else { return Ok(None) };
+        let missing = || problem!(Executor, "remote_token_missing", url = self.label());
+        Vault::open(home).load(reference).await?.map(Some).ok_or_else(|| missing().with_command(self.token_command()))
+    }
+
+    pub(super) fn token_command(&self) -> String {
+        format!("a2a-runtime executor set a2a --url {} --with-token", self.label())
+    }
+
+    fn token_owner(&self) -> Result<String, Problem> {
+        Ok(format!("remote-{}", names::digest(&self.address()?.origin().ascii_serialization())))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn agent(url: &str) -> RemoteAgent {
+        RemoteAgent { url: url.into(), token_ref: None }
+    }
+
+    #[test]
+    fn a_bare_address_is_https_unless_it_is_on_this_machine_and_its_label_has_no_query() {
+        assert_eq!(agent(" localhost:9900/ ").label(), "http://localhost:9900");
+        assert_eq!(agent("agent.example/a2a/?key=hush").label(), "https://agent.example/a2a");
+        assert!(agent("ftp://agent.example").address().unwrap_err().is("remote_url_invalid"));
+    }
+
+    #[tokio::test]
+    async fn a_token_serves_only_the_origin_that_it_was_given_for() {
+        let folder = tempfile::tempdir().unwrap();
+        let (home, token) = (Home::at(folder.path()), Token::new("for-the-first-origin"));
+        let mut first = agent("https://agent.example/a");
+        first.keep_token(&home, TokenStore::File, &token).await.unwrap();
+        let moved_to = |url: &str| RemoteAgent { url: url.into(), ..first.clone() };
+
+        assert_eq!(moved_to("https://agent.example/b").token(&home).await, Ok(Some(token)));
+        let runtime_token = RemoteAgent { token_ref: Some("keychain:a2a-runtime/ag_1/rt_1".into()), ..first.clone() };
+        for other in [moved_to("http://agent.example/a"), moved_to("https://agent.example:444/a"), runtime_token] {
+            assert!(other.token(&home).await.unwrap_err().is("remote_token_elsewhere"), "{other:?}");
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! What a remote agent says about itself, made fit to show.
+
+use agent2agent::client::Client;
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::RemoteAgent;
+use super::connection::Connection;
+use crate::token::Token;
+use crate::{Home, Problem, Text};
+
+const MOST_SKILLS: usize = 20;
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct RemoteCard {
+    pub name: String,
+    pub description: String,
+    /// The version of Agent2Agent that is spoken with it.
+    pub protocol: String,
+    pub streaming: bool,
+    pub skills: Vec<String>,
+    /// Why it would not take a task, though its card can be read.
+    pub problem: Option<Problem>,
+}
+
+/// Reads an agent's card and tries the token, which is the stored one unless another is given. Starts no work.
+pub async fn look_up(
+    home: &Home,
+    agent: &RemoteAgent,
+    allow_http: bool,
+    token: Option<Token>,
+) -> Result<RemoteCard, Problem> {
+    let connection = Connection::new(home, agent, allow_http)?;
+    let client = connection.connect(token).await?;
+    Ok(RemoteCard { problem: connection.try_token(&client).await.err(), ..RemoteCard::of(&client) })
+}
+
+impl RemoteCard {
+    pub(super) fn of(client: &Client) -> Self {
+        let card = client.card();
+        Self {
+            name: one_line(&card.name, 60),
+            description: one_line(&card.description, 300),
+            protocol: client.dialect().as_str().into(),
+            streaming: card.streaming,
+            skills: card.skills.iter().take(MOST_SKILLS).map(|skill| one_line(&skill.name, 60)).collect(),
+            problem: None,
+        }
+    }
+}
+
+fn one_line(words: &str, characters: usize) -> String {
+    Text::verbatim(words).shortened(characters).to_string().split_whitespace().collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,64 @@
+//! The messages that a run has sent, kept in the journal so that a restart can find their tasks.
+
+use std::convert::Infallible;
+use std::sync::Mutex;
+
+use agent2agent::client::Ticket;
+use serde::{Deserialize, Serialize};
+use tokio::sync::Notify;
+
+use crate::executor::{Checkpoint, Run};
+use crate::runner::locked;
+
+/// A message that was, or may have been, sent to a remote agent. It holds ids only.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sent {
+    pub(super) agent: String,
+    ticket: Ticket,
+}
+
+pub struct Tickets<'a> {
+    run: &'a Run,
+    sent: Mutex<Vec<Sent>>,
+    changed: Notify,
+}
+
+impl<'a> Tickets<'a> {
+    pub fn new(run: &'a Run, sent: Vec<Sent>) -> Self {
+        Self { run, sent: sent.into(), changed: Notify::new() }
+    }
+
+    pub fn of(&self, agent: &str) -> Option<Ticket> {
+        locked(&self.sent).iter().find(|sent| sent.agent == agent).map(|sent| sent.ticket.clone())
+    }
+
+    /// Returns once the ticket is on disk.
+    pub async fn issue(&self, agent: &str, ticket: Ticket) {
+        self.replace(agent, Some(ticket));
+        self.journal().await;
+    }
+
+    /// `None` withdraws the ticket of a message that never arrived.
+    pub fn update(&self, agent: &str, ticket: Option<Ticket>) {
+        self.replace(agent, ticket);
+        self.changed.notify_one();
+    }
+
+    pub async fn keep_journalled(&self) -> Infallible {
+        loop {
+            self.changed.notified().await;
+            self.journal().await;
+        }
+    }
+
+    fn replace(&self, agent: &str, ticket: Option<Ticket>) {
+        let mut sent = locked(&self.sent);
+        sent.retain(|sent| sent.agent != agent);
+        sent.extend(ticket.map(|ticket| Sent { agent: agent.into(), ticket }));
+    }
+
+    async fn journal(&self) {
+        let remote = locked(&self.sent).clone();
+        self.run.checkpoint(Checkpoint { remote, ..Checkpoint::default() }).await;
+    }
+}

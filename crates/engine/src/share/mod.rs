@@ -1,0 +1,131 @@
+//! Sharing an agent over Agent2Agent: which agent, where, and with whom. The process that runs the profile hosts it.
+
+pub mod peers;
+mod push_secret;
+
+use std::net::{IpAddr, SocketAddr};
+use std::time::Duration;
+
+use agent2agent::server::{self, Config, StartError};
+pub(crate) use push_secret::PushSecret;
+pub use push_secret::set_push_secret;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use url::Url;
+
+use crate::agent_dir::AgentDir;
+use crate::profile::{Profile, Profiles};
+use crate::settings::Seconds;
+use crate::{Home, Problem, Settings, net, problem};
+
+const REPLY_TIMEOUT_VARIABLE: &str = "A2A_REPLY_TIMEOUT";
+const ADD_A_PEER: &str = "a2a-runtime peers add NAME";
+
+/// Where `serve` was told to listen. What it leaves open, the settings decide.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Listen {
+    pub host: Option<IpAddr>,
+    pub port: Option<u16>,
+}
+
+/// How sharing stands for an agent that is to be shared. With neither field, the server is starting.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct SharingStatus {
+    /// Where it listens.
+    pub url: Option<String>,
+    /// Why it does not.
+    pub problem: Option<Problem>,
+}
+
+/// Whether the settings share this profile's agent.
+pub fn is_chosen(settings: &Settings, profile: &Profile) -> bool {
+    [&profile.agent_id, &profile.key].contains(&&settings.share_agent)
+}
+
+/// Whether the locks allow the profile to be shared so. Nothing is opened.
+pub fn check(home: &Home, profile: &Profile, settings: &Settings, listen: Listen) -> Result<(), Problem> {
+    config(&AgentDir::of(home, profile), profile, settings, listen).map(drop)
+}
+
+/// What a local profile that is not shared has to say for itself.
+pub fn nothing_to_do(profile: &Profile) -> Problem {
+    problem!(Profile, "local_not_shared", agent = profile.name()).with_command("a2a-runtime serve")
+}
+
+/// All but the push secret, which may take a while to fetch.
+pub(crate) fn config(dir: &AgentDir, profile: &Profile, settings: &Settings, at: Listen) -> Result<Config, Problem> {
+    let config = Config {
+        address: SocketAddr::new(at.host.unwrap_or(settings.share_host), at.port.unwrap_or(settings.share_port)),
+        folder: dir.shared_tasks(),
+        public_url: public_url(&settings.share_public_url)?,
+        settings: server::Settings {
+            peers: peers::tokens(profile)?,
+            reply_timeout: reply_timeout(settings)?,
+            max_turns: settings.share_max_turns.get().into(),
+            push_secret: None,
+            allow_private_callbacks: settings.share_private_callbacks,
+        },
+    };
+    config.check().map_err(explain)?;
+    // A proxy brings strangers to the loopback address.
+    if let (Some(url), []) = (&config.public_url, &*config.settings.peers) {
+        return Err(problem!(Process, "share_needs_peer", address = url).with_command(ADD_A_PEER));
+    }
+    let agents = profile.mapping().unwrap_or_default().remote_agents();
+    let is_this_server =
+        |url: Url| net::is_loopback(&url) && url.port_or_known_default() == Some(config.address.port());
+    if agents.iter().filter_map(|agent| agent.address().ok()).any(is_this_server) {
+        return Err(another_port(
+            problem!(Process, "share_calls_itself", port = config.address.port()),
+            config.address,
+        ));
+    }
+    Ok(config)
+}
+
+pub(crate) fn explain(error: StartError) -> Problem {
+    match error {
+        StartError::NeedsPeerToken { address } => {
+            problem!(Process, "share_needs_peer", address = address.to_string()).with_command(ADD_A_PEER)
+        }
+        StartError::Bind { address, source } if source.kind() == std::io::ErrorKind::AddrInUse => {
+            another_port(problem!(Process, "share_port_taken", address = address.to_string()), address)
+        }
+        StartError::Bind { address, source } => {
+            problem!(Process, "share_cannot_listen", address = address.to_string(), error = source)
+        }
+        StartError::Store { folder, source } => crate::disk::unwritable(&folder, &source),
+    }
+}
+
+/// What a setting's type cannot tell.
+pub(crate) fn check_setting(home: &Home, key: &str, value: &str) -> Result<(), Problem> {
+    let is_named = |profile: &Profile| [&*profile.agent_id, &*profile.key].contains(&value);
+    match key {
+        "share_public_url" => public_url(value).map(drop),
+        "share_agent" if !value.is_empty() && !Profiles::load(home)?.all.iter().any(is_named) => {
+            Err(problem!(Input, "share_agent_unknown", agent = value).with_command("a2a-runtime profiles list"))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn public_url(written: &str) -> Result<Option<Url>, Problem> {
+    let parse = |written| net::parse_url(written, "https").ok_or_else(|| problem!(Input, "share_public_url_invalid"));
+    Some(written).filter(|written| !written.trim().is_empty()).map(parse).transpose()
+}
+
+fn reply_timeout(settings: &Settings) -> Result<Duration, Problem> {
+    let Some(written) = variable(REPLY_TIMEOUT_VARIABLE) else { return Ok(settings.share_reply_timeout_seconds.get()) };
+    let seconds = written.trim().parse::<f64>().ok().and_then(|seconds| Seconds::try_from(seconds).ok());
+    seconds.map(Seconds::get).ok_or_else(|| problem!(Input, "share_reply_timeout_invalid"))
+}
+
+fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.trim().is_empty())
+}
+
+fn another_port(problem: Problem, address: SocketAddr) -> Problem {
+    problem.with_command(format!("a2a-runtime config set share_port {}", address.port().wrapping_add(1)))
+}
