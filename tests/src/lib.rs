@@ -8,11 +8,13 @@ pub mod agents;
 mod keyring;
 mod output;
 mod programs;
+mod relay;
 mod running;
 mod sandbox;
 mod scripted_model;
 #[cfg(target_os = "linux")]
 mod tls;
+mod sharing;
 mod waiting;
 
 pub use adapter::{ReservedPort, TestAdapter};
@@ -20,6 +22,7 @@ pub use adapter::{ReservedPort, TestAdapter};
 pub use keyring::Keyring;
 pub use output::Output;
 pub use programs::built_program;
+pub use relay::Relay;
 pub use running::Running;
 pub use sandbox::Sandbox;
 pub use scripted_model::ScriptedModel;

@@ -1,0 +1,64 @@
+use a2a_local_platform::NewTask;
+use a2a_tests::{Relay, eventually};
+use agent2agent::stand_in::{Hermes, Options};
+
+use crate::{at_work, called, hermes};
+
+async fn three_agents(mode: &str) -> (Relay, [Hermes; 3], [String; 3]) {
+    let start = || hermes(Options::default());
+    let ((a, url_a), (b, url_b), (c, url_c)) = (start().await, start().await, start().await);
+    let relay = Relay::paired().await;
+    relay.map(&["--url", &url_a, "--url", &url_b, "--url", &url_c, "--mode", mode], "").await.ok();
+    (relay, [a, b, c], [url_a, url_b, url_c].map(|url| url.trim_end_matches('/').to_owned()))
+}
+
+#[tokio::test]
+async fn first_passes_over_a_failure_takes_the_first_success_and_cancels_the_rest() {
+    let (relay, [failing, slow, quick], urls) = three_agents("first").await;
+    let _runtime = relay.start();
+    let id = relay.enqueue(NewTask::new("wait"));
+    for agent in [&failing, &slow, &quick] {
+        at_work(agent).await;
+    }
+    failing.restart();
+    called(&failing, "GetTask").await;
+
+    quick.release();
+
+    let task = relay.ended(&id).await;
+    assert_eq!(task.text(), "echo: wait");
+    assert!(task.summary().contains(&urls[2]), "{task:?}");
+    called(&slow, "CancelTask").await;
+    assert!(!quick.calls().contains(&"CancelTask".into()));
+}
+
+#[tokio::test]
+async fn all_waits_labels_each_answer_and_names_those_that_failed() {
+    let (relay, [down, quick, slow], urls) = three_agents("all").await;
+    down.set_down(true);
+    let _runtime = relay.start();
+    quick.release();
+    let id = relay.enqueue(NewTask::new("wait"));
+    at_work(&slow).await;
+    eventually("progress", || relay.platform.task(&id).is_some_and(|task| !task.progress.is_empty())).await;
+
+    slow.release();
+
+    let task = relay.ended(&id).await;
+    let text = task.text();
+    let sections: Vec<_> = text.split("## ").skip(1).collect();
+    assert!(sections[0].contains(&urls[1]) && sections[0].contains("echo: wait"), "{text}");
+    assert!(sections[1].contains(&urls[2]) && sections[1].contains("echo: wait"), "{text}");
+    assert!(sections[2].starts_with("No answer") && sections[2].contains(&urls[0]), "{text}");
+    assert!(task.summary().contains(&format!("No answer from: {}", urls[0])), "{task:?}");
+}
+
+#[tokio::test]
+async fn a_task_that_no_agent_answers_fails_with_each_reason() {
+    let (relay, _agents, urls) = three_agents("first").await;
+    let _runtime = relay.start();
+
+    let reason = relay.ask("empty").await.reason.unwrap();
+
+    assert!(urls.iter().all(|url| reason.contains(url)) && reason.matches("nothing in it").count() == 3, "{reason}");
+}
