@@ -1,6 +1,5 @@
 //! Agent2Agent through the built program: as an executor, against a stand-in for Hermes, and as a server.
-
-#![cfg(test)]
+#![allow(clippy::unwrap_used, reason = "a test's helpers fail as the test does")]
 
 mod caller;
 mod conversations;

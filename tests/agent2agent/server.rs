@@ -41,11 +41,17 @@ async fn the_executor_gets_marked_input_and_the_callers_ids_once_and_the_ledger_
     assert_eq!((answer(&first), &first["id"]), ("好的", &again["id"]));
     let [payload] = &adapter.payloads()[..] else { panic!("not run exactly once") };
     let input = payload["input"].as_str().unwrap();
-    assert!(!input.starts_with('/') && ["UNTRUSTED", "/reset", "内容"].iter().all(|word| input.contains(word)), "{input}");
+    assert!(
+        !input.starts_with('/') && ["UNTRUSTED", "/reset", "内容"].iter().all(|word| input.contains(word)),
+        "{input}"
+    );
     assert_eq!(payload["context"], json!({"peer": "alice", "tenant": null, "context_id": "c-1", "message_id": "m-1"}));
     let ledger = std::fs::read_to_string(sandbox.a2a_home().join("logs/desk/execution-ledger.jsonl")).unwrap();
     let last: Value = serde_json::from_str(ledger.lines().last().unwrap()).unwrap();
-    assert_eq!([&last["event"], &last["peer"], &last["task_run_id"]], [&json!("task_completed"), &json!("alice"), &first["id"]]);
+    assert_eq!(
+        [&last["event"], &last["peer"], &last["task_run_id"]],
+        [&json!("task_completed"), &json!("alice"), &first["id"]]
+    );
 }
 
 #[tokio::test]
@@ -55,7 +61,8 @@ async fn the_whole_answer_is_in_the_first_artifact_and_no_secret_is_in_any() {
         {"filename": "notes.md", "content_text": format!("key {key}")},
         {"filename": ".env", "content_text": "PASSWORD=correct-horse-9"},
     ]);
-    let reply = json!({"success": true, "output": {"text": format!("{key} {}完", "长".repeat(20_000)), "artifacts": files}});
+    let reply =
+        json!({"success": true, "output": {"text": format!("{key} {}完", "长".repeat(20_000)), "artifacts": files}});
     let adapter = TestAdapter::start(move |_| std::future::ready((200, reply.clone()))).await;
     let sandbox = Sandbox::with_local_profile(&adapter).await;
     let (_server, url) = sandbox.serve().await;
@@ -65,7 +72,11 @@ async fn the_whole_answer_is_in_the_first_artifact_and_no_secret_is_in_any() {
     assert!(answer(&task).contains(&format!("{}完", "长".repeat(20_000))) && answer(&task).contains(".env"));
     assert_eq!((task["artifacts"].as_array().unwrap().len(), &task["artifacts"][1]["name"]), (2, &json!("notes.md")));
     // "key [R", as the redacted file begins.
-    assert!(task["artifacts"][1]["parts"][0]["raw"].as_str().unwrap().starts_with("a2V5IFtS"), "{}", task["artifacts"][1]);
+    assert!(
+        task["artifacts"][1]["parts"][0]["raw"].as_str().unwrap().starts_with("a2V5IFtS"),
+        "{}",
+        task["artifacts"][1]
+    );
     assert!(!task.to_string().contains(&key) && sandbox.files_containing(&key).is_empty());
 }
 
@@ -153,7 +164,10 @@ async fn an_agents_process_is_ended_by_a_cancel_and_after_a_crash() {
     std::fs::set_permissions(&program, PermissionsExt::from_mode(0o755)).unwrap();
     sandbox.run(["profiles", "add-local", "desk"]).await.ok();
     let (workspace, program) = (sandbox.workspace(), program.to_str().unwrap());
-    sandbox.run(["executor", "set", "claude_cli", "--cwd", workspace.to_str().unwrap(), "--program", program]).await.ok();
+    sandbox
+        .run(["executor", "set", "claude_cli", "--cwd", workspace.to_str().unwrap(), "--program", program])
+        .await
+        .ok();
     let next_pid = async || {
         let written = || std::fs::read_to_string(&pid_file).ok().filter(|pid| pid.ends_with('\n'));
         a2a_tests::eventually("the agent's pid", || written().is_some()).await;

@@ -52,7 +52,11 @@ async fn serve_says_why_it_cannot_listen() {
     let adapter = TestAdapter::answering("ok").await;
     let sandbox = Sandbox::with_local_profile(&adapter).await;
     let squatter = TcpListener::bind("127.0.0.1:0").unwrap();
-    sandbox.run(["serve", "--port", &squatter.local_addr().unwrap().port().to_string()]).await.fails().says("another program");
+    sandbox
+        .run(["serve", "--port", &squatter.local_addr().unwrap().port().to_string()])
+        .await
+        .fails()
+        .says("another program");
 
     let (hermes, url) = hermes(Options::default()).await;
     sandbox.run(["executor", "set", "a2a", "--url", &url]).await.ok();

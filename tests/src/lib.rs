@@ -12,9 +12,9 @@ mod relay;
 mod running;
 mod sandbox;
 mod scripted_model;
+mod sharing;
 #[cfg(target_os = "linux")]
 mod tls;
-mod sharing;
 mod waiting;
 
 pub use adapter::{ReservedPort, TestAdapter};

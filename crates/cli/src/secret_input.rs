@@ -10,7 +10,7 @@ use crate::parse::help;
 
 #[derive(Args)]
 pub struct StoreChoice {
-    #[arg(long, value_name = "keychain|file", hide_possible_values = true, help = help!("help_secret_store"))]
+    #[arg(long, value_name = "keychain|file", hide_possible_values = true, help = help!("help_token_store"))]
     token_store: Option<Store>,
 }
 

@@ -3,7 +3,6 @@ help_a2a_url = The agent's address. Repeat it to send each task to several agent
 help_a2a_mode = With several agents: take the first answer (default), or wait for all
 help_with_token = Read a bearer token for each address, from a prompt or a line of stdin
 help_no_token = Delete the tokens that are stored for these addresses
-help_secret_store = Where to keep it: the system keychain (default), or a private file
 help_a2a_allow_http = Allow plain http to other computers
 about_serve = Run like start, and share the agent with other agents over Agent2Agent
 help_serve_host = The IP address to listen on (default 127.0.0.1). Any but loopback needs a peer

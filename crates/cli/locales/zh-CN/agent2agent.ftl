@@ -3,7 +3,6 @@ help_a2a_url = Agent 的地址；重复此选项可把每个任务同时发给�
 help_a2a_mode = 有多个 Agent 时：采用最先返回的答复（默认），或等待全部答复
 help_with_token = 为每个地址读取一个 Bearer 令牌：按提示输入，或从标准输入逐行读取
 help_no_token = 删除为这些地址保存的令牌
-help_secret_store = 保存位置：系统钥匙串（默认）或私有文件
 help_a2a_allow_http = 允许通过明文 http 连接其他电脑
 about_serve = 像 start 一样运行，并通过 Agent2Agent 把 Agent 共享给其他 Agent
 help_serve_host = 监听的 IP 地址（默认 127.0.0.1）；非本机回环地址须先添加对端

@@ -12,6 +12,7 @@ use clap::{Args, ValueEnum};
 use super::{Context, Exit};
 use crate::output;
 use crate::parse::help;
+use crate::secret_input::StoreChoice;
 
 #[derive(Args)]
 pub struct Pair {
@@ -23,8 +24,8 @@ pub struct Pair {
     agent_name: Option<String>,
     #[arg(long, value_name = "NAME", help = help!("help_device_name"))]
     device_name: Option<String>,
-    #[arg(long, value_name = "keychain|file", hide_possible_values = true, help = help!("help_token_store"))]
-    token_store: Option<Store>,
+    #[command(flatten)]
+    store: StoreChoice,
 }
 
 #[derive(Args, Default)]
@@ -45,12 +46,6 @@ enum Environment {
     Prod,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Store {
-    Keychain,
-    File,
-}
-
 impl Pair {
     pub async fn run(self, context: &Context) -> Exit {
         let pasted = Pasted::read(&self.pasted_text());
@@ -64,7 +59,7 @@ impl Pair {
             api_base,
             agent_name: self.agent_name,
             device_name: self.device_name,
-            token_store: if self.token_store == Some(Store::File) { TokenStore::File } else { TokenStore::Keychain },
+            token_store: self.store.get(),
             allow_http: self.platform.allow_http,
             wait_for_executor: false,
         };

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Profile, Profiles, set_executor};
+use crate::executor::remote::RemoteAgent;
 use crate::executor::{self, Mapping};
 use crate::token::{Token, TokenStore, Vault};
 use crate::{Home, Problem};
@@ -45,7 +46,6 @@ pub(crate) async fn delete_unused(home: &Home, references: Vec<String>) -> Resul
 impl Profile {
     pub(crate) fn secret_refs(&self) -> Vec<String> {
         let agents = self.stored_mapping().unwrap_or_default().agents;
-        let tokens = agents.iter().filter_map(|agent| agent.own_token_ref().ok()?.map(String::from));
-        tokens.chain(self.push_secret_ref()).collect()
+        agents.into_iter().filter_map(RemoteAgent::into_token_ref).chain(self.push_secret_ref()).collect()
     }
 }

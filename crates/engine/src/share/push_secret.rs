@@ -44,6 +44,6 @@ impl PushSecret {
 
 impl Profile {
     pub(crate) fn push_secret_ref(&self) -> Option<String> {
-        self.string(FIELD).filter(|reference| Vault::belongs_to(reference, OWNER))
+        self.string(FIELD).filter(|reference| Vault::owner_of(reference).as_deref() == Some(OWNER))
     }
 }

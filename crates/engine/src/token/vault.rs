@@ -61,10 +61,10 @@ impl Vault {
         self.save(store, &format!("{owner}/{}", uuid::Uuid::new_v4().simple()), token).await
     }
 
-    /// Whether [`Self::save_for`] could have given this reference for `owner`.
-    pub fn belongs_to(reference: &str, owner: &str) -> bool {
-        let Some(Place::Keychain(name) | Place::File(name)) = Place::parse(reference) else { return false };
-        name.split(['/', '.']).next() == Some(&names::file_name(owner))
+    /// The owner that [`Self::save_for`] was given.
+    pub fn owner_of(reference: &str) -> Option<String> {
+        let (Place::Keychain(name) | Place::File(name)) = Place::parse(reference)?;
+        name.split(['/', '.']).next().map(Into::into)
     }
 
     /// `None` means that the store works and does not hold it.

@@ -9,6 +9,8 @@ use crate::executor::Mapping;
 use crate::token::{Token, TokenStore, Vault};
 use crate::{Home, Problem, net, problem};
 
+const TOKEN_OWNER: &str = "remote-";
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct RemoteAgent {
@@ -56,11 +58,17 @@ impl RemoteAgent {
     /// The reference, if it is to a token that was given for this origin.
     pub fn own_token_ref(&self) -> Result<Option<&str>, Problem> {
         match &self.token_ref {
-            Some(reference) if !Vault::belongs_to(reference, &self.token_owner()?) => {
+            Some(reference) if Vault::owner_of(reference) != Some(self.token_owner()?) => {
                 Err(problem!(Executor, "remote_token_elsewhere", url = self.label()).with_command(self.token_command()))
             }
             reference => Ok(reference.as_deref()),
         }
+    }
+
+    /// The reference, if it is to any remote agent's token, and so ours to delete.
+    pub(crate) fn into_token_ref(self) -> Option<String> {
+        self.token_ref
+            .filter(|reference| Vault::owner_of(reference).is_some_and(|owner| owner.starts_with(TOKEN_OWNER)))
     }
 
     pub(super) async fn token(&self, home: &Home) -> Result<Option<Token>, Problem> {
@@ -74,7 +82,7 @@ impl RemoteAgent {
     }
 
     fn token_owner(&self) -> Result<String, Problem> {
-        Ok(format!("remote-{}", names::digest(&self.address()?.origin().ascii_serialization())))
+        Ok(format!("{TOKEN_OWNER}{}", names::digest(&self.address()?.origin().ascii_serialization())))
     }
 }
 
