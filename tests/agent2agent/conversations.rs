@@ -22,6 +22,20 @@ async fn a_conversation_keeps_one_context_through_a_question_and_shares_it_with_
 }
 
 #[tokio::test]
+async fn a_forgotten_conversation_starts_afresh_with_no_recap() {
+    let (hermes, url) = hermes(Options::default()).await;
+    let (relay, _runtime) = Relay::started(&url).await;
+    relay.ask_in("c", "remember the harbour").await;
+    let session = relay.sandbox.run(["sessions", "list", "--json"]).await.json()[0].take();
+    assert_eq!(session["session_id"], hermes.runs()[0].context_id);
+
+    relay.sandbox.run(["sessions", "forget", session["key"].as_str().unwrap()]).await.ok();
+
+    assert_eq!(relay.ask_in("c", "again").await.text(), "echo: again");
+    assert_ne!(session["session_id"], hermes.runs()[1].context_id);
+}
+
+#[tokio::test]
 async fn at_the_turn_cap_a_conversation_moves_on_with_a_recap_until_our_own_budget_is_spent() {
     let (hermes, url) = hermes(Options { max_turns: 1, ..Options::default() }).await;
     let (relay, _runtime) = Relay::started(&url).await;

@@ -10,4 +10,6 @@ mod hermes;
 #[cfg(test)]
 mod openclaw;
 #[cfg(test)]
+mod python_sdk;
+#[cfg(test)]
 mod rig;
