@@ -29,6 +29,8 @@ pub mod settings;
 pub mod share;
 pub mod signals;
 pub mod snapshot;
+#[cfg(test)]
+mod stored_formats;
 mod supervise;
 pub mod task;
 pub mod token;

@@ -67,6 +67,21 @@ mod tests {
     use super::*;
 
     #[test]
+    fn the_entries_of_format_1_read_whole() {
+        let store = keyring_core::mock::Store::new().unwrap();
+        let entries = Entries { store: &*store, longest: 1200, is_credential_manager: false };
+        let fixture = std::fs::read(crate::stored_formats::fixture("format-1/keychain.json")).unwrap();
+        for (account, secret) in serde_json::from_slice::<std::collections::BTreeMap<String, String>>(&fixture).unwrap()
+        {
+            entries.store.build("a2a-runtime", &account, None).unwrap().set_password(&secret).unwrap();
+        }
+        assert_eq!(
+            ["ag_1/rt_1", "ag_2/rt_2"].map(|account| entries.get(account).unwrap()),
+            ["fixture-token-1", "fixture-token-2"]
+        );
+    }
+
+    #[test]
     fn a_long_token_is_split_read_whole_and_deleted_whole() {
         let store = keyring_core::mock::Store::new().unwrap();
         let entries = Entries { store: &*store, longest: 1200, is_credential_manager: false };

@@ -1,0 +1,98 @@
+//! What users stored with a release opens, whole, in every later one.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use crate::agent_dir::AgentDir;
+use crate::executor::{Access, sessions};
+use crate::journal::{Completed, Stage};
+use crate::platform::wire::Content;
+use crate::profile::{Choice, Profile, Profiles};
+use crate::snapshot::AgentSnapshot;
+use crate::token::Vault;
+use crate::{Home, Language, Settings, history, ledger};
+
+pub fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/fixtures").join(name)
+}
+
+/// A copy, since opening a home may tidy it.
+fn format_1() -> (tempfile::TempDir, Home, Profile) {
+    let (original, copy) = (fixture("format-1/home"), tempfile::tempdir().unwrap());
+    for file in walkdir::WalkDir::new(&original).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
+        let path = copy.path().join(file.path().strip_prefix(&original).unwrap());
+        crate::disk::write_atomically(&path, &std::fs::read(file.path()).unwrap()).unwrap();
+    }
+    let home = Home::at(copy.path());
+    let profile = Profiles::load(&home).unwrap().choose(&Choice::default()).unwrap().clone();
+    (copy, home, profile)
+}
+
+#[tokio::test]
+async fn profiles_settings_and_the_token_file_of_format_1() {
+    let (_copy, home, profile) = format_1();
+    assert_eq!(
+        (profile.name(), profile.api_base().unwrap().to_string()),
+        ("研究助手".into(), "http://127.0.0.1:3000".into())
+    );
+    assert_eq!(Vault::open(&home).token_of(&profile).await.unwrap().expose(), "fixture-token-1");
+    let mapping = profile.mapping().unwrap();
+    assert_eq!(json!(mapping), json!(profile.executor_label()));
+    assert_eq!((mapping.access, mapping.slots(), mapping.daily_cost_cap), (Some(Access::Workspace), 2, Some(9.5)));
+    assert!(Profiles::load(&home).unwrap().get("helper/local").unwrap().is_local());
+
+    let settings = Settings::load(&home).unwrap();
+    assert_eq!((settings.heartbeat_seconds.get().as_secs(), settings.language.resolve()), (20, Language::En));
+}
+
+#[test]
+fn the_journal_of_format_1() {
+    let (_copy, home, profile) = format_1();
+    let dir = AgentDir::of(&home, &profile);
+    let (entries, damaged) = dir.journal().recover();
+    let stages: Vec<&Stage> = entries.iter().map(|entry| &entry.stage).collect();
+    let ([Stage::Finished(answered), Stage::Finished(refused), Stage::Started(checkpoint), Stage::Received], []) =
+        (&stages[..], &damaged[..])
+    else {
+        panic!("{entries:?}");
+    };
+
+    let completion = answered.completion().unwrap();
+    assert_eq!((completion.text.as_str(), completion.artifacts[0].0, answered.files.len()), ("写好了", "art_7", 3));
+    let Content::Text(from_memory) = answered.files[2].write_request(&answered.redactor()).unwrap().content else {
+        panic!()
+    };
+    assert_eq!((from_memory.as_str(), answered.usage.cost_usd), ("内存", Some(0.25)));
+    assert!(refused.answer.is_some() && refused.failure.as_ref().unwrap().contains("422"));
+    assert!(checkpoint.processes.is_some() && checkpoint.output_dir.is_some() && checkpoint.input_dir.is_some());
+    assert_eq!((entries[3].task.input_text(), entries[3].task.conversation_id.as_deref()), ("你好".into(), Some("c2")));
+    assert!(Completed::load(dir.completed_file()).contains("completed"));
+}
+
+#[test]
+fn the_ledger_of_format_1() {
+    let (_copy, home, _) = format_1();
+    assert_eq!(ledger::tail(&home, "ag_1", 100).unwrap().unwrap().len(), 14);
+    let query = history::Query { agent_ids: vec!["ag_1".into()], search: "completed".into(), outcome: None };
+    let row = &history::page(&home, &query, None, 10).unwrap().rows[0];
+    assert_eq!((&*row.summary, row.artifact_ids.len(), row.cost_usd), ("写好了", 2, Some(0.25)));
+}
+
+#[test]
+fn sessions_the_pause_refused_results_and_the_status_of_format_1() {
+    let (_copy, home, profile) = format_1();
+    let conversations: Vec<_> =
+        sessions::list(&home).into_iter().map(|session| session.owner.unwrap().conversation_id).collect();
+    assert_eq!(conversations, ["c2", "c1"]);
+
+    let stopped = AgentSnapshot::read(&home, &profile);
+    assert_eq!((stopped.paused, stopped.awaiting_delivery, &*stopped.undelivered[0].task_run_id), (true, 4, "refused"));
+    assert!(
+        stopped.undelivered[0].path.starts_with(home.root()) && stopped.undelivered[0].path.join("answer.md").exists()
+    );
+
+    let _lock = crate::lock::acquire(&AgentDir::of(&home, &profile)).unwrap().unwrap();
+    let running = AgentSnapshot::read(&home, &profile);
+    assert_eq!((running.running_tasks.len(), &*running.holder.unwrap().program), (2, "a2a-runtime"));
+}
