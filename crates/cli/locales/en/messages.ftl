@@ -15,9 +15,9 @@ ask_which_base = Which platform issued the code? Type its number:
 paired = Paired with { $agent }. The token is { $store }.
 paired_again = This replaces the agent's earlier runtime; its executor and history are kept.
 next_choose_executor = Next, choose what runs the tasks, and go online:
-      a2a-runtime executor detect
-      a2a-runtime executor set claude_cli --cwd DIR
-      a2a-runtime start
+    {"    "}a2a-runtime executor detect
+    {"    "}a2a-runtime executor set claude_cli --cwd DIR
+    {"    "}a2a-runtime start
 next_start = To go online: a2a-runtime start
 next_test = To try it: a2a-runtime executor test
 
@@ -87,3 +87,5 @@ demo_result = The platform received:
 demo_artifact = Artifact { $id }: { $name }
 demo_ledger = The ledger recorded:
 demo_next = To connect your own agent: a2a-runtime pair CODE
+
+ledger_without_records = { $path } holds no line that is a JSON object.

@@ -15,9 +15,9 @@ ask_which_base = 配对码是哪个平台签发的？请输入序号：
 paired = 已与 { $agent } 配对，令牌{ $store }。
 paired_again = 已替换这个 Agent 原有的 Runtime，执行器设置和历史记录均已保留。
 next_choose_executor = 接下来请选择执行器，然后上线：
-      a2a-runtime executor detect
-      a2a-runtime executor set claude_cli --cwd 工作目录
-      a2a-runtime start
+    {"    "}a2a-runtime executor detect
+    {"    "}a2a-runtime executor set claude_cli --cwd 工作目录
+    {"    "}a2a-runtime start
 next_start = 上线请运行：a2a-runtime start
 next_test = 试运行：a2a-runtime executor test
 
@@ -85,3 +85,5 @@ demo_result = 平台收到的结果：
 demo_artifact = 交付物 { $id }：{ $name }
 demo_ledger = 本地执行记录：
 demo_next = 接入你自己的 Agent：a2a-runtime pair 配对码
+
+ledger_without_records = { $path } 中没有任何一行是 JSON 对象。

@@ -28,7 +28,11 @@ impl Logs {
             (Err(_), Some(id)) if context.home.ledger_file(id).exists() => id.clone(),
             (Err(problem), _) => return Err(problem),
         };
-        match (ledger::tail(&context.home, &agent_id, self.tail)?, self.format.json) {
+        let (records, path) = (ledger::tail(&context.home, &agent_id, self.tail)?, context.home.ledger_file(&agent_id));
+        if self.tail > 0 && records.as_ref().is_some_and(Vec::is_empty) {
+            output::note(text!("ledger_without_records", path = path));
+        }
+        match (records, self.format.json) {
             // Another runtime may have written these lines.
             (records, true) => output::json(&Redactor::default().redact_json(records.unwrap_or_default().into())),
             (Some(records), false) => print(&records),

@@ -87,6 +87,6 @@ fn executor_line(agent: &AgentSnapshot) -> Text {
 
 fn task_line(task: &RunningTask) -> Text {
     let Some(started_at) = task.started_at else { return text!("task_waiting", task = task.task_run_id) };
-    let progress = task.progress.clone().unwrap_or_default();
+    let progress = task.progress.as_ref().map(|step| step.map(|words| format!("· {words}"))).unwrap_or_default();
     text!("task_running", task = task.task_run_id, time = output::time_since(started_at), progress = progress)
 }

@@ -125,7 +125,8 @@ impl Mapping {
         for name in Self::FIELDS {
             let Some(value) = json::field(stored, name).filter(|value| *value != "") else { continue };
             let fits = |value: &Value| serde_json::from_value::<Self>(serde_json::json!({ *name: value })).is_ok();
-            let reading = [value.clone(), respelled(value)].into_iter().find(fits);
+            let whole = value.as_f64().filter(|number| number.fract() == 0.0).map(|number| (number as i64).into());
+            let reading = [Some(value.clone()), whole, Some(respelled(value))].into_iter().flatten().find(fits);
             fields.insert((*name).into(), reading.ok_or_else(|| problem!(Executor, "mapping_field", field = name))?);
         }
         let mapping: Self = serde_json::from_value(fields.into()).unwrap_or_default();
@@ -172,14 +173,14 @@ mod tests {
     fn a_hand_written_mapping_reads_as_it_was_meant() {
         let mapping = read(json!({
             "type": "Claude-CLI", "ref": 7, "cwd": "~/项目", "instructionFile": "A.md", "model": "",
-            "concurrency": "2", "access": "Shell", "env": {"RETRIES": 0}, "args": ["--max-turns", 9],
+            "concurrency": "2", "daily_task_cap": 5.0, "access": "Shell", "env": {"RETRIES": 0}, "args": ["--max-turns", 9],
         }))
         .unwrap();
 
         assert_eq!((mapping.kind.as_str(), mapping.reference.as_deref()), ("claude_cli", Some("7")));
         assert_eq!(mapping.working_folder().unwrap(), std::env::home_dir().unwrap().join("项目"));
         assert_eq!((mapping.slots(), mapping.access, mapping.model), (2, Some(Access::Shell), None));
-        assert_eq!(mapping.instruction_file.as_deref(), Some("A.md"));
+        assert_eq!((mapping.instruction_file.as_deref(), mapping.daily_task_cap), (Some("A.md"), Some(5)));
         assert_eq!((mapping.env["RETRIES"].as_str(), mapping.args[1].as_str()), ("0", "9"));
     }
 

@@ -85,7 +85,9 @@ impl Journal {
         }
         let (mut entries, mut damaged) = (Vec::new(), Vec::new());
         for path in self.files().collect::<Vec<_>>() {
-            let content = fs::read(&path).unwrap_or_default();
+            // A file that is merely out of reach waits for the next start.
+            let read = fs::read(&path).inspect_err(|error| tracing::warn!("{}", disk::unreadable(&path, error)));
+            let Ok(content) = read else { continue };
             match serde_json::from_slice::<Entry>(&content) {
                 Ok(entry) if entry.version <= VERSION => entries.push(entry),
                 _ => damaged.push(set_aside(&path, &content)),

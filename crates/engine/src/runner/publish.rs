@@ -1,5 +1,6 @@
 //! Passes an agent's changes on: to this process's front end, and through a file to other processes.
 
+use std::io::Write;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -22,8 +23,10 @@ pub async fn run(agent: Arc<Agent>) {
 }
 
 pub fn write(agent: &Agent) {
-    let written = serde_json::to_vec(&agent.snapshot()).map_err(Into::into);
-    if let Err(error) = written.and_then(|content| disk::write_atomically(&agent.dir.status_file(), &content)) {
+    let (path, Ok(content)) = (agent.dir.status_file(), serde_json::to_vec(&agent.snapshot())) else { return };
+    // A full disk has no room for a second file, and is just what `status` must then show.
+    let in_place = |_| disk::private_file().write(true).truncate(true).open(&path)?.write_all(&content);
+    if let Err(error) = disk::write_atomically(&path, &content).or_else(in_place) {
         tracing::debug!("cannot publish the status: {error}");
     }
 }
