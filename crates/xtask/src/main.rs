@@ -2,6 +2,7 @@
 
 #![allow(clippy::print_stderr, reason = "this program reports its steps to the terminal")]
 
+mod bench;
 mod command;
 mod cross_check;
 mod install_agents;
@@ -27,6 +28,11 @@ enum Task {
     },
     /// Only install the real programs that `test --agents` runs, into $A2A_TEST_CACHE or ~/.cache/a2a-runtime-tests
     InstallAgents,
+    /// On Linux: measure the release build beside a plain Node runtime
+    Bench {
+        /// Only these measures
+        measures: Vec<String>,
+    },
     /// Build the release programs and this system's installers into target/package
     Package,
     /// From Linux: lint the code for Windows and macOS, and run the engine's tests under Wine (about 3 GB, installed once)
@@ -42,6 +48,7 @@ fn main() -> ExitCode {
         Task::Run => run::run(),
         Task::Test { agents } => test::run(agents),
         Task::InstallAgents => install_agents::run(),
+        Task::Bench { measures } => bench::run(&measures),
         Task::Package => package::run(),
         Task::CrossCheck { without_tray } => cross_check::run(without_tray),
     };

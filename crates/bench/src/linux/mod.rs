@@ -1,0 +1,32 @@
+mod claude;
+mod contender;
+mod headless;
+mod ledger;
+mod process;
+mod redaction;
+mod table;
+
+const NAMES: &str = "idle start cpu logs claude agents growth redact history";
+
+/// Runs the measures that are `wanted`, or all.
+pub async fn run(wanted: &[String]) {
+    let known: Vec<&str> = NAMES.split(' ').collect();
+    if let Some(unknown) = wanted.iter().find(|name| !known.contains(&name.as_str())) {
+        eprintln!("There is no measure named {unknown}. Choose from: {NAMES}");
+        std::process::exit(2);
+    }
+    table::print_head();
+    for name in known.into_iter().filter(|name| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name)) {
+        match name {
+            "idle" => headless::idle_memory().await,
+            "start" => headless::start().await,
+            "cpu" => headless::cpu_per_task().await,
+            "logs" => ledger::logs().await,
+            "claude" => claude::turn().await,
+            "agents" => headless::many_agents().await,
+            "growth" => headless::growth().await,
+            "redact" => redaction::scaling().await,
+            _ => ledger::history().await,
+        }
+    }
+}

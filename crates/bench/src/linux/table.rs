@@ -1,0 +1,46 @@
+//! The results, as rows of a Markdown table.
+
+use std::time::Instant;
+
+pub struct Measure {
+    pub name: &'static str,
+    pub unit: &'static str,
+    /// The highest ratio that meets the goal.
+    pub goal: f64,
+}
+
+pub fn print_head() {
+    println!("| Measure | Measured | Against | Ratio | Goal | Met |\n|---|---|---|---|---|---|");
+}
+
+impl Measure {
+    /// Takes turns, so that a change in the machine's load falls on both alike.
+    pub async fn compare(
+        &self,
+        turns: usize,
+        mut measured: impl AsyncFnMut() -> f64,
+        mut against: impl AsyncFnMut() -> f64,
+    ) {
+        let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+        for _ in 0..turns {
+            ours.push(measured().await);
+            theirs.push(against().await);
+        }
+        self.print(median(ours), median(theirs));
+    }
+
+    pub fn print(&self, measured: f64, against: f64) {
+        let (Self { name, unit, goal }, ratio) = (self, measured / against);
+        let met = if ratio <= *goal { "yes" } else { "**no**" };
+        println!("| {name} | {measured:.2} {unit} | {against:.2} {unit} | {ratio:.3} | ≤ {goal} | {met} |");
+    }
+}
+
+pub fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+pub fn milliseconds_since(began: Instant) -> f64 {
+    began.elapsed().as_secs_f64() * 1000.0
+}
