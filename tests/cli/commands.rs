@@ -60,6 +60,9 @@ async fn logs_shows_the_last_twenty_whole_lines_and_says_where_the_record_is() {
     assert_eq!(scene.run("logs").await.ok().stdout, "No local execution ledger found for this profile.\n");
     assert_eq!(scene.run("logs --json").await.ok().stdout, "[]\n");
 
+    scene.write("logs/ag_1/execution-ledger.jsonl", "[{}]");
+    scene.run("logs").await.ok().says("no line that is a JSON object");
+
     let line =
         |number| json!({"event": "task_completed", "task_run_id": number, "summary": "好\u{1b}[2J\n的"}).to_string();
     scene.write(

@@ -1,8 +1,33 @@
 //! Generous reading of JSON that others wrote: keys in snake_case or camelCase, ids as strings or numbers.
 
+use std::borrow::Cow;
+
 use serde_json::{Map, Value};
 
 pub type Object = Map<String, Value>;
+
+/// Forgives a byte order mark, and text that was cut in the middle of a character.
+pub fn parse(bytes: &[u8]) -> Option<Value> {
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    let mended = || serde_json::from_str(&without_lone_surrogates(&String::from_utf8_lossy(bytes))).ok();
+    serde_json::from_slice(bytes).ok().or_else(mended)
+}
+
+/// JavaScript writes half an emoji as `\ud83d`, which is not JSON to our parser.
+pub fn without_lone_surrogates(json: &str) -> Cow<'_, str> {
+    let unit = |at: usize| u16::from_str_radix(json.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
+    let (mut mended, mut at) = (Cow::Borrowed(json), 0);
+    while let Some(found) = json.as_bytes().get(at..).and_then(|rest| memchr::memchr(b'\\', rest)) {
+        at += found;
+        match (unit(at), unit(at + 6)) {
+            (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => at += 10,
+            (Some(0xD800..=0xDFFF), _) => mended.to_mut().replace_range(at..at + 6, "\\ufffd"),
+            _ => {}
+        }
+        at += 2;
+    }
+    mended
+}
 
 /// The value under `name` or its camelCase twin. Null counts as absent.
 pub fn field<'a>(object: &'a Object, name: &str) -> Option<&'a Value> {
@@ -72,6 +97,12 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+
+    #[test]
+    fn text_that_was_cut_inside_a_character_still_parses() {
+        assert_eq!(parse(br#"["\ud83d\ude00 \ud83d", "\\ud83d"]"#), Some(json!(["😀 \u{fffd}", "\\ud83d"])));
+        assert_eq!(parse(b"\"a\xe5\xa5\""), Some(json!("a\u{fffd}")));
+    }
 
     #[test]
     fn an_errors_text_is_found_in_each_of_its_shapes() {

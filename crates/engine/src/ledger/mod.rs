@@ -36,7 +36,7 @@ pub(crate) fn time_of(record: &Record) -> Option<jiff::Timestamp> {
 
 /// `None` for a torn line, and for the agent that shares this folder where names ignore case.
 pub(crate) fn parse(line: &[u8], agent_id: &str) -> Option<Record> {
-    let record: Record = serde_json::from_slice(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)).ok()?;
+    let Value::Object(record) = crate::json::parse(line)? else { return None };
     let owner = record.get("agent_id").and_then(Value::as_str);
     let is_namesake = owner.is_some_and(|owner| owner != agent_id && owner.eq_ignore_ascii_case(agent_id));
     (!is_namesake).then_some(record)

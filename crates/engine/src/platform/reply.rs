@@ -67,8 +67,8 @@ impl CallError {
 
 /// An empty body reads as null.
 pub fn classify(status: StatusCode, headers: &HeaderMap, body: &[u8]) -> Result<Value, CallError> {
-    let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body).trim_ascii();
-    let parsed = if body.is_empty() { Some(Value::Null) } else { serde_json::from_slice(body).ok() };
+    let body = body.trim_ascii();
+    let parsed = if body.is_empty() { Some(Value::Null) } else { json::parse(body) };
     let declared_html = headers.get(CONTENT_TYPE).is_some_and(|value| value.as_bytes().starts_with(b"text/html"));
     let is_page = parsed.is_none() && (declared_html || body.starts_with(b"<"));
     let words = || parsed.as_ref().and_then(json::error_text).map(|words| Text::verbatim(&words).shortened(500));

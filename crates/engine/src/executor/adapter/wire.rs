@@ -25,7 +25,7 @@ pub fn payload(job: &Job) -> Value {
 }
 
 pub fn read_reply(status: StatusCode, body: &[u8]) -> Outcome {
-    let reply = crate::disk::encoding::decode(body).and_then(|text| serde_json::from_str::<Value>(&text).ok());
+    let reply = json::parse(crate::disk::encoding::decode(body).as_deref().map_or(body, str::as_bytes));
     let words = reply.as_ref().and_then(json::error_text);
     if !status.is_success() {
         let words = words.or_else(|| status.canonical_reason().map(Into::into)).unwrap_or_default();

@@ -15,7 +15,7 @@ use async_trait::async_trait;
 use tokio::sync::Mutex;
 use tokio::time::timeout;
 
-pub use report::{Ending, Report, last_words, tokens, without_lone_surrogates};
+pub use report::{Ending, Report, last_words, tokens};
 pub use setup::Setup;
 pub use turn::Turn;
 

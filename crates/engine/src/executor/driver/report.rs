@@ -1,6 +1,5 @@
 //! What a turn came to, in terms that all agents share.
 
-use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use a2a_redact::Redactor;
@@ -70,9 +69,7 @@ pub enum Ending {
 impl Report {
     /// The JSON object on a line. Any other line is kept, in case it explains a failure.
     pub fn record(&self, line: &str) -> Option<Value> {
-        let parse = |text: &str| serde_json::from_str::<Value>(text).ok();
-        let from_brace = line.find('{').map(|at| &line[at..]);
-        let record = from_brace.and_then(|text| parse(text).or_else(|| parse(&without_lone_surrogates(text))));
+        let record = line.find('{').and_then(|at| crate::json::parse(&line.as_bytes()[at..]));
         if record.is_none() {
             self.stray.push(line.to_owned());
         }
@@ -191,20 +188,4 @@ fn tool_name(name: &str) -> &str {
     let is_a_name =
         (1..=64).contains(&name.len()) && name.chars().all(|c| c.is_ascii_alphanumeric() || "_-.".contains(c));
     if is_a_name { name } else { "tool" }
-}
-
-/// JavaScript writes half an emoji as `\ud83d`, which is not JSON to our parser.
-pub fn without_lone_surrogates(json: &str) -> Cow<'_, str> {
-    let unit = |at: usize| u16::from_str_radix(json.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
-    let (mut mended, mut at) = (Cow::Borrowed(json), 0);
-    while let Some(found) = json.as_bytes().get(at..).and_then(|rest| memchr::memchr(b'\\', rest)) {
-        at += found;
-        match (unit(at), unit(at + 6)) {
-            (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => at += 10,
-            (Some(0xD800..=0xDFFF), _) => mended.to_mut().replace_range(at..at + 6, "\\ufffd"),
-            _ => {}
-        }
-        at += 2;
-    }
-    mended
 }

@@ -5,10 +5,11 @@ use serde_json::Value;
 use super::CONTENTION;
 use crate::executor::agents::Reader;
 use crate::executor::discovery::json_document;
-use crate::executor::driver::{Ending, Report, tokens, without_lone_surrogates};
+use crate::executor::driver::{Ending, Report, tokens};
 use crate::executor::process::Exit;
 use crate::executor::{Run, Usage};
 use crate::json;
+use crate::json::without_lone_surrogates;
 
 const LONGEST_OUTPUT: usize = 128 << 20;
 
