@@ -179,3 +179,18 @@ async fn a_push_is_retried_and_signed_with_the_stored_secret_or_that_of_the_envi
     sandbox.run(["peers", "push-secret", "--remove"]).await.ok();
     assert!(sandbox.files_containing("stored-secret").is_empty());
 }
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn the_push_secret_goes_in_the_keychain_and_no_unsigned_push_is_sent_while_that_is_locked() {
+    let (sandbox, _adapter) = agent().await;
+    sandbox.run_with_stdin(["peers", "push-secret"], "stored-secret").await.fails().says("--token-store file");
+    let keyring = a2a_tests::Keyring::start(&sandbox).await;
+    sandbox.run_with_stdin(["peers", "push-secret"], "stored-secret").await.ok();
+    assert_eq!(keyring.secrets().await, ["stored-secret"]);
+    assert!(sandbox.files_containing("stored-secret").is_empty());
+
+    keyring.lock().await;
+
+    sandbox.run(["serve"]).await.fails().says("keychain");
+}

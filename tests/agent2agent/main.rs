@@ -10,6 +10,7 @@ mod remote_tokens;
 mod restarts;
 mod server;
 mod sharing;
+mod stored_tasks;
 
 use agent2agent::stand_in::{Hermes, Options};
 

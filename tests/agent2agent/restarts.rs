@@ -82,6 +82,23 @@ async fn a_served_result_outlives_a_crash_and_work_that_was_cut_short_is_not_run
     assert_eq!(sandbox.run(["status", "--json"]).await.json()["awaiting_delivery"], 0);
 }
 
+#[tokio::test]
+async fn after_a_crash_a_peers_task_that_was_handed_on_is_cancelled_there() {
+    let ((hermes, hermes_url), sandbox) =
+        (hermes(Options { variant: Variant::Later, ..Options::default() }).await, Sandbox::new());
+    sandbox.run(["profiles", "add-local", "desk"]).await.ok();
+    sandbox.run(["executor", "set", "a2a", "--url", &hermes_url]).await.ok();
+    let (mut server, url) = sandbox.serve().await;
+    Caller::new(&url).start("wait").await;
+    at_work(&hermes).await;
+
+    server.kill().wait().await;
+    let _server = sandbox.serve().await;
+
+    crate::called(&hermes, "CancelTask").await;
+    assert_eq!(hermes.runs().len(), 1);
+}
+
 #[cfg(unix)]
 #[tokio::test]
 async fn a_clean_stop_lets_a_peers_task_finish_and_takes_no_new_one() {

@@ -18,8 +18,8 @@ pub fn fixture(name: &str) -> PathBuf {
 }
 
 /// A copy, since opening a home may tidy it.
-fn format_1() -> (tempfile::TempDir, Home, Profile) {
-    let (original, copy) = (fixture("format-1/home"), tempfile::tempdir().unwrap());
+fn copy_of(name: &str) -> (tempfile::TempDir, Home, Profile) {
+    let (original, copy) = (fixture(name), tempfile::tempdir().unwrap());
     for file in walkdir::WalkDir::new(&original).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
         let path = copy.path().join(file.path().strip_prefix(&original).unwrap());
         crate::disk::write_atomically(&path, &std::fs::read(file.path()).unwrap()).unwrap();
@@ -27,6 +27,10 @@ fn format_1() -> (tempfile::TempDir, Home, Profile) {
     let home = Home::at(copy.path());
     let profile = Profiles::load(&home).unwrap().choose(&Choice::default()).unwrap().clone();
     (copy, home, profile)
+}
+
+fn format_1() -> (tempfile::TempDir, Home, Profile) {
+    copy_of("format-1/home")
 }
 
 #[tokio::test]
@@ -95,4 +99,26 @@ fn sessions_the_pause_refused_results_and_the_status_of_format_1() {
     let _lock = crate::lock::acquire(&AgentDir::of(&home, &profile)).unwrap().unwrap();
     let running = AgentSnapshot::read(&home, &profile);
     assert_eq!((running.running_tasks.len(), &*running.holder.unwrap().program), (2, "a2a-runtime"));
+}
+
+#[tokio::test]
+async fn the_mapping_secrets_journal_and_sessions_of_agent2agent_1() {
+    let (_copy, home, profile) = copy_of("agent2agent-1/home");
+    let (mapping, settings) = (profile.mapping().unwrap(), Settings::load(&home).unwrap());
+    assert_eq!(json!(mapping), json!(profile.executor_label()));
+    assert!(crate::share::is_chosen(&settings, &profile) && settings.share_max_turns.get() == 9);
+    let mut secrets = Vec::new();
+    for reference in profile.secret_refs() {
+        secrets.push(Vault::open(&home).load(&reference).await.unwrap().unwrap().expose().to_owned());
+    }
+    assert_eq!(secrets, ["fixture-remote-token", "fixture-push-secret"]);
+
+    let entry = AgentDir::of(&home, &profile).journal().recover().0.remove(0);
+    let Stage::Started(checkpoint) = &entry.stage else { panic!("{entry:?}") };
+    assert!(crate::executor::build(&home, &mapping).unwrap().resuming(checkpoint).is_some());
+    assert_eq!(entry.task.caller.unwrap().peer.as_deref(), Some("笔记本"));
+
+    let memory = |session: sessions::Session| sessions::load(&home, &session.owner?).ok()??.remote;
+    let memories = json!(sessions::list(&home).into_iter().map(memory).collect::<Vec<_>>());
+    assert_eq!([&memories[0]["standing"], &memories[1]["recap"][0]["reply"]], ["unsettled", "Which colour?"]);
 }

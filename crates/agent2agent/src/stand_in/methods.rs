@@ -78,7 +78,7 @@ async fn send(shared: &Arc<Shared>, connection: &mut Connection, method: &str, p
 /// Neither a cancel, a timeout nor a broken stream stops it.
 async fn agent(shared: Arc<Shared>, context_id: String, text: String) {
     let word = text.split_whitespace().next().unwrap_or_default();
-    if word == "wait" {
+    if word == "wait" || text.lines().any(|line| line == "wait") {
         let Ok(release) = shared.releases.acquire().await else { return };
         release.forget();
     }

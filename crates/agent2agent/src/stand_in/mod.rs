@@ -5,7 +5,7 @@
 //!
 //! | Word | Reply |
 //! |---|---|
-//! | `wait` | `echo: <message>`, after [`Hermes::release`] |
+//! | `wait`, also as a line of its own | `echo: <message>`, after [`Hermes::release`] |
 //! | `ask` | INPUT_REQUIRED with `Which one?` |
 //! | `empty` | COMPLETED with no text |
 //! | `fail` | FAILED with `[agent processing failed]` |

@@ -29,5 +29,5 @@ serve_needs_token = Every caller needs a token. Peers: { $count }.
 peer_added = This is the token with which “{ $name }” calls { $agent }, as “Authorization: Bearer TOKEN”. It is not shown again. From now on every caller needs a token.
 peer_removed = Removed the peer “{ $name }”.
 no_peers = There are no peers, so the agent can be shared on this computer only, where any program may call it.
-push_secret_stored = Push notifications are now signed. The secret is kept in: { $store }.
+push_secret_stored = Push notifications are now signed. The secret is { $store }.
 push_secret_removed = The push secret is removed.

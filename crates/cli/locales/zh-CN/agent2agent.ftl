@@ -29,5 +29,5 @@ serve_needs_token = 所有调用方都需要令牌，目前有 { $count } 个对
 peer_added = 这是“{ $name }”调用 { $agent } 所用的令牌（请求头“Authorization: Bearer 令牌”），不会再次显示。此后所有调用方都需要令牌。
 peer_removed = 已移除对端“{ $name }”。
 no_peers = 目前没有对端，因此只能在本机共享，且本机的任何程序都可以调用。
-push_secret_stored = 推送通知将带上签名。密钥保存位置：{ $store }。
+push_secret_stored = 推送通知将带上签名，密钥已{ $store }。
 push_secret_removed = 已移除推送密钥。

@@ -94,3 +94,5 @@ peer_told_capped = The agent has reached its daily cap. Nothing ran; send the me
 peer_told_not_ready = The agent is not ready, and its owner can see why. Nothing ran; send the message again later.
 peer_result_too_late = The answer came after the task had been cancelled. It is kept on this computer.
 peer_result_not_stored = The answer could not be stored for the caller ({ $error }). Its owner has a copy.
+remote_token_in_profile = runtime.json holds a remote agent's token as plain text, which is not used.
+    .next = Set the executor again and enter the token there, so that it goes in the keychain.

@@ -94,3 +94,5 @@ peer_told_capped = 该 Agent 已达到每日上限，任务没有执行，请明
 peer_told_not_ready = 该 Agent 尚未就绪（其所有者可以查看原因），任务没有执行，请稍后重发。
 peer_result_too_late = 任务取消之后才得到答复，结果已保留在本机。
 peer_result_not_stored = 无法为调用方保存答复（{ $error }），Agent 的所有者处留有副本。
+remote_token_in_profile = runtime.json 中以明文写着远程 Agent 的令牌，Runtime 不会使用它。
+    .next = 请重新设置执行器并在那里输入令牌，令牌会存入钥匙串。

@@ -130,6 +130,9 @@ impl Mapping {
             fields.insert((*name).into(), reading.ok_or_else(|| problem!(Executor, "mapping_field", field = name))?);
         }
         let mapping: Self = serde_json::from_value(fields.into()).unwrap_or_default();
+        if mapping.agents.iter().any(|agent| agent.token.is_some()) {
+            return Err(problem!(Executor, "remote_token_in_profile"));
+        }
         Ok(Self { kind: Self::normalize_kind(&mapping.kind), ..mapping })
     }
 

@@ -37,7 +37,7 @@ pub struct Session {
 
 /// What the next turn must know of the agent's session.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Thread {
+pub(crate) struct Thread {
     pub id: String,
     /// Where an agent silently restarts a session under the same id, this changes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -76,7 +76,7 @@ pub fn forget(home: &Home, key: &str) -> Result<(), Problem> {
 }
 
 /// A record that is there but not provably `owner`'s is neither used nor replaced.
-pub(super) fn load(home: &Home, owner: &Owner) -> Result<Option<Thread>, Problem> {
+pub(crate) fn load(home: &Home, owner: &Owner) -> Result<Option<Thread>, Problem> {
     let key = owner.key();
     match read(home, &key) {
         Ok(record) if record.owner == *owner => Ok(Some(record.session)),

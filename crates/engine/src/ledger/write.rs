@@ -77,9 +77,10 @@ fn record(profile: &Profile, event: &Event) -> Value {
     record
 }
 
-/// The environment and the arguments are where users put keys.
+/// The environment, the arguments and remote addresses are where users put keys.
 fn executor_label(profile: &Profile) -> Option<Value> {
-    let fields = profile.executor_label()?.iter().filter(|(name, _)| !matches!(name.as_str(), "env" | "args"));
+    let fields =
+        profile.executor_label()?.iter().filter(|(name, _)| !matches!(name.as_str(), "env" | "args" | "agents"));
     Some(fields.map(|(name, value)| (name.clone(), value.clone())).collect())
 }
 

@@ -14,8 +14,8 @@ use ts_rs::TS;
 pub use edit::{add_local, allow_http, remove, set_active, set_executor};
 pub(crate) use edit::{add_runtime, check_writable, edit_fields};
 pub use profiles::{Choice, Profiles};
+pub use secrets::change_executor;
 pub(crate) use secrets::delete_unused;
-pub use secrets::{NewTokens, change_executor};
 
 use crate::disk::names;
 use crate::executor::{self, Mapping};

@@ -1,28 +1,24 @@
 //! The secrets that a profile keeps besides its runtime token: those of remote agents, and the one that signs pushes.
 
-use std::collections::BTreeMap;
-
 use super::{Profile, Profiles, set_executor};
 use crate::executor::remote::RemoteAgent;
 use crate::executor::{self, Mapping};
-use crate::token::{Token, TokenStore, Vault};
+use crate::token::{TokenStore, Vault};
 use crate::{Home, Problem};
 
-/// Bearer tokens that the user has just given, by the `url` of their agent in the mapping.
-#[derive(Default)]
-pub struct NewTokens {
-    pub by_url: BTreeMap<String, Token>,
-    pub store: TokenStore,
-}
-
-/// Stores a mapping with its new tokens, and deletes those that it no longer names. After an error nothing has changed.
-pub async fn change_executor(home: &Home, key: &str, mut mapping: Mapping, new: NewTokens) -> Result<Mapping, Problem> {
+/// Stores a mapping, puts its new tokens in `store`, and deletes those that it no longer names.
+/// After an error nothing has changed.
+pub async fn change_executor(
+    home: &Home,
+    key: &str,
+    mut mapping: Mapping,
+    store: TokenStore,
+) -> Result<Mapping, Problem> {
     let mut maybe_unused = Profiles::load(home)?.get(key)?.secret_refs();
     let changing = async {
         executor::build(home, &mapping)?;
         for agent in &mut mapping.agents {
-            let Some(token) = new.by_url.get(&agent.url) else { continue };
-            agent.keep_token(home, new.store, token).await?;
+            agent.keep_token(home, store).await?;
             maybe_unused.extend(agent.token_ref.clone());
         }
         set_executor(home, key, &mapping)

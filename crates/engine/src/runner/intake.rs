@@ -128,6 +128,7 @@ async fn carry_through(agent: &Arc<Agent>, entry: &mut Entry, ticket: Option<Tic
 async fn abandon(agent: &Agent, entry: &mut Entry, reason: Text) {
     let origin = agent.origin_of(entry);
     executor::end_leftovers(&origin.checkpoint).await;
+    run::call_off(agent, entry).await;
     finish(entry, Outcome::failed(reason), origin).await;
 }
 

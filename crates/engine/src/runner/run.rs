@@ -73,6 +73,16 @@ pub fn resumer(agent: &Agent, stage: &Stage) -> Option<Arc<dyn Executor>> {
     agent.executor().ok()?.resuming(checkpoint)
 }
 
+/// Cancels whatever an abandoned run has left going elsewhere.
+pub async fn call_off(agent: &Agent, entry: &Entry) {
+    if let (Some(executor), Ok(job)) = (resumer(agent, &entry.stage), job(agent, entry)) {
+        let (run, executor::Observer { stop, checkpoints, .. }) = executor::Run::new();
+        drop(checkpoints);
+        stop.cancel();
+        executor.run(&job, &run).await;
+    }
+}
+
 /// The work is under way elsewhere, so it waits for no slot.
 async fn resume(
     agent: &Arc<Agent>,

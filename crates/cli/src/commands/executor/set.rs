@@ -112,11 +112,11 @@ enum Level {
 impl Set {
     pub async fn run(self, context: &Context) -> Exit {
         let profile = context.profile()?;
-        let (mapping, tokens) = match self {
+        let (mapping, store) = match self {
             Self::A2a(a2a) => a2a.with_tokens(&context.home, &profile)?,
             other => (other.into_mapping()?, Default::default()),
         };
-        let changed = profile::change_executor(&context.home, &profile.key, mapping, tokens).await;
+        let changed = profile::change_executor(&context.home, &profile.key, mapping, store).await;
         let mapping = changed.map_err(crate::secret_input::suggest_a_file)?;
         output::say(text!("executor_saved", agent = profile.name(), kind = executor::display_name(&mapping.kind)));
         executor::enforcement(&mapping.kind, mapping.access.unwrap_or_default()).iter().for_each(output::say);

@@ -1,6 +1,7 @@
 use a2a_engine::executor::remote::{self, FanOut, RemoteAgent};
 use a2a_engine::executor::{self, Mapping};
-use a2a_engine::profile::{NewTokens, Profile};
+use a2a_engine::profile::Profile;
+use a2a_engine::token::TokenStore;
 use a2a_engine::{Home, Problem, text};
 use clap::{Args, ValueEnum};
 use futures_util::future::join_all;
@@ -38,7 +39,7 @@ impl A2a {
     pub fn mapping(&self) -> Mapping {
         self.limits.add_to(Mapping {
             kind: Mapping::A2A.into(),
-            agents: self.urls.iter().map(|url| RemoteAgent { url: url.trim().into(), token_ref: None }).collect(),
+            agents: self.urls.iter().map(|url| RemoteAgent::at(url.trim())).collect(),
             mode: self.mode.map(|mode| match mode {
                 Mode::First => FanOut::First,
                 Mode::All => FanOut::All,
@@ -49,30 +50,27 @@ impl A2a {
     }
 
     /// An agent that the profile names already keeps its token, unless it is given another.
-    pub fn with_tokens(&self, home: &Home, profile: &Profile) -> Result<(Mapping, NewTokens), Problem> {
+    pub fn with_tokens(&self, home: &Home, profile: &Profile) -> Result<(Mapping, TokenStore), Problem> {
         let mut mapping = self.mapping();
         executor::build(home, &mapping)?;
         let earlier = profile.mapping().ok().filter(|_| !self.no_token).unwrap_or_default().agents;
-        let mut tokens = NewTokens { store: self.store.get(), ..NewTokens::default() };
         for agent in &mut mapping.agents {
             let same = earlier.iter().find(|earlier| earlier.label() == agent.label());
             agent.token_ref = same.and_then(|same| same.own_token_ref().ok()?.map(String::from));
-            if self.with_token
-                && let Some(token) = secret_input::read(&text!("prompt_token", url = agent.label()))?
-            {
-                tokens.by_url.insert(agent.url.clone(), token);
+            if self.with_token {
+                agent.token = secret_input::read(&text!("prompt_token", url = agent.label()))?;
             }
         }
-        if self.with_token && tokens.by_url.is_empty() {
+        if self.with_token && mapping.agents.iter().all(|agent| agent.token.is_none()) {
             return Err(secret_input::none_given());
         }
-        Ok((mapping, tokens))
+        Ok((mapping, self.store.get()))
     }
 }
 
 /// Shows each agent's card, or what keeps it from working.
 pub async fn introduce(home: &Home, mapping: &Mapping) {
-    let look_up = |agent| remote::look_up(home, agent, mapping.allow_http == Some(true), None);
+    let look_up = |agent| remote::look_up(home, agent, mapping.allow_http == Some(true));
     let mut all_are_ready = true;
     for (agent, card) in mapping.agents.iter().zip(join_all(mapping.agents.iter().map(look_up)).await) {
         if let Ok(card) = &card {

@@ -1,6 +1,6 @@
 //! The part of a mapping that names remote agents.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use ts_rs::TS;
 use url::Url;
 
@@ -18,6 +18,10 @@ pub struct RemoteAgent {
     /// Where its bearer token is kept. The place is named for the origin, so it serves no other.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub token_ref: Option<String>,
+    /// A token that the user has just given. It counts before the stored one, and cannot be written out.
+    #[serde(default, skip_serializing, deserialize_with = "given_token")]
+    #[ts(as = "Option<String>", optional)]
+    pub token: Option<Token>,
 }
 
 /// What a task waits for when it goes to several agents.
@@ -32,12 +36,16 @@ pub enum FanOut {
 impl Mapping {
     /// A hand-written mapping may name its one agent in `url`.
     pub fn remote_agents(&self) -> Vec<RemoteAgent> {
-        let lone = self.url.clone().filter(|_| self.agents.is_empty()).map(|url| RemoteAgent { url, token_ref: None });
+        let lone = self.url.clone().filter(|_| self.agents.is_empty()).map(RemoteAgent::at);
         self.agents.iter().cloned().chain(lone).filter(|_| self.kind == Self::A2A).collect()
     }
 }
 
 impl RemoteAgent {
+    pub fn at(url: impl Into<String>) -> Self {
+        Self { url: url.into(), ..Self::default() }
+    }
+
     /// An address without a scheme is https, unless it is on this machine.
     pub fn address(&self) -> Result<Url, Problem> {
         let local = net::parse_url(&self.url, "http").filter(net::is_loopback);
@@ -50,8 +58,11 @@ impl RemoteAgent {
         self.address().map(label).unwrap_or_default()
     }
 
-    pub(crate) async fn keep_token(&mut self, home: &Home, store: TokenStore, token: &Token) -> Result<(), Problem> {
-        self.token_ref = Some(Vault::open(home).save_for(store, &self.token_owner()?, token).await?);
+    /// Moves a token that has just been given to `store`.
+    pub(crate) async fn keep_token(&mut self, home: &Home, store: TokenStore) -> Result<(), Problem> {
+        if let Some(token) = self.token.take() {
+            self.token_ref = Some(Vault::open(home).save_for(store, &self.token_owner()?, &token).await?);
+        }
         Ok(())
     }
 
@@ -72,7 +83,7 @@ impl RemoteAgent {
     }
 
     pub(super) async fn token(&self, home: &Home) -> Result<Option<Token>, Problem> {
-        let Some(reference) = self.own_token_ref()? else { return Ok(None) };
+        let (None, Some(reference)) = (&self.token, self.own_token_ref()?) else { return Ok(self.token.clone()) };
         let missing = || problem!(Executor, "remote_token_missing", url = self.label());
         Vault::open(home).load(reference).await?.map(Some).ok_or_else(|| missing().with_command(self.token_command()))
     }
@@ -86,27 +97,28 @@ impl RemoteAgent {
     }
 }
 
+fn given_token<'de, D: Deserializer<'de>>(given: D) -> Result<Option<Token>, D::Error> {
+    Ok(Option::<String>::deserialize(given)?.filter(|token| !token.trim().is_empty()).as_deref().map(Token::new))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn agent(url: &str) -> RemoteAgent {
-        RemoteAgent { url: url.into(), token_ref: None }
-    }
-
     #[test]
     fn a_bare_address_is_https_unless_it_is_on_this_machine_and_its_label_has_no_query() {
-        assert_eq!(agent(" localhost:9900/ ").label(), "http://localhost:9900");
-        assert_eq!(agent("agent.example/a2a/?key=hush").label(), "https://agent.example/a2a");
-        assert!(agent("ftp://agent.example").address().unwrap_err().is("remote_url_invalid"));
+        assert_eq!(RemoteAgent::at(" localhost:9900/ ").label(), "http://localhost:9900");
+        assert_eq!(RemoteAgent::at("agent.example/a2a/?key=hush").label(), "https://agent.example/a2a");
+        assert!(RemoteAgent::at("ftp://agent.example").address().unwrap_err().is("remote_url_invalid"));
     }
 
     #[tokio::test]
     async fn a_token_serves_only_the_origin_that_it_was_given_for() {
         let folder = tempfile::tempdir().unwrap();
         let (home, token) = (Home::at(folder.path()), Token::new("for-the-first-origin"));
-        let mut first = agent("https://agent.example/a");
-        first.keep_token(&home, TokenStore::File, &token).await.unwrap();
+        let mut first = RemoteAgent { token: Some(token.clone()), ..RemoteAgent::at("https://agent.example/a") };
+        assert_eq!(serde_json::json!(first), serde_json::json!({"url": first.url}));
+        first.keep_token(&home, TokenStore::File).await.unwrap();
         let moved_to = |url: &str| RemoteAgent { url: url.into(), ..first.clone() };
 
         assert_eq!(moved_to("https://agent.example/b").token(&home).await, Ok(Some(token)));

@@ -6,7 +6,6 @@ use ts_rs::TS;
 
 use super::RemoteAgent;
 use super::connection::Connection;
-use crate::token::Token;
 use crate::{Home, Problem, Text};
 
 const MOST_SKILLS: usize = 20;
@@ -23,15 +22,10 @@ pub struct RemoteCard {
     pub problem: Option<Problem>,
 }
 
-/// Reads an agent's card and tries the token, which is the stored one unless another is given. Starts no work.
-pub async fn look_up(
-    home: &Home,
-    agent: &RemoteAgent,
-    allow_http: bool,
-    token: Option<Token>,
-) -> Result<RemoteCard, Problem> {
+/// Reads an agent's card and tries the token. Starts no work.
+pub async fn look_up(home: &Home, agent: &RemoteAgent, allow_http: bool) -> Result<RemoteCard, Problem> {
     let connection = Connection::new(home, agent, allow_http)?;
-    let client = connection.connect(token).await?;
+    let client = connection.connect().await?;
     Ok(RemoteCard { problem: connection.try_token(&client).await.err(), ..RemoteCard::of(&client) })
 }
 

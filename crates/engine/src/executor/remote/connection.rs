@@ -66,7 +66,7 @@ impl Connection {
         let verdict = async {
             let client = match known {
                 Some(client) => client,
-                None => self.connect(None).await?,
+                None => self.connect().await?,
             };
             self.try_token(&client).await.map(|()| client)
         };
@@ -78,11 +78,8 @@ impl Connection {
         *self.finding.lock().await = Some(Finding::new(Err(problem)));
     }
 
-    pub async fn connect(&self, token: Option<Token>) -> Result<Client, Problem> {
-        let token = match token {
-            Some(given) => Some(given),
-            None => self.token.get_or_try_init(|| self.agent.token(&self.home)).await?.clone(),
-        };
+    pub async fn connect(&self) -> Result<Client, Problem> {
+        let token = self.token.get_or_try_init(|| self.agent.token(&self.home)).await?.as_ref();
         let peer = Peer { token: token.map(|token| token.expose().into()), ..self.peer.clone() };
         let client = self.promptly(Client::connect(net::unpooled_client_for(&peer.url)?, peer)).await?;
         *locked(&self.card_name) = RemoteCard::of(&client).name;

@@ -92,8 +92,9 @@ impl Executor for Remote {
         let exchange = |connection| Exchange::new(connection, job, run, &tickets, is_alone);
         let exchanges: Vec<_> = self.connections.iter().map(exchange).collect();
         let replies = tokio::select! {
-            replies = self.gather(&exchanges) => Some(replies),
+            biased;
             () = run.stop_requested() => None,
+            replies = self.gather(&exchanges) => Some(replies),
             never = tickets.keep_journalled() => match never {},
         };
         let patience = if replies.is_some() { CANCELS_AFTER_ANSWER } else { CANCELS_AFTER_STOP };
