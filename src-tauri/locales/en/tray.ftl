@@ -1,0 +1,54 @@
+tooltip = A2A Runtime: { $state }
+not_paired = Not paired
+quitting = Quitting…
+
+menu_agent = { $name } — { $state }
+menu_task_running = Task { $task }, since { $time }
+menu_task_waiting = Task { $task }, waiting
+menu_more = { $count } more…
+menu_pair = Pair this computer…
+menu_pair_again = Pair again…
+menu_choose_executor = Choose an executor…
+menu_retry = Try again now
+menu_see_problem = See the problem…
+menu_file_problem = A settings file needs mending…
+menu_open = Open A2A Runtime
+menu_pause = Pause
+menu_resume = Resume
+menu_autostart = Start at login
+menu_quit = Quit
+
+quit_question = { $count ->
+        [one] A task is still running. If you quit, it gets
+       *[other] { $count } tasks are still running. If you quit, they get
+    } 10 seconds to finish before being stopped and reported as failed.
+quit_yes = Quit anyway
+quit_no = Keep running
+
+notice_open = Open
+notice_failed = { $agent }: a task failed
+notice_finished = { $agent }: a task is done
+notice_finished_body = It took { $duration }.
+notice_silent = { $agent }: a task has been silent for an hour
+notice_silent_body = It is still running. If it is stuck, you can cancel it in the window.
+notice_dead_token = { $agent } must be paired again
+notice_outage = { $agent } has been offline for { $duration }
+notice_many_failed = { $count } tasks failed
+notice_many_finished = { $count } tasks are done
+notice_many_offline = { $count } agents are offline
+notice_and_more = { $title } (+{ $count } more)
+
+no_display = There is no display for the tray app.
+    .next = Without a desktop, use “a2a-runtime start --all”.
+autostart_failed = Starting at login could not be changed: { $error }.
+    .next = Change it in your system's settings instead.
+folder_not_shown = The folder could not be opened: { $error }.
+    .next = Open it yourself: { $path }
+files_gone = This task's files are no longer on this computer.
+    .next = Those that were delivered are on the platform.
+variable_gone = The variable { $name } is no longer stored.
+    .next = Type its value again, or remove it.
+demo_ended = The demo has ended.
+    .next = Start it again.
+internal_error = A2A Runtime met an internal error.
+    .next = Try again. The details are in the log, which Settings can open.

@@ -1,0 +1,82 @@
+//! What the window may ask for. Each command forwards to the controller's method of the same name.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use a2a_engine::executor::Installation;
+use a2a_engine::history::{Cursor, Day, Format};
+use a2a_engine::trial::Trial;
+use a2a_engine::{Problem, problem};
+use serde_json::Value;
+use tauri::State;
+use tauri::ipc::Invoke;
+
+use crate::controller::{
+    Controller, Diagnosis, Enforcement, ExecutorForm, Flaw, HistoryFilter, PairForm, Paired, Pick, Place, Result, Site,
+    Tasks, Trail,
+};
+use crate::remedy::Step;
+
+/// One list gives the Tauri commands, their handler, and their TypeScript signatures.
+macro_rules! commands {
+    ($($mode:ident $name:ident($($argument:ident: $type:ty),*) -> $reply:ty;)+) => {
+        $(
+            #[tauri::command(rename_all = "snake_case")]
+            async fn $name(controller: State<'_, Arc<Controller>>, $($argument: $type),*) -> Result<$reply> {
+                let controller = Arc::clone(&controller);
+                let done = commands!(@$mode controller.$name($($argument),*)).await;
+                done.unwrap_or_else(|_| Err(problem!(Process, "internal_error")))
+            }
+        )+
+
+        pub fn handler() -> impl Fn(Invoke) -> bool {
+            tauri::generate_handler![$($name),+]
+        }
+
+        #[cfg(test)]
+        pub fn describe(bindings: &mut crate::bindings::Bindings) {
+            $(
+                let arguments = [$((stringify!($argument), bindings.name_of::<$type>())),*];
+                let reply = bindings.name_of::<$reply>();
+                bindings.add_command(stringify!($name), &arguments, &reply);
+            )+
+        }
+    };
+    (@blocking $call:expr) => { tokio::task::spawn_blocking(move || $call) };
+    (@waiting $call:expr) => { tokio::spawn(async move { $call.await }) };
+}
+
+commands! {
+    blocking redraw() -> ();
+    blocking arrived() -> ();
+    blocking quit() -> ();
+    blocking set_autostart(wanted: bool) -> ();
+    blocking set_setting(key: String, value: Value) -> ();
+    blocking pick(what: Pick, near: Option<String>) -> Option<PathBuf>;
+    blocking reveal(place: Place) -> ();
+
+    blocking site_in(pasted: String) -> Option<Site>;
+    waiting pair(form: PairForm) -> Paired;
+
+    waiting take_step(agent: String, step: Step) -> ();
+    blocking cancel_task(agent: String, task: String) -> ();
+    blocking discard_result(agent: String, task: String) -> ();
+    waiting remove_agent(agent: String, force: bool) -> Option<Problem>;
+    waiting diagnose(agent: Option<String>) -> Diagnosis;
+
+    waiting inspect_executor(agent: String, form: ExecutorForm) -> Option<Installation>;
+    blocking enforcement(kind: String) -> Vec<Enforcement>;
+    blocking check_executor(agent: String, form: ExecutorForm) -> Option<Flaw>;
+    blocking save_executor(agent: String, form: ExecutorForm) -> ();
+    waiting test_executor(agent: String, form: ExecutorForm, prompt: String) -> Trial;
+    blocking stop_test() -> ();
+
+    blocking list_tasks(filter: HistoryFilter, cursor: Option<Cursor>) -> Tasks;
+    blocking count_days(agent: Option<String>) -> Vec<Day>;
+    blocking trail_of(agent: String, task: String, position: u64) -> Trail;
+    blocking export_tasks(filter: HistoryFilter, format: Format) -> Option<usize>;
+
+    waiting start_demo() -> ();
+    waiting send_demo_task(prompt: String) -> ();
+    waiting stop_demo() -> ();
+}

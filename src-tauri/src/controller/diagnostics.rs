@@ -1,0 +1,45 @@
+use std::env::consts::{ARCH, OS};
+
+use a2a_engine::checkup::{Check, Checkup, Depth};
+use a2a_engine::profile::Choice;
+use a2a_redact::Redactor;
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::{Controller, Result};
+use crate::PROGRAM;
+use crate::remedy::{Remedies, Remedy};
+
+#[derive(Serialize, TS)]
+pub struct Diagnosis {
+    pub checks: Vec<Check>,
+    pub remedies: Remedies,
+    /// To hand to someone else: without secrets, and without the path of the user's home.
+    pub report: String,
+}
+
+impl Controller {
+    pub async fn diagnose(&self, agent: Option<String>) -> Result<Diagnosis> {
+        let engine =
+            agent.as_deref().and_then(|agent| self.demo_engine_of(agent)).unwrap_or_else(|| self.engine.clone());
+        let checkup = Checkup::run(engine.home(), &Choice { profile: agent, agent_id: None }, Depth::Doctor).await;
+        let remedies = Remedy::for_all(checkup.problems().chain(checkup.warnings()));
+        Ok(Diagnosis { remedies, report: report(&checkup.checks), checks: checkup.checks })
+    }
+}
+
+fn report(checks: &[Check]) -> String {
+    let mut lines =
+        vec![format!("{PROGRAM} {} ({OS} {ARCH}) {:.0}", env!("CARGO_PKG_VERSION"), jiff::Timestamp::now())];
+    for Check { title, finding, problem, warnings, .. } in checks {
+        // No colon after the title, or the redactor would take "Token: …" for a labelled secret.
+        lines.push(match (problem, finding) {
+            (Some(problem), _) => format!("✗ {title} — {problem} [{}]", problem.code),
+            (None, Some(finding)) => format!("✓ {title} — {finding}"),
+            (None, None) => format!("- {title}"),
+        });
+        lines.extend(warnings.iter().map(|warning| format!("  ! {warning} [{}]", warning.code)));
+    }
+    let redactor = std::env::home_dir().map_or_else(Redactor::new, |home| Redactor::new().with_home(&home));
+    redactor.redact(&lines.join("\n")).into_string()
+}

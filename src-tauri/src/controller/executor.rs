@@ -1,0 +1,112 @@
+//! The executor form: what it shows, checks, tests and saves.
+
+use a2a_engine::executor::{self, Access, Installation, Mapping};
+use a2a_engine::trial::{self, Trial};
+use a2a_engine::{Engine, Home, Problem, Text, problem, profile};
+use serde::{Deserialize, Serialize};
+use tokio_util::sync::CancellationToken;
+use ts_rs::TS;
+
+use super::{Controller, Result};
+
+/// A mapping whose `env` is empty: its values may be keys, so the window sees only their names.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct ExecutorForm {
+    pub mapping: Mapping,
+    pub env: Vec<Variable>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Variable {
+    pub name: String,
+    /// `None` stands for the value that is stored under this name.
+    pub value: Option<String>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Flaw {
+    /// The mapping's field that causes the problem, if one does.
+    pub field: Option<String>,
+    pub problem: Problem,
+}
+
+#[derive(Serialize, TS)]
+pub struct Enforcement {
+    pub access: Access,
+    pub words: Text,
+}
+
+impl Controller {
+    pub async fn inspect_executor(&self, agent: String, form: ExecutorForm) -> Result<Option<Installation>> {
+        let (engine, mapping) = self.fill_in(&agent, form)?;
+        Ok(executor::inspect(engine.home(), &mapping).await)
+    }
+
+    pub fn enforcement(&self, kind: String) -> Result<Vec<Enforcement>> {
+        let describe = |access| Some(Enforcement { access, words: executor::enforcement(&kind, access)? });
+        Ok([Access::Workspace, Access::Shell, Access::Full].into_iter().filter_map(describe).collect())
+    }
+
+    pub fn check_executor(&self, agent: String, form: ExecutorForm) -> Result<Option<Flaw>> {
+        let (engine, mapping) = self.fill_in(&agent, form)?;
+        let problem = executor::build(engine.home(), &mapping).err();
+        Ok(problem.map(|problem| Flaw { field: culprit(engine.home(), &mapping, &problem), problem }))
+    }
+
+    pub fn save_executor(&self, agent: String, form: ExecutorForm) -> Result {
+        let (engine, mapping) = self.fill_in(&agent, form)?;
+        profile::set_executor(engine.home(), &agent, &mapping)?;
+        self.reload(&engine);
+        Ok(())
+    }
+
+    /// A new test ends the one before it.
+    pub async fn test_executor(&self, agent: String, form: ExecutorForm, prompt: String) -> Result<Trial> {
+        let (engine, mapping) = self.fill_in(&agent, form)?;
+        let stop = CancellationToken::new();
+        std::mem::replace(&mut self.state().stop_test, stop.clone()).cancel();
+        let _alone = self.trying.lock().await;
+        let show = |step: &Text| self.change(|state| state.test_step = Some(step.clone()));
+        let trial = trial::run(engine.home(), &mapping, Some(&prompt), show, stop.cancelled()).await;
+        self.change(|state| state.test_step = None);
+        trial
+    }
+
+    pub fn stop_test(&self) -> Result {
+        self.state().stop_test.cancel();
+        Ok(())
+    }
+
+    fn fill_in(&self, agent: &str, form: ExecutorForm) -> Result<(Engine, Mapping)> {
+        let (engine, profile) = self.find(agent)?;
+        let stored = profile.mapping().unwrap_or_default().env;
+        let resolve = |Variable { name, value }| match value.or_else(|| stored.get(&name).cloned()) {
+            Some(value) => Ok((name, value)),
+            None => Err(problem!(Input, "variable_gone", name = name)),
+        };
+        let env = form.env.into_iter().map(resolve).collect::<Result<_>>()?;
+        Ok((engine, Mapping { env, ..form.mapping }))
+    }
+}
+
+impl ExecutorForm {
+    pub(super) fn of(mut mapping: Mapping) -> Self {
+        let names = std::mem::take(&mut mapping.env).into_keys();
+        Self { env: names.map(|name| Variable { name, value: None }).collect(), mapping }
+    }
+}
+
+/// The field without which the problem would not arise. Folders come last, because other paths depend on them.
+fn culprit(home: &Home, mapping: &Mapping, problem: &Problem) -> Option<String> {
+    let serde_json::Value::Object(fields) = serde_json::json!(mapping) else { return None };
+    let causes_it = |name: &&String| {
+        let mut others = fields.clone();
+        others.remove(*name);
+        let others = serde_json::from_value(others.into()).unwrap_or_default();
+        executor::build(home, &others).err().as_ref() != Some(problem)
+    };
+    let mut names: Vec<_> = fields.keys().filter(|name| *name != "type").collect();
+    names.sort_by_key(|name| ["ref", "cwd", "workspace"].iter().position(|required| required == name).map(|at| 3 - at));
+    let is_address = |_: &&str| mapping.kind == Mapping::HTTP;
+    names.into_iter().find(causes_it).cloned().or(Some("url").filter(is_address).map(Into::into))
+}

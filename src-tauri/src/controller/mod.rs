@@ -1,0 +1,170 @@
+//! Owns the app's state, and reaches the screen only through [`Shell`].
+
+mod agents;
+mod demo;
+mod diagnostics;
+mod executor;
+#[cfg(test)]
+pub mod fake;
+mod history;
+mod pairing;
+mod quit;
+mod shell;
+#[cfg(test)]
+mod tests;
+mod watch;
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use a2a_engine::history::DayCounter;
+use a2a_engine::profile::{Profile, Profiles};
+use a2a_engine::{Engine, Home, Problem, Scope, Settings, Text, problem};
+use serde_json::Value;
+use tokio::sync::{Notify, OnceCell};
+use tokio_util::sync::CancellationToken;
+
+pub use agents::Place;
+pub use demo::DemoView;
+pub use diagnostics::Diagnosis;
+pub use executor::{Enforcement, ExecutorForm, Flaw};
+pub use history::{HistoryFilter, Tasks, Trail};
+pub use pairing::{PairForm, Paired, Site};
+pub use shell::{Pick, Question, Shell};
+
+use crate::PROGRAM;
+use crate::tray::Action;
+use crate::view::Destination;
+
+pub type Result<T = ()> = std::result::Result<T, Problem>;
+
+pub struct Controller {
+    engine: Engine,
+    shell: Box<dyn Shell>,
+    state: Mutex<State>,
+    day_counter: Mutex<DayCounter>,
+    stale: Notify,
+    /// Held while an executor is tested, and while the demo starts.
+    trying: tokio::sync::Mutex<()>,
+    shut_down: OnceCell<()>,
+}
+
+#[derive(Default)]
+struct State {
+    destination: Option<Destination>,
+    demo: Option<demo::Session>,
+    test_step: Option<Text>,
+    stop_test: CancellationToken,
+    /// Profile and id of tasks that the user has cancelled, and so need not hear of.
+    cancelled: HashSet<(String, String)>,
+    lacks_tray: bool,
+    asking_to_quit: bool,
+    quitting: bool,
+}
+
+impl Controller {
+    /// Must be called inside a tokio runtime.
+    pub fn start(home: Home, shell: impl Shell) -> Arc<Self> {
+        let controller = Arc::new(Self {
+            engine: Engine::start(home, Scope::All, PROGRAM),
+            shell: Box::new(shell),
+            state: Mutex::default(),
+            day_counter: Mutex::default(),
+            stale: Notify::new(),
+            trying: tokio::sync::Mutex::default(),
+            shut_down: OnceCell::new(),
+        });
+        tokio::spawn(controller.clone().watch(controller.engine.events()));
+        controller
+    }
+
+    /// Carries out a click on the tray, its menu or a notification. It may block.
+    pub fn act(self: &Arc<Self>, action: Action) {
+        let done = match action {
+            Action::Open(destination) => return self.open(destination),
+            Action::Take { agent, step } => tokio::runtime::Handle::current().block_on(self.take_step(agent, step)),
+            Action::TakeForAll(step) => tokio::runtime::Handle::current().block_on(self.take_step_for_all(step)),
+            Action::SetAutostart(wanted) => self.set_autostart(wanted),
+            Action::Quit => self.quit(),
+        };
+        if let Err(problem) = done {
+            self.shell.alert(&problem.to_text());
+        }
+    }
+
+    pub fn open(&self, destination: Option<Destination>) {
+        self.change(|state| state.destination = destination);
+        self.shell.open_window();
+    }
+
+    pub fn arrived(&self) -> Result {
+        self.state().destination = None;
+        Ok(())
+    }
+
+    pub fn redraw(&self) -> Result {
+        self.stale.notify_one();
+        Ok(())
+    }
+
+    /// With no tray to click on, the window is the only way in.
+    pub fn set_has_tray(&self, has_tray: bool) {
+        self.change(|state| state.lacks_tray = !has_tray);
+        if !has_tray && !self.shell.window_is_open() {
+            self.shell.open_window();
+        }
+    }
+
+    pub fn window_may_close(&self) -> bool {
+        !self.state().lacks_tray
+    }
+
+    pub fn window_closed(&self) {
+        self.state().stop_test.cancel();
+    }
+
+    pub fn set_autostart(&self, wanted: bool) -> Result {
+        let done = self.shell.set_autostart(wanted);
+        self.stale.notify_one();
+        done.map_err(|error| problem!(Storage, "autostart_failed", error = error))
+    }
+
+    pub fn set_setting(&self, key: String, value: Value) -> Result {
+        Settings::set(self.engine.home(), &key, value)?;
+        self.reload(&self.engine);
+        Ok(())
+    }
+
+    pub fn pick(&self, what: Pick, near: Option<String>) -> Result<Option<PathBuf>> {
+        let near = near.map(|path| a2a_engine::home::expand_tilde(path.as_ref())).filter(|path| path.is_dir());
+        Ok(self.shell.pick(what, near))
+    }
+
+    /// The real engine, then the demo's if it runs.
+    fn engines(&self) -> Vec<Engine> {
+        [self.engine.clone()].into_iter().chain(self.demo_engine()).collect()
+    }
+
+    /// The profile with this key, and the engine in whose home it lies.
+    fn find(&self, agent: &str) -> Result<(Engine, Profile)> {
+        let engine = self.demo_engine_of(agent).unwrap_or_else(|| self.engine.clone());
+        let profile = Profiles::load(engine.home())?.get(agent)?.clone();
+        Ok((engine, profile))
+    }
+
+    fn reload(&self, engine: &Engine) {
+        engine.reload();
+        self.stale.notify_one();
+    }
+
+    fn change<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
+        let result = change(&mut self.state());
+        self.stale.notify_one();
+        result
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

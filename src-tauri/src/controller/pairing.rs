@@ -1,0 +1,86 @@
+use a2a_engine::Problem;
+use a2a_engine::pairing::{self, Pasted, Request};
+use a2a_engine::platform::ApiBase;
+use a2a_engine::profile::ExecutorOrigin;
+use a2a_engine::token::TokenStore;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{Controller, Result};
+
+#[derive(Deserialize, TS)]
+pub struct PairForm {
+    pub pasted: String,
+    pub site: Site,
+    pub name: String,
+    pub token_in_file: bool,
+    pub allow_http: bool,
+}
+
+/// Which platform. The address counts only in the custom environment.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Site {
+    pub environment: Environment,
+    pub address: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Environment {
+    Production,
+    Development,
+    Custom,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Paired {
+    pub agent: String,
+    pub replaced: bool,
+    pub needs_executor: bool,
+    pub warnings: Vec<Problem>,
+}
+
+impl Controller {
+    /// The one platform that the pasted text names, if it does.
+    pub fn site_in(&self, pasted: String) -> Result<Option<Site>> {
+        Ok(match &Pasted::read(&pasted).api_bases[..] {
+            [only] => Some(Site::at(only.as_str())),
+            _ => None,
+        })
+    }
+
+    pub async fn pair(&self, form: PairForm) -> Result<Paired> {
+        let pasted = Pasted::read(&form.pasted);
+        let request = Request {
+            code: pasted.code()?,
+            api_base: pasted.api_base(Some(&form.site.api_base()?))?,
+            agent_name: Some(form.name),
+            device_name: None,
+            token_store: if form.token_in_file { TokenStore::File } else { TokenStore::Keychain },
+            allow_http: form.allow_http,
+            wait_for_executor: true,
+        };
+        let pairing::Paired { profile, replaced, warnings } = pairing::pair(self.engine.home(), request).await?;
+        self.reload(&self.engine);
+        let needs_executor = profile.executor_origin() == ExecutorOrigin::Pending;
+        Ok(Paired { agent: profile.key, replaced, needs_executor, warnings })
+    }
+}
+
+impl Site {
+    pub(super) fn at(api_base: &str) -> Self {
+        match api_base {
+            ApiBase::PRODUCTION => Self { environment: Environment::Production, address: String::new() },
+            ApiBase::DEVELOPMENT => Self { environment: Environment::Development, address: String::new() },
+            address => Self { environment: Environment::Custom, address: address.into() },
+        }
+    }
+
+    fn api_base(&self) -> Result<ApiBase> {
+        ApiBase::parse(match self.environment {
+            Environment::Production => ApiBase::PRODUCTION,
+            Environment::Development => ApiBase::DEVELOPMENT,
+            Environment::Custom => &self.address,
+        })
+    }
+}

@@ -1,0 +1,46 @@
+use std::io;
+use std::path::{Path, PathBuf};
+
+use a2a_engine::Text;
+use serde::Deserialize;
+use ts_rs::TS;
+
+use crate::notices::Notice;
+use crate::tray::Tray;
+use crate::view::View;
+
+/// The desktop, as the controller sees it. Only the dialogs block.
+pub trait Shell: Send + Sync + 'static {
+    fn draw_tray(&self, tray: Tray);
+    fn draw_window(&self, view: View);
+    fn window_is_open(&self) -> bool;
+    /// Creates the window, or raises it.
+    fn open_window(&self);
+    fn notify(&self, notice: Notice);
+
+    fn alert(&self, message: &Text);
+    fn confirm(&self, question: &Question) -> bool;
+    fn pick(&self, what: Pick, near: Option<PathBuf>) -> Option<PathBuf>;
+
+    fn show_folder(&self, folder: &Path) -> io::Result<()>;
+    /// Asked anew each time, because the system's own settings can change it.
+    fn autostart(&self) -> bool;
+    fn set_autostart(&self, wanted: bool) -> io::Result<()>;
+    fn exit(&self);
+}
+
+pub struct Question {
+    pub message: Text,
+    pub yes: Text,
+    pub no: Text,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Pick {
+    Folder,
+    File,
+    /// With the name to suggest.
+    #[serde(skip)]
+    NewFile(String),
+}

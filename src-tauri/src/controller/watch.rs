@@ -1,0 +1,106 @@
+//! The one loop that draws and notifies. It sleeps until something changes.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use a2a_engine::profile::Profiles;
+use a2a_engine::snapshot::{AgentSnapshot, Snapshot};
+use a2a_engine::{Engine, Event, Language};
+use tokio::sync::broadcast;
+use tokio::time::{Instant, sleep, sleep_until};
+
+use super::{Controller, ExecutorForm, Site};
+use crate::notices::Policy;
+use crate::remedy::Remedy;
+use crate::tray::Tray;
+use crate::view::{AgentView, View};
+
+/// A backlog changes the snapshot hundreds of times a second.
+const FRAME: Duration = Duration::from_millis(100);
+
+impl Controller {
+    pub(super) async fn watch(self: Arc<Self>, mut events: broadcast::Receiver<Event>) {
+        let (mut changes, mut policy) = (self.engine.changes(), Policy::default());
+        loop {
+            changes.mark_unchanged();
+            let snapshot = self.engine.snapshot();
+            let settings = snapshot.settings.clone();
+            settings.language.resolve().make_current();
+            policy.observe(&snapshot.agents);
+            if let Some(notice) = policy.take_due().filter(|_| settings.notifications && !self.state().quitting) {
+                self.shell.notify(notice);
+            }
+            self.draw(snapshot);
+
+            let frame_ends = Instant::now() + FRAME;
+            let mut redraw = std::pin::pin!(async {
+                sleep_until(frame_ends).await;
+                tokio::select! {
+                    _ = changes.changed() => {}
+                    () = self.stale.notified() => {}
+                }
+            });
+            loop {
+                let next_look = policy.next_look();
+                let look = next_look.map_or_else(|| sleep(Duration::MAX), sleep_until);
+                tokio::select! {
+                    () = &mut redraw => break,
+                    () = look => break,
+                    event = events.recv() => {
+                        if let Some(event) = event.ok().filter(|event| self.is_news(event)) {
+                            policy.hear(&event, &settings);
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    fn is_news(&self, event: &Event) -> bool {
+        let Event::TaskEnded { task, .. } = event else { return true };
+        !self.state().cancelled.remove(&(task.profile.clone(), task.task_run_id.clone()))
+    }
+
+    fn draw(&self, mut snapshot: Snapshot) {
+        snapshot.agents.extend(self.demo_engine().into_iter().flat_map(|demo| demo.snapshot().agents));
+        let (autostart, quitting) = (self.shell.autostart(), self.state().quitting);
+        self.shell.draw_tray(if quitting {
+            Tray::quitting()
+        } else {
+            Tray::of(&snapshot.agents, &snapshot.problems, autostart)
+        });
+        if self.shell.window_is_open() {
+            self.shell.draw_window(self.view(snapshot, autostart));
+        }
+    }
+
+    fn view(&self, snapshot: Snapshot, autostart: bool) -> View {
+        let load = |engine: &Engine| Profiles::load(engine.home()).unwrap_or_default().all;
+        let profiles = Profiles { all: self.engines().iter().flat_map(load).collect(), ..Profiles::default() };
+        let state = self.state();
+        View {
+            agents: snapshot.agents.into_iter().map(|status| agent_view(status, &profiles)).collect(),
+            problems: snapshot.problems,
+            settings: snapshot.settings,
+            language: Language::current(),
+            autostart,
+            has_tray: !state.lacks_tray,
+            quitting: state.quitting,
+            demo: state.demo.as_ref().map(|session| session.view.clone()),
+            test_step: state.test_step.clone(),
+            destination: state.destination.clone(),
+            version: env!("CARGO_PKG_VERSION"),
+        }
+    }
+}
+
+fn agent_view(status: AgentSnapshot, profiles: &Profiles) -> AgentView {
+    AgentView {
+        state_label: status.state.label(),
+        held_elsewhere: status.is_held_elsewhere(),
+        site: status.api_base.as_deref().map(Site::at),
+        executor: profiles.get(&status.profile).and_then(|profile| profile.mapping()).ok().map(ExecutorForm::of),
+        remedies: Remedy::for_all(status.problems.iter().chain(&status.warnings)),
+        status,
+    }
+}

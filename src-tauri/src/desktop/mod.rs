@@ -1,0 +1,97 @@
+//! The real desktop, through Tauri.
+
+mod autostart;
+mod notification;
+mod shell;
+mod signals;
+#[cfg(target_os = "linux")]
+mod tray_host;
+mod tray_icon;
+mod window;
+
+use std::sync::Arc;
+
+use a2a_engine::{Home, problem};
+use anyhow::{Context, bail};
+use tauri::{AppHandle, Manager, RunEvent};
+
+use crate::controller::Controller;
+use crate::tray::Action;
+use crate::{HIDDEN, commands};
+
+pub fn run(home: Home, hidden: bool) -> anyhow::Result<()> {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    if cfg!(target_os = "linux") && !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") {
+        bail!(problem!(Process, "no_display"));
+    }
+    // Tauri's own runtime would start a thread for each core.
+    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
+    tauri::async_runtime::set(runtime.handle().clone());
+
+    let app = tauri::Builder::default()
+        .plugin(tauri_plugin_single_instance::init(|app, arguments, _| {
+            if !arguments.iter().any(|argument| argument == HIDDEN) {
+                act(app, Action::Open(None));
+            }
+        }))
+        .plugin(autostart::plugin())
+        .plugin(tauri_plugin_dialog::init())
+        .invoke_handler(commands::handler())
+        .on_window_event(window::on_event)
+        .setup(move |app| {
+            #[cfg(target_os = "macos")]
+            app.set_activation_policy(tauri::ActivationPolicy::Accessory);
+            start(app.handle(), home, hidden);
+            Ok(())
+        });
+    app.build(tauri::generate_context!()).context("cannot start the desktop app")?.run(on_event);
+    Ok(())
+}
+
+/// Runs only in the first instance.
+fn start(app: &AppHandle, home: Home, hidden: bool) {
+    let runtime = tauri::async_runtime::handle();
+    let _inside = runtime.inner().enter();
+    let has_icon = tray_icon::create(app).inspect_err(|error| tracing::warn!("no tray icon: {error}")).is_ok();
+    let controller = Controller::start(home, shell::Desktop::new(app.clone()));
+    app.manage(controller.clone());
+    tokio::spawn(signals::quit_on_request(controller.clone()));
+
+    if !hidden {
+        controller.open(None);
+    }
+    if has_icon {
+        #[cfg(target_os = "linux")]
+        tokio::spawn(tray_host::watch(controller));
+    } else {
+        controller.set_has_tray(false);
+    }
+}
+
+fn on_event(app: &AppHandle, event: RunEvent) {
+    match event {
+        // The last window has closed.
+        RunEvent::ExitRequested { code: None, api, .. } => api.prevent_exit(),
+        // A logout on Windows and macOS gives no other warning.
+        RunEvent::Exit => {
+            if let Some(controller) = controller(app) {
+                tauri::async_runtime::block_on(controller.shut_down());
+            }
+        }
+        #[cfg(target_os = "macos")]
+        RunEvent::Reopen { .. } => act(app, Action::Open(None)),
+        _ => {}
+    }
+}
+
+/// Off the main thread, which a dialog needs to be free.
+fn act(app: &AppHandle, action: Action) {
+    if let Some(controller) = controller(app) {
+        tauri::async_runtime::spawn_blocking(move || controller.act(action));
+    }
+}
+
+/// `None` in the first moments.
+fn controller(app: &AppHandle) -> Option<Arc<Controller>> {
+    app.try_state::<Arc<Controller>>().map(|controller| Arc::clone(&controller))
+}

@@ -1,0 +1,133 @@
+//! Draws a [`Tray`] value. All of this runs on the main thread.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use a2a_engine::{Language, Text};
+use tauri::image::Image;
+use tauri::menu::{CheckMenuItem, Menu, MenuEvent, MenuId, MenuItem, PredefinedMenuItem, Submenu};
+use tauri::tray::{MouseButton, MouseButtonState, TrayIconBuilder, TrayIconEvent};
+use tauri::{AppHandle, Wry, include_image};
+
+use super::act;
+use crate::tray::{Action, Entry, Icon, Tray};
+use crate::{PRODUCT, PROGRAM};
+
+const QUIT: &str = "quit";
+
+thread_local! {
+    static DRAWN: RefCell<Option<(Tray, Language)>> = RefCell::default();
+    static ACTIONS: RefCell<HashMap<MenuId, Action>> = RefCell::default();
+}
+
+pub fn create(app: &AppHandle) -> tauri::Result<()> {
+    let mut builder = TrayIconBuilder::with_id(PROGRAM).icon_templated(image(Icon::Offline));
+    // Elsewhere a title would stand beside the icon.
+    if cfg!(target_os = "linux") {
+        builder = builder.title(PRODUCT);
+    }
+    if cfg!(target_os = "macos") {
+        app.set_menu(macos_shortcuts(app)?)?;
+    }
+    let builder = builder.show_menu_on_left_click(false).on_menu_event(on_menu).on_tray_icon_event(|icon, event| {
+        if let TrayIconEvent::Click { button: MouseButton::Left, button_state: MouseButtonState::Up, .. } = event {
+            act(icon.app_handle(), Action::Open(None));
+        }
+    });
+    builder.build(app).map(drop)
+}
+
+pub fn draw(app: &AppHandle, tray: Tray) -> tauri::Result<()> {
+    let Some(icon) = app.tray_by_id(PROGRAM) else { return Ok(()) };
+    let language = Language::current();
+    let before = DRAWN.take().filter(|(_, spoken)| *spoken == language).map(|(before, _)| before);
+    if before.as_ref().is_none_or(|before| before.icon != tray.icon) {
+        icon.set_icon_templated(Some(image(tray.icon)))?;
+    }
+    if before.as_ref().is_none_or(|before| before.tooltip != tray.tooltip) {
+        icon.set_tooltip(Some(tray.tooltip.get(language)))?;
+    }
+    if before.is_none_or(|before| before.menu != tray.menu) {
+        icon.set_menu(Some(menu(app, &tray.menu)?))?;
+    }
+    DRAWN.set(Some((tray, language)));
+    Ok(())
+}
+
+fn on_menu(app: &AppHandle, event: MenuEvent) {
+    let chosen = ACTIONS.with_borrow(|actions| actions.get(event.id()).cloned());
+    let Some(action) = chosen.or((event.id() == QUIT).then_some(Action::Quit)) else { return };
+    // A check mark flips by itself, even if what it stands for then fails.
+    if matches!(action, Action::SetAutostart(_)) {
+        DRAWN.take();
+    }
+    act(app, action);
+}
+
+fn menu(app: &AppHandle, entries: &[Entry]) -> tauri::Result<Menu<Wry>> {
+    let (menu, mut actions) = (Menu::new(app)?, HashMap::new());
+    for entry in entries {
+        match entry {
+            Entry::Separator => menu.append(&PredefinedMenuItem::separator(app)?)?,
+            Entry::Note(words) => menu.append(&MenuItem::new(app, label(words), false, None::<&str>)?)?,
+            Entry::Item(words, action) => {
+                let item = MenuItem::new(app, label(words), true, None::<&str>)?;
+                actions.insert(item.id().clone(), action.clone());
+                menu.append(&item)?;
+            }
+            Entry::Check(words, checked, action) => {
+                let item = CheckMenuItem::new(app, label(words), true, *checked, None::<&str>)?;
+                actions.insert(item.id().clone(), action.clone());
+                menu.append(&item)?;
+            }
+        }
+    }
+    ACTIONS.set(actions);
+    Ok(menu)
+}
+
+/// Never seen, but macOS finds shortcuts such as paste only in a menu, and its stock Quit would not ask first.
+fn macos_shortcuts(app: &AppHandle) -> tauri::Result<Menu<Wry>> {
+    let submenu = Submenu::new(app, PRODUCT, true)?;
+    let stock = [
+        PredefinedMenuItem::undo,
+        PredefinedMenuItem::redo,
+        PredefinedMenuItem::cut,
+        PredefinedMenuItem::copy,
+        PredefinedMenuItem::paste,
+        PredefinedMenuItem::select_all,
+        PredefinedMenuItem::close_window,
+    ];
+    for item in stock {
+        submenu.append(&item(app, None)?)?;
+    }
+    submenu.append(&MenuItem::with_id(app, QUIT, label(&a2a_engine::text!("menu_quit")), true, Some("Cmd+Q"))?)?;
+    Menu::with_items(app, &[&submenu])
+}
+
+/// A lone `&` marks a shortcut key and vanishes.
+fn label(words: &Text) -> String {
+    words.to_string().replace('&', "&&").replace(['\n', '\r', '\t'], " ")
+}
+
+#[cfg(not(target_os = "macos"))]
+fn image(icon: Icon) -> Image<'static> {
+    match icon {
+        Icon::Online => include_image!("../icons/tray/online.png"),
+        Icon::Working => include_image!("../icons/tray/working.png"),
+        Icon::Paused => include_image!("../icons/tray/paused.png"),
+        Icon::Offline => include_image!("../icons/tray/offline.png"),
+        Icon::Attention => include_image!("../icons/tray/attention.png"),
+    }
+}
+
+#[cfg(target_os = "macos")]
+fn image(icon: Icon) -> Image<'static> {
+    match icon {
+        Icon::Online => include_image!("../icons/tray/online-template.png"),
+        Icon::Working => include_image!("../icons/tray/working-template.png"),
+        Icon::Paused => include_image!("../icons/tray/paused-template.png"),
+        Icon::Offline => include_image!("../icons/tray/offline-template.png"),
+        Icon::Attention => include_image!("../icons/tray/attention-template.png"),
+    }
+}

@@ -1,0 +1,52 @@
+//! The window exists only while it is open.
+
+use std::sync::Mutex;
+
+use tauri::{AppHandle, Manager, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder, Window, WindowEvent};
+
+use super::controller;
+use crate::PRODUCT;
+
+const LABEL: &str = "main";
+
+pub fn get(app: &AppHandle) -> Option<WebviewWindow> {
+    app.get_webview_window(LABEL)
+}
+
+/// Must not run on the main thread, where creating a webview deadlocks on Windows.
+pub fn open(app: &AppHandle) -> tauri::Result<()> {
+    static OPENING: Mutex<()> = Mutex::new(());
+    let _alone = OPENING.lock();
+    let window = match get(app) {
+        Some(window) => window,
+        None => WebviewWindowBuilder::new(app, LABEL, WebviewUrl::default())
+            .title(PRODUCT)
+            .inner_size(620.0, 640.0)
+            .min_inner_size(460.0, 420.0)
+            .center()
+            .prevent_overflow()
+            .on_navigation(is_our_page)
+            .build()?,
+    };
+    window.unminimize()?;
+    window.set_focus()
+}
+
+pub fn on_event(window: &Window, event: &WindowEvent) {
+    let Some(controller) = controller(window.app_handle()) else { return };
+    match event {
+        WindowEvent::CloseRequested { api, .. } if !controller.window_may_close() => {
+            api.prevent_close();
+            window.minimize().ok();
+        }
+        WindowEvent::Destroyed => controller.window_closed(),
+        // The user may be back from the system's own autostart settings.
+        WindowEvent::Focused(true) => drop(controller.redraw()),
+        _ => {}
+    }
+}
+
+fn is_our_page(url: &Url) -> bool {
+    let ours = if cfg!(windows) { ("http", Some("tauri.localhost")) } else { ("tauri", Some("localhost")) };
+    (url.scheme(), url.host_str()) == ours
+}

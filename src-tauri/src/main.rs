@@ -1,0 +1,40 @@
+//! The tray app. [`controller`] decides what is shown; [`desktop`] shows it with Tauri.
+
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
+#[cfg(test)]
+mod bindings;
+mod commands;
+mod controller;
+mod desktop;
+mod notices;
+mod remedy;
+mod tray;
+mod view;
+
+use a2a_engine::i18n::Catalog;
+use a2a_engine::logging::Logging;
+use a2a_engine::{Home, Settings, catalog};
+use clap::Parser;
+
+const PROGRAM: &str = "a2a-tray";
+const PRODUCT: &str = "A2A Runtime";
+const HIDDEN: &str = "--hidden";
+
+static CATALOG: Catalog = catalog!["tray"];
+
+#[derive(Parser)]
+#[command(name = PROGRAM, version, about)]
+struct Arguments {
+    /// Start in the tray, without opening the window
+    #[arg(long)]
+    hidden: bool,
+}
+
+fn main() -> anyhow::Result<()> {
+    let Arguments { hidden } = Arguments::parse();
+    let home = Home::locate()?;
+    Settings::load(&home).unwrap_or_default().language.resolve().make_current();
+    Logging { file: Some((home.clone(), PROGRAM)), terminal: Some(tracing::Level::ERROR) }.install();
+    desktop::run(home, hidden)
+}

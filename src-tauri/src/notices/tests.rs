@@ -1,0 +1,105 @@
+use a2a_engine::Language;
+use a2a_redact::Redactor;
+use tokio::time::{advance, sleep_until};
+
+use super::*;
+use crate::controller::fake::{agent, problem};
+
+fn task(id: &str) -> TaskRef {
+    TaskRef { profile: "ag/rt".into(), agent_name: "Writer".into(), task_run_id: id.into() }
+}
+
+fn fail(policy: &mut Policy, id: &str, reason: &str) {
+    let failure = Some(Redactor::default().redact(reason));
+    policy.hear(&Event::TaskEnded { task: task(id), failure, duration: Duration::ZERO }, &Settings::default());
+}
+
+fn troubled(state: AgentState, area: Area) -> [AgentSnapshot; 1] {
+    [AgentSnapshot { problems: vec![problem(area, "trouble")], ..agent("Writer", state) }]
+}
+
+/// All that is shown while the agents stay as they are.
+async fn shown(policy: &mut Policy, agents: &[AgentSnapshot]) -> Vec<Notice> {
+    let mut notices = Vec::new();
+    loop {
+        policy.observe(agents);
+        notices.extend(policy.take_due());
+        let Some(next) = policy.next_look() else { return notices };
+        sleep_until(next).await;
+    }
+}
+
+fn titles(notices: &[Notice]) -> Vec<&str> {
+    notices.iter().map(|notice| notice.title.get(Language::En)).collect()
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_failure_gives_its_reason_and_opens_its_task() {
+    let mut policy = Policy::default();
+    fail(&mut policy, "t1", "No <b>disk</b>");
+    let notices = shown(&mut policy, &[]).await;
+
+    assert_eq!(titles(&notices), ["Writer: a task failed"]);
+    assert_eq!(notices[0].body.get(Language::Zh), "No <b>disk</b>");
+    assert_eq!(notices[0].opens, history_of(&task("t1")));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_burst_becomes_one_and_the_next_waits_a_minute() {
+    let mut policy = Policy::default();
+    (0..40).for_each(|number| fail(&mut policy, "t", &format!("reason {number}")));
+    let notices = shown(&mut policy, &[]).await;
+    assert_eq!((titles(&notices), notices[0].body.get(Language::En)), (vec!["40 tasks failed"], "reason 39"));
+
+    let first_shown = Instant::now();
+    fail(&mut policy, "t", "again");
+    assert_eq!(shown(&mut policy, &[]).await.len(), 1);
+    assert_eq!(first_shown.elapsed(), QUIET);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_dead_token_outranks_the_failures_around_it_and_is_told_once() {
+    let mut policy = Policy::default();
+    let dead = troubled(AgentState::NeedsAttention, Area::Credential);
+    policy.observe(&dead);
+    fail(&mut policy, "t", "refused");
+    assert_eq!(titles(&shown(&mut policy, &dead).await), ["Writer must be paired again (+1 more)"]);
+
+    policy.observe(&troubled(AgentState::Offline, Area::Network));
+    assert_eq!(shown(&mut policy, &dead).await, []);
+}
+
+#[tokio::test(start_paused = true)]
+async fn only_a_long_outage_is_told_and_each_one_once() {
+    let mut policy = Policy::default();
+    let (offline, online) = (troubled(AgentState::Offline, Area::Network), [agent("Writer", AgentState::Online)]);
+    policy.observe(&offline);
+    advance(LONG_OUTAGE - Duration::from_secs(1)).await;
+    policy.observe(&offline);
+    assert_eq!(shown(&mut policy, &online).await, []);
+
+    for _ in 0..2 {
+        let began = Instant::now();
+        assert_eq!(titles(&shown(&mut policy, &offline).await), ["Writer has been offline for 5 min"]);
+        assert_eq!(began.elapsed(), LONG_OUTAGE + GATHERING);
+        policy.observe(&online);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_finished_task_is_told_only_if_it_was_long_and_that_is_wanted() {
+    for (notify_finished, duration, expected) in [(false, LONG_TASK, 0), (true, LONG_TASK / 2, 0), (true, LONG_TASK, 1)]
+    {
+        let mut policy = Policy::default();
+        let settings = Settings { notify_finished, ..Settings::default() };
+        policy.hear(&Event::TaskEnded { task: task("t"), failure: None, duration }, &settings);
+        assert_eq!(shown(&mut policy, &[]).await.len(), expected);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_silent_task_leads_to_where_it_can_be_cancelled() {
+    let mut policy = Policy::default();
+    policy.hear(&Event::TaskSilent(task("t")), &Settings::default());
+    assert_eq!(shown(&mut policy, &[]).await[0].opens, Destination::Agents);
+}

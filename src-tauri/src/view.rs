@@ -1,0 +1,46 @@
+//! All that the window draws unasked. It holds no token, and no value of an executor's environment.
+
+use a2a_engine::snapshot::AgentSnapshot;
+use a2a_engine::{Language, Problem, Settings, Text};
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::controller::{DemoView, ExecutorForm, Site};
+use crate::remedy::Remedies;
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct View {
+    pub agents: Vec<AgentView>,
+    pub problems: Vec<Problem>,
+    pub settings: Settings,
+    pub language: Language,
+    pub autostart: bool,
+    pub has_tray: bool,
+    pub quitting: bool,
+    pub demo: Option<DemoView>,
+    /// The latest progress of the executor test that is running.
+    pub test_step: Option<Text>,
+    /// Where the window has been asked to go, until it says that it has arrived.
+    pub destination: Option<Destination>,
+    pub version: &'static str,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct AgentView {
+    pub status: AgentSnapshot,
+    pub state_label: Text,
+    pub held_elsewhere: bool,
+    pub site: Option<Site>,
+    pub executor: Option<ExecutorForm>,
+    pub remedies: Remedies,
+}
+
+/// A screen that the tray or a notification can open. `agent` is a profile's key.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(tag = "screen", rename_all = "snake_case")]
+pub enum Destination {
+    Agents,
+    Pair { agent: Option<String> },
+    Executor { agent: String },
+    History { agent: Option<String>, task: Option<String> },
+}

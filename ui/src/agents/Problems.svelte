@@ -1,0 +1,15 @@
+<script lang="ts">
+  import type { AgentView } from "../bindings";
+  import ProblemNotice from "../parts/ProblemNotice.svelte";
+  import Mend from "./Mend.svelte";
+
+  let { agent }: { agent: AgentView } = $props();
+  const { problems, warnings, profile } = $derived(agent.status);
+</script>
+
+{#each [...problems, ...warnings] as problem, index (index)}
+  {const blocks = $derived(index < problems.length)}
+  <ProblemNotice {problem} tone={blocks ? "bad" : "warning"}>
+    <Mend agent={profile} remedy={agent.remedies[problem.code]} primary={blocks && index === 0} />
+  </ProblemNotice>
+{/each}

@@ -1,0 +1,74 @@
+import { app } from "../app.svelte";
+import { call } from "../backend";
+import type { ExecutorForm, Flaw, Installation, Mapping } from "../bindings";
+import { say, t } from "../i18n";
+import { draftOf, emptyForm, isSame, tidy } from "./form";
+import { KINDS, type Kind } from "./kinds";
+
+/** The executor form's state. Each kind has a draft of its own, so that a look at another card loses nothing. */
+export class Editor {
+  kind = $state.raw<Kind>();
+  /** By kind; absent while it is being looked for. */
+  installations = $state<Record<string, Installation | null | undefined>>({});
+  /** What the drafts began as. */
+  loaded = $state.raw<ExecutorForm | null>(null);
+  flaw = $state.raw<Flaw | null>(null);
+  /** An empty field is no error until the form has been sent. */
+  sent = $state(false);
+  #drafts = $state(Object.fromEntries(KINDS.map(({ id }) => [id, emptyForm(id)])));
+
+  constructor(
+    readonly agent: string,
+    stored: ExecutorForm | null,
+  ) {
+    this.load(stored);
+  }
+
+  get draft(): ExecutorForm {
+    return this.#drafts[this.kind?.id ?? ""] ?? emptyForm("");
+  }
+
+  get form(): ExecutorForm {
+    return tidy(this.draft);
+  }
+
+  get edited(): boolean {
+    return !isSame(this.kind ? this.draft : null, this.loaded);
+  }
+
+  get missing(): (keyof Mapping)[] {
+    const { mapping } = this.form;
+    return this.kind?.required.filter((field) => mapping[field] === undefined) ?? [];
+  }
+
+  load(stored: ExecutorForm | null) {
+    this.loaded = stored;
+    if (!stored) return;
+    this.#drafts[stored.mapping.type] = draftOf(stored);
+    this.choose(KINDS.find(({ id }) => id === stored.mapping.type));
+  }
+
+  choose(kind: Kind | undefined) {
+    [this.kind, this.flaw, this.sent] = [kind, null, false];
+  }
+
+  errorOf(field: keyof Mapping): string | undefined {
+    if (this.missing.includes(field)) return this.sent ? t("field.required") : undefined;
+    const problem = this.flaw?.field === field ? this.flaw.problem : undefined;
+    return problem && `${say(problem.cause)} ${say(problem.next)}`;
+  }
+
+  /** Whether the form can be tested and saved. */
+  async check(): Promise<boolean> {
+    const { kind, form } = this;
+    const flaw = kind && this.missing.length === 0 ? await call("check_executor", { agent: this.agent, form }) : null;
+    if (kind === this.kind) this.flaw = flaw;
+    return kind !== undefined && this.missing.length === 0 && !flaw;
+  }
+
+  async inspect({ id }: Kind) {
+    const form = tidy(this.#drafts[id] ?? emptyForm(id));
+    this.installations[id] = undefined;
+    this.installations[id] = (await app.attempt(call("inspect_executor", { agent: this.agent, form }))) ?? null;
+  }
+}

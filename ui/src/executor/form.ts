@@ -1,0 +1,37 @@
+import type { ExecutorForm, Mapping } from "../bindings";
+
+const LARGEST_COUNT = 2 ** 31;
+
+export function emptyForm(type: string): ExecutorForm {
+  return { mapping: { type, env: {}, args: [] }, env: [] };
+}
+
+/** A copy to edit, with the folder under the name that its kind uses: the engine reads either. */
+export function draftOf({ mapping, env }: ExecutorForm): ExecutorForm {
+  const { cwd, workspace, ...others } = mapping;
+  const folder = { [mapping.type === "hermes" ? "workspace" : "cwd"]: cwd ?? workspace };
+  return { mapping: { ...others, ...folder, args: [...(mapping.args ?? [])] }, env: env.map((row) => ({ ...row })) };
+}
+
+/** What is sent: nothing that was left blank, and only numbers that the engine can read and judge. */
+export function tidy({ mapping, env }: ExecutorForm): ExecutorForm {
+  const fields = Object.entries(mapping).map(([name, value]) => [name, tidyValue(name, value)] as const);
+  const filled = fields.filter(([, value]) => value !== "" && value !== null && value !== undefined);
+  return {
+    mapping: { ...Object.fromEntries(filled.sort()), env: {} } as Mapping,
+    env: env.map((row) => ({ ...row, name: row.name.trim() })).filter((row) => row.name || row.value),
+  };
+}
+
+export function isSame(one: ExecutorForm | null, other: ExecutorForm | null): boolean {
+  const spelled = (form: ExecutorForm | null) => JSON.stringify(form && tidy(draftOf(form)));
+  return spelled(one) === spelled(other);
+}
+
+function tidyValue(name: string, value: unknown): unknown {
+  if (typeof value === "string") return value.trim();
+  // A row that was added and never typed in is `undefined`; an empty argument is a real one.
+  if (Array.isArray(value)) return value.filter((item) => item !== undefined);
+  if (typeof value !== "number" || name === "daily_cost_cap") return value;
+  return Math.min(Math.max(Math.trunc(value), 0), LARGEST_COUNT);
+}

@@ -1,0 +1,38 @@
+import type { Component } from "svelte";
+import type { Mapping } from "../bindings";
+import { t, type Key } from "../i18n";
+import AdapterFields from "./AdapterFields.svelte";
+import AgentFields from "./AgentFields.svelte";
+import type { Editor } from "./editor.svelte";
+
+/** A card in the executor form. A new kind is an entry in `KINDS`, with a component for its fields. */
+export interface Kind {
+  /** A mapping's `type`. */
+  id: string;
+  name: () => string;
+  Fields: Component<{ editor: Editor; kind: Kind }>;
+  /** The form is not sent while one of these is empty. */
+  required: (keyof Mapping)[];
+  /** Stands on the card of a kind that is no program to be found on this computer. */
+  caption?: Key;
+  /** The label of the list of refs, where the ref chooses something. */
+  refs?: Key;
+}
+
+export const KINDS: Kind[] = [
+  { id: "claude_cli", name: () => "Claude Code", Fields: AgentFields, required: ["cwd"] },
+  { id: "hermes", name: () => "Hermes", Fields: AgentFields, required: ["workspace"], refs: "field.hermes_profile" },
+  { id: "openclaw", name: () => "OpenClaw", Fields: AgentFields, required: ["ref"], refs: "field.openclaw_agent" },
+  { id: "codex", name: () => "Codex", Fields: AgentFields, required: ["cwd"] },
+  {
+    id: "http",
+    name: () => t("executor.http"),
+    Fields: AdapterFields,
+    required: ["url"],
+    caption: "executor.http_caption",
+  },
+];
+
+export function kindName(id: string): string {
+  return KINDS.find((kind) => kind.id === id)?.name() ?? id;
+}

@@ -1,0 +1,13 @@
+import { app } from "../app.svelte";
+import type { Text } from "../bindings";
+import * as format from "./format";
+import type { Key, Values } from "./format";
+
+export type { Key };
+
+export const t = (key: Key, values?: Values) => format.message(app.view.language, key, values);
+/** The engine's texts come in both languages. */
+export const say = (text: Text) => text[app.view.language];
+export const duration = (milliseconds: number) => format.duration(app.view.language, milliseconds);
+export const moment = (time: string) => format.moment(app.view.language, new Date(time), new Date());
+export const locale = () => format.LOCALES[app.view.language];
