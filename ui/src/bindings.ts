@@ -8,7 +8,11 @@ export type AgentSnapshot = { profile: string, agent_id: string, runtime_id: str
 /**
  * `None` for a local profile.
  */
-api_base: string | null, state: AgentState, online: boolean, paused: boolean, heartbeat: HeartbeatStatus, pull: PullState, executor: ExecutorStatus, running_tasks: Array<RunningTask>, awaiting_delivery: number, undelivered: Array<Undelivered>,
+api_base: string | null, state: AgentState, online: boolean, paused: boolean, heartbeat: HeartbeatStatus, pull: PullState, executor: ExecutorStatus,
+/**
+ * `None` unless a running process is to share this agent.
+ */
+sharing: SharingStatus | null, running_tasks: Array<RunningTask>, awaiting_delivery: number, undelivered: Array<Undelivered>,
 /**
  * What keeps tasks from running, root cause first.
  */
@@ -82,6 +86,8 @@ ready: boolean | null, };
 
 export type ExportFormat = "json" | "csv";
 
+export type FanOut = "first" | "all";
+
 export type Flaw = {
 /**
  * The mapping's field that causes the problem, if one does.
@@ -152,7 +158,15 @@ workspace?: string, instruction_file?: string,
 /**
  * The adapter's address, stored as the profile's `local_agent_endpoint`.
  */
-url?: string, program?: string, access?: Access, concurrency?: number, model?: string, env: { [key in string]: string }, args: Array<string>, daily_task_cap?: number,
+url?: string,
+/**
+ * The Agent2Agent agents that get each task.
+ */
+agents?: Array<RemoteAgent>, mode?: FanOut,
+/**
+ * The user's choice to reach agents on other machines without TLS.
+ */
+allow_http?: boolean, program?: string, access?: Access, concurrency?: number, model?: string, env: { [key in string]: string }, args: Array<string>, daily_task_cap?: number,
 /**
  * In US dollars.
  */
@@ -185,6 +199,16 @@ export type PullState = "inactive" | "ok" | "busy" | "paused" | "blocked" | "fai
 export type Remedy = "pair_again" | "choose_executor" | "edit_executor" | "retry_or_edit_executor" | RemedyStep;
 
 export type RemedyStep = "retry" | "pause" | "resume" | "allow_http" | "move_token_to_keychain" | "move_token_back" | "open_home";
+
+export type RemoteAgent = { url: string,
+/**
+ * Where its bearer token is kept. The place is named for the origin, so it serves no other.
+ */
+token_ref?: string,
+/**
+ * A token that the user has just given. It counts before the stored one, and cannot be written out.
+ */
+token?: string, };
 
 export type Reply = { failure: string | null, answer: string, files: Array<string>, };
 
@@ -220,7 +244,37 @@ executor_hold_seconds: Seconds,
 /**
  * How long the platform may take to answer. Large uploads get more.
  */
-request_timeout_seconds: Seconds, keychain_timeout_seconds: Seconds, keep_files_days: number, keep_awake: boolean, notifications: boolean, notify_finished: boolean, };
+request_timeout_seconds: Seconds, keychain_timeout_seconds: Seconds, keep_files_days: number, keep_awake: boolean, notifications: boolean, notify_finished: boolean,
+/**
+ * The id of the agent that is shared over Agent2Agent. Empty for none.
+ */
+share_agent: string, share_host: string, share_port: number,
+/**
+ * The address for the agent's card, behind a proxy.
+ */
+share_public_url: string,
+/**
+ * What the card says that the agent does.
+ */
+share_description: string,
+/**
+ * How long a blocking call waits. The work goes on.
+ */
+share_reply_timeout_seconds: Seconds, share_max_turns: number,
+/**
+ * Allows push notifications to loopback, private and link-local addresses.
+ */
+share_private_callbacks: boolean, };
+
+export type SharingStatus = {
+/**
+ * Where it listens.
+ */
+url: string | null,
+/**
+ * Why it does not.
+ */
+problem: Problem | null, };
 
 export type Site = { environment: Environment, address: string, };
 
