@@ -1,5 +1,4 @@
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 
 use a2a_local_platform::{Fault, NewTask, Route, TaskState};
 use a2a_tests::{Running, eventually};
@@ -87,17 +86,9 @@ async fn a_damaged_journal_entry_fails_its_task_instead_of_leaving_it_running() 
 #[tokio::test]
 async fn what_a_crashed_run_left_running_is_ended_and_its_files_are_kept() {
     let scene = Scene::paired().await;
-    let (workspace, program) = (scene.sandbox.workspace(), scene.sandbox.root().join("claude"));
-    let script = r#"#!/usr/bin/env bash
-[ -n "$A2A_OUTPUT_DIR" ] || exit 0
-echo half > "$A2A_OUTPUT_DIR/draft.md"
-set -m; sleep 600 & echo "$$ $!" > pids.new; mv pids.new pids; wait"#;
-    fs::write(&program, script).unwrap();
-    fs::set_permissions(&program, fs::Permissions::from_mode(0o755)).unwrap();
-    scene
-        .run(&format!("executor set claude_cli --cwd {} --program {}", workspace.display(), program.display()))
-        .await
-        .ok();
+    let workspace = scene.sandbox.workspace();
+    let script = r#"echo half > "$A2A_OUTPUT_DIR/draft.md"; set -m; sleep 600 & echo "$$ $!" > new; mv new pids; wait"#;
+    scene.use_stand_in(script, "").await;
     let mut bystander = Running::start(scene.sandbox.command("sleep").arg("600"));
     let (id, mut runtime) = (scene.send("hi"), scene.start());
     eventually("the agent's start", || workspace.join("pids").exists()).await;

@@ -127,12 +127,30 @@ async fn every_task_of_a_list_runs() {
     assert_eq!(payloads.iter().map(|task| &task["task_run_id"]).collect::<Vec<_>>(), ["1", "2"]);
 }
 
-#[tokio::test]
-async fn the_daily_cap_stops_pulling_across_a_restart_until_it_is_raised() {
-    // The day must not end in the middle of the test.
+/// In a time zone where the day will not end in the middle of the test.
+async fn paired_at_noon() -> Scene {
     let zone = format!("NOON{}", i32::from(jiff::Timestamp::now().to_zoned(jiff::tz::TimeZone::UTC).hour()) - 12);
     let scene = Scene::within(Sandbox::new().env("TZ", zone)).await;
     scene.sandbox.pair(&scene.platform, AGENT).await;
+    scene
+}
+
+#[tokio::test]
+async fn the_daily_cost_cap_stops_pulling() {
+    let scene = paired_at_noon().await;
+    let result = json!({"type": "result", "subtype": "success", "result": "ok", "total_cost_usd": 0.3});
+    scene.use_stand_in(&format!("echo '{result}'"), "--daily-cost-cap 0.5").await;
+    let (ids, _runtime) = (["1", "2", "3"].map(|input| scene.send(input)), scene.start());
+
+    scene.problem("daily_cost_cap").await;
+
+    assert_eq!(scene.ended(&ids[1]).await.state, TaskState::Completed);
+    assert_eq!(scene.platform.task(&ids[2]).unwrap().state, TaskState::Queued);
+}
+
+#[tokio::test]
+async fn the_daily_task_cap_stops_pulling_across_a_restart_until_it_is_raised() {
+    let scene = paired_at_noon().await;
     scene.use_adapter(&["--daily-task-cap", "2"]).await;
     let ids = ["1", "2", "3"].map(|input| scene.send(input));
     for _ in 0..2 {

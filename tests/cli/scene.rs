@@ -1,6 +1,7 @@
 //! A paired user with a platform and an adapter, and pauses short enough for tests.
 
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 
 use a2a_local_platform::{LocalPlatform, NewTask, Route, TaskRecord};
@@ -48,6 +49,16 @@ impl Scene {
 
     pub async fn use_adapter(&self, options: &[&str]) {
         self.sandbox.run([&["executor", "set", "http", "--url", &self.adapter.url()], options].concat()).await.ok();
+    }
+
+    /// Maps a bash script in Claude Code's place. It runs for tasks only, and answers every probe with nothing.
+    pub async fn use_stand_in(&self, script: &str, options: &str) {
+        let (workspace, program) = (self.sandbox.workspace(), self.sandbox.root().join("claude"));
+        fs::write(&program, format!("#!/usr/bin/env bash\n[ -n \"$A2A_OUTPUT_DIR\" ] || exit 0\n{script}")).unwrap();
+        fs::set_permissions(&program, fs::Permissions::from_mode(0o755)).unwrap();
+        let set =
+            format!("executor set claude_cli --cwd {} --program {} {options}", workspace.display(), program.display());
+        self.run(set.trim()).await.ok();
     }
 
     pub fn start(&self) -> Running {
