@@ -97,3 +97,15 @@ async fn with_no_executor_chosen_the_official_default_is_named() {
     scene.sandbox.pair(&scene.platform, AGENT).await;
     scene.run("executor show").await.ok().says("default adapter at http://localhost:18789/run-task");
 }
+
+#[tokio::test]
+async fn cancelling_a_held_task_does_not_leave_pulling_off() {
+    let scene = Scene::paired().await;
+    let (adapter, _status) = adapter_with_status(&scene, 404).await;
+    let (held, next, _runtime) = (scene.send("1"), scene.send("2"), scene.start());
+    scene.problem("not_an_adapter").await;
+
+    scene.run(&format!("cancel {held}")).await.ok();
+
+    a2a_tests::eventually("the next task", || adapter.payloads().iter().any(|task| task["task_run_id"] == *next)).await;
+}

@@ -175,3 +175,11 @@ async fn a_reply_without_end_or_one_that_stops_halfway_is_given_up() {
     scene.run("config set request_timeout_seconds 1").await.ok();
     scene.run(&format!("{pair}/halting")).await.fails().says("no answer in time");
 }
+
+#[tokio::test]
+async fn a_task_that_is_nested_too_deep_is_failed_and_not_run() {
+    let scene = Scene::paired().await;
+    let (id, _runtime) = (scene.send((0..200).fold(json!(1), |inner, _| json!([inner]))), scene.start());
+    assert!(scene.ended(&id).await.reason.unwrap().contains("128 levels"));
+    assert_eq!(scene.runs_of(&id), 0);
+}

@@ -29,6 +29,9 @@ async fn doctor_names_the_first_failure_and_asks_for_a_code_only_when_one_is_nee
     scene.platform.inject(Route::Status, Fault::Status(403), 1);
     assert_eq!(next_step(&scene).await, json!(["not_running", false]));
 
+    [Route::Status, Route::Heartbeat].iter().for_each(|route| scene.platform.inject(*route, Fault::Status(404), 1));
+    assert_eq!(next_step(&scene).await, json!(["runtime_rejected", false]));
+
     let mut runtime = scene.start();
     runtime.wait_for_output("Online").await;
     assert!(scene.run("doctor").await.ok().stdout.ends_with("All is well.\n"));

@@ -122,7 +122,8 @@ async fn a_waiting_result_holds_up_no_other_task() {
     let (waiting, next, _runtime) = (scene.send_for(with_files()), scene.send("next"), scene.start());
 
     assert_eq!(scene.ended(&next).await.state, TaskState::Completed);
-    scene.status_until("a waiting result", |status| status["awaiting_delivery"] == 1).await;
+    let status = scene.status_until("a warning", |status| status["warnings"][0]["code"] == "delivery_delayed").await;
+    assert_eq!(status["awaiting_delivery"], 1);
 
     scene.platform.clear_faults();
     assert_eq!(scene.ended(&waiting).await.artifacts.len(), 2);
@@ -198,4 +199,58 @@ async fn kept_files_go_after_seven_days() {
     a2a_tests::eventually("the sweep", || !folder(&old).exists()).await;
     runtime.wait_for_output("Online").await;
     assert!(folder(&recent).join("a.md").exists());
+}
+
+#[tokio::test]
+async fn a_result_that_only_seemed_delivered_is_sent_again_when_its_task_comes_back() {
+    let scene = Scene::paired().await;
+    scene.platform.inject(Route::Complete, Fault::Status(503), 1);
+    scene.platform.inject(Route::Complete, Fault::Status(409), 1);
+    let (id, _runtime) = (scene.send_for(with_files()), scene.start());
+    scene.ledger_of(&id).await;
+
+    scene.platform.hand_out_again(&id);
+
+    let task = scene.ended(&id).await;
+    assert_eq!((task.text().as_str(), task.artifacts.len(), scene.runs_of(&id)), ("答案", 2, 1));
+}
+
+#[tokio::test]
+async fn the_platforms_retry_runs_even_if_the_reply_to_our_failure_was_lost() {
+    let scene = Scene::paired().await;
+    scene.platform.inject(Route::Fail, Fault::DropAfter, 1);
+    scene.platform.inject(Route::Fail, Fault::RateLimited { retry_after_secs: 3000 }, usize::MAX);
+    let (id, _runtime) = (scene.send(json!({"status": 500})), scene.start());
+    scene.ended(&id).await;
+
+    scene.platform.hand_out_again(&id);
+
+    scene.adapter.wait_for_payloads(2).await;
+}
+
+#[tokio::test]
+async fn a_stalled_failure_holds_up_no_pull_and_a_refused_one_is_shown() {
+    let scene = Scene::paired().await;
+    scene.run("config set request_timeout_seconds 3600").await.ok();
+    scene.platform.inject(Route::Fail, Fault::Stall, 1);
+    scene.platform.inject(Route::Fail, Fault::Status(400), 2);
+    let _runtime = scene.start();
+    scene.send(json!({"status": 500}));
+    a2a_tests::eventually("the failure", || scene.platform.count(Route::Fail) == 1).await;
+
+    let id = scene.send(json!({"status": 500}));
+
+    let status =
+        scene.status_until("the refusal", |status| status["undelivered"][0]["task_run_id"] == id.as_str()).await;
+    assert!(status["undelivered"][0]["reason"].as_str().unwrap().contains("may still be open"));
+}
+
+#[tokio::test]
+async fn one_unusable_artifact_fails_the_task_and_the_rest_is_kept() {
+    let scene = Scene::paired().await;
+    let mut output = with_files();
+    output["artifacts"].as_array_mut().unwrap().push(json!({"filename": "empty.md"}));
+    let (id, _runtime) = (scene.send_for(output), scene.start());
+    assert!(scene.ended(&id).await.reason.unwrap().contains("number 3"));
+    assert_kept(&scene, &id).await;
 }

@@ -104,3 +104,34 @@ async fn a_wake_sends_a_heartbeat_at_once() {
 
     a2a_tests::eventually("a heartbeat", || scene.platform.count(Route::Heartbeat) == 2).await;
 }
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_logout_is_one_request_to_stop_and_nohup_is_respected() {
+    let scene = Scene::paired().await;
+    let signal = async |script: String| {
+        a2a_tests::Running::start(scene.sandbox.command("bash").args(["-c", &script])).wait().await.ok()
+    };
+    let mut runtime = a2a_tests::Running::start(
+        scene.sandbox.command("nohup").arg(a2a_tests::built_program("a2a-runtime")).arg("start"),
+    );
+    runtime.wait_for_output("Online").await;
+    signal(format!("kill -HUP {}", runtime.pid())).await;
+    assert_eq!(scene.ended(&scene.send("hi")).await.state, TaskState::Completed);
+    runtime.terminate().wait().await.ok();
+
+    let mut runtime = a2a_tests::Running::start(
+        scene
+            .sandbox
+            .command("env")
+            .arg("--default-signal=HUP")
+            .arg(a2a_tests::built_program("a2a-runtime"))
+            .arg("start"),
+    );
+    let id = scene.send_held().await;
+    signal(format!("kill -TERM {0}; kill -HUP {0}", runtime.pid())).await;
+    runtime.wait_for_output("Stopping").await;
+    scene.release();
+    runtime.wait().await.ok();
+    assert_eq!(scene.platform.task(&id).unwrap().state, TaskState::Completed);
+}

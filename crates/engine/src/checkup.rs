@@ -109,9 +109,9 @@ impl Checkup {
             Err(error) if error.status().is_some() => match client.judge_token().await {
                 Verdict::Valid => Ok(()),
                 Verdict::Invalid => Err(runner::token_invalid(profile)),
-                Verdict::Unknown => return self.fail(Step::Network, runner::unreachable(&client, &error.cause())),
+                Verdict::Unknown => return self.fail(Step::Network, runner::unreachable(&client, &error)),
             },
-            Err(error) => return self.fail(Step::Network, runner::unreachable(&client, &error.cause())),
+            Err(error) => return self.fail(Step::Network, runner::unreachable(&client, &error)),
         };
         self.check(Step::Network).finding = Some(Text::verbatim(client.base().as_str()));
         self.note(Step::Credential, credential, |()| text!("finding_credential"));

@@ -13,6 +13,24 @@ pub fn parse(bytes: &[u8]) -> Option<Value> {
     serde_json::from_slice(bytes).ok().or_else(mended)
 }
 
+/// Parses a document that is nested too deep, with null in place of all that lies below `depth`.
+pub fn parse_pruned(bytes: &[u8], depth: usize) -> Option<Value> {
+    let (mut kept, mut level, mut in_string, mut is_escaped) = (Vec::new(), 0usize, false, false);
+    for &byte in bytes {
+        let (opens, closes) = (!in_string && matches!(byte, b'[' | b'{'), !in_string && matches!(byte, b']' | b'}'));
+        in_string ^= byte == b'"' && !is_escaped;
+        is_escaped = in_string && byte == b'\\' && !is_escaped;
+        level += usize::from(opens);
+        if level <= depth {
+            kept.push(byte);
+        } else if opens && level == depth + 1 {
+            kept.extend(b"null");
+        }
+        level = level.checked_sub(usize::from(closes))?;
+    }
+    parse(&kept)
+}
+
 /// JavaScript writes half an emoji as `\ud83d`, which is not JSON to our parser.
 pub fn without_lone_surrogates(json: &str) -> Cow<'_, str> {
     let unit = |at: usize| u16::from_str_radix(json.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
@@ -97,6 +115,11 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+
+    #[test]
+    fn pruning_counts_no_bracket_inside_a_string() {
+        assert_eq!(parse_pruned(br#"{"a":"[[\"[","b":[[{"]":1}],2]}"#, 2), Some(json!({"a": "[[\"[", "b": [null, 2]})));
+    }
 
     #[test]
     fn text_that_was_cut_inside_a_character_still_parses() {

@@ -1,10 +1,23 @@
 //! The ways in which the OS asks a program to end: Ctrl-C, SIGTERM, a closed terminal, a logout.
 
+use std::time::{Duration, Instant};
+
 use futures_util::{Stream, StreamExt, stream};
+
+/// A logout sends a hang-up along with its SIGTERM, in either order.
+const SAME_LOGOUT: Duration = Duration::from_secs(1);
 
 /// Listens from the moment that it is called, and yields once for each request.
 pub fn stop_requests() -> impl Stream<Item = ()> + Unpin {
-    stream::select_all(sources()).chain(stream::pending())
+    let (mut is_first, mut hung_up_at) = (true, None::<Instant>);
+    let signals = stream::select_all(sources()).map(|()| false);
+    let hang_ups = stream::select_all(hang_up()).map(|()| true);
+    let requests = stream::select(signals, hang_ups).filter_map(move |is_hang_up| {
+        hung_up_at = is_hang_up.then(Instant::now).or(hung_up_at);
+        let is_repeat = hung_up_at.is_some_and(|at| at.elapsed() < SAME_LOGOUT);
+        std::future::ready((std::mem::take(&mut is_first) || !is_repeat).then_some(()))
+    });
+    requests.chain(stream::pending())
 }
 
 type Source = stream::BoxStream<'static, ()>;
@@ -17,14 +30,31 @@ macro_rules! source {
 
 #[cfg(unix)]
 fn sources() -> Vec<Source> {
+    use tokio::signal::unix::{SignalKind, signal};
+
+    [SignalKind::interrupt(), SignalKind::terminate()].into_iter().filter_map(|kind| source!(signal(kind))).collect()
+}
+
+/// Listening would undo `nohup`. Linux tells whether that is in force; elsewhere it shows in the missing terminal.
+#[cfg(unix)]
+fn hang_up() -> Option<Source> {
     use std::io::IsTerminal;
 
     use tokio::signal::unix::{SignalKind, signal};
 
-    // Listening for a hang-up would undo `nohup`, which shows in its taking the terminal away.
-    let has_terminal = std::io::stdout().is_terminal() || std::io::stderr().is_terminal();
-    let kinds = [SignalKind::interrupt(), SignalKind::terminate()].into_iter();
-    kinds.chain(has_terminal.then(SignalKind::hangup)).filter_map(|kind| source!(signal(kind))).collect()
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let ignored = status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    let has_terminal = || std::io::stdout().is_terminal() || std::io::stderr().is_terminal();
+    if ignored.map_or_else(has_terminal, |ignored| ignored & 1 == 0) {
+        source!(signal(SignalKind::hangup()))
+    } else {
+        None
+    }
+}
+
+#[cfg(windows)]
+fn hang_up() -> Option<Source> {
+    None
 }
 
 #[cfg(windows)]

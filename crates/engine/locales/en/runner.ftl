@@ -104,8 +104,16 @@ log_task_completed = Task { $task } completed{ $files ->
 log_task_failed = Task { $task } failed: { $reason }
 log_duplicate = Task { $task } was handed out again, and is not run again.
 log_delivery_waits = The result of task { $task } waits to be delivered: { $cause }.
-log_fail_not_taken = The platform did not take the failure of task { $task }: { $cause }.
 log_result_kept = The result of task { $task } is kept in { $path }.
 
 holder_silent = The process that runs this agent has not reacted in { $waited }.
     .next = The request stays in place. Check that the process is not suspended.
+
+runtime_rejected = { $api_base } rejects this runtime: { $cause }.
+    .next = Look at the agent on the platform. If its runtime was deleted there, pair this same agent again.
+pull_unreadable = A pull was answered with { $cause }. If it held a task, that task has not run.
+    .next = Look on the platform for a task that is stuck as running, and send it again.
+delivery_delayed = The result of task { $task } has not been delivered yet: { $cause }.
+    .next = It is kept, and tried again until the platform takes it.
+task_too_deep = The task's JSON is nested more than 128 levels deep, so it was not run. Send it in a flatter form.
+failure_refused = The platform refused the report of this failure ({ $cause }), so the task may still be open there. { $reason }

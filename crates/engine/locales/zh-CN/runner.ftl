@@ -102,8 +102,16 @@ log_task_completed = 任务 { $task } 已完成{ $files ->
 log_task_failed = 任务 { $task } 失败：{ $reason }
 log_duplicate = 任务 { $task } 被重复下发，不会再次执行。
 log_delivery_waits = 任务 { $task } 的结果暂时无法回传，稍后重试：{ $cause }。
-log_fail_not_taken = 平台没有接受任务 { $task } 的失败报告：{ $cause }。
 log_result_kept = 任务 { $task } 的结果已保留在 { $path }。
 
 holder_silent = 运行这个 Agent 的进程在 { $waited }内没有响应。
     .next = 请求仍然有效。请确认该进程没有被挂起。
+
+runtime_rejected = { $api_base } 拒绝了这个 Runtime：{ $cause }。
+    .next = 请到平台上查看这个 Agent。如果它的 Runtime 已被删除，请为同一个 Agent 重新配对。
+pull_unreadable = 领取任务时，{ $cause }。如果其中含有任务，该任务没有执行。
+    .next = 请到平台上查看是否有一直处于运行中的任务，并重新发送。
+delivery_delayed = 任务 { $task } 的结果还没有回传成功：{ $cause }。
+    .next = 结果已保存，程序会一直重试，直到平台接收。
+task_too_deep = 任务的 JSON 嵌套超过 128 层，因此没有执行。请改用更扁平的结构。
+failure_refused = 平台拒收了这次失败的报告（{ $cause }），任务在平台上可能仍未结束。{ $reason }

@@ -24,6 +24,8 @@ pub struct Answer {
     pub files: Vec<OutputFile>,
     /// What the summary must admit, such as denied tools or a lost session.
     pub notes: Vec<Text>,
+    /// Part of the answer is unusable. The task fails with this reason, and the rest is kept for the user.
+    pub defect: Option<Text>,
     pub usage: Usage,
 }
 

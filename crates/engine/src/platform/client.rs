@@ -87,7 +87,15 @@ impl Client {
 
     /// Claims tasks. Only the runner may call this, and only with a free slot and a ready executor.
     pub async fn pull(&self) -> Result<Pulled, CallError> {
-        self.post(&["agent-accounts", &self.agent_id, "task-runs", "pull"], &json!({})).await.map(wire::read_pull)
+        match self.post(&["agent-accounts", &self.agent_id, "task-runs", "pull"], &json!({})).await {
+            Err(CallError::Unreadable { outline: Some(outline), .. }) => {
+                Ok(Pulled { is_pruned: true, ..wire::read_pull(*outline) })
+            }
+            Err(CallError::Unreadable { cause, .. }) => {
+                Ok(Pulled { problem: Some(problem!(Platform, "pull_unreadable", cause = cause)), ..Pulled::default() })
+            }
+            reply => reply.map(wire::read_pull),
+        }
     }
 
     pub async fn progress(&self, task_id: &str, message: &Redacted) -> Result<(), CallError> {
@@ -148,7 +156,7 @@ async fn send(request: RequestBuilder, body: Option<&impl Serialize>, patience: 
         Err(BodyError::Stalled) => Err(CallError::timed_out()),
         Err(BodyError::Interrupted(error)) => Err(CallError::of_transport(&error)),
         Err(BodyError::TooLarge) => {
-            Err(CallError::Unreadable { cause: text!("reply_too_large", limit = MAX_REPLY_MIB) })
+            Err(CallError::Unreadable { cause: text!("reply_too_large", limit = MAX_REPLY_MIB), outline: None })
         }
     }
 }

@@ -8,6 +8,8 @@ use serde_json::Value;
 
 use crate::{Text, json, net, text};
 
+const OUTLINE_DEPTH: usize = 16;
+
 #[derive(Debug, PartialEq)]
 pub enum CallError {
     /// Worth another try. `maybe_acted` tells whether the platform can have carried the request out.
@@ -19,6 +21,8 @@ pub enum CallError {
     /// A 2xx whose body is not JSON that we can read.
     Unreadable {
         cause: Text,
+        /// Its outer levels, if it is only nested too deep.
+        outline: Option<Box<Value>>,
     },
     TooLarge,
     /// Any other 4xx. What it means depends on the route.
@@ -32,7 +36,7 @@ pub enum CallError {
 impl CallError {
     pub fn cause(&self) -> Text {
         match self {
-            Self::Passing { cause, .. } | Self::Unreadable { cause } => cause.clone(),
+            Self::Passing { cause, .. } | Self::Unreadable { cause, .. } => cause.clone(),
             Self::TooLarge => text!("reply_status", status = 413),
             Self::Rejected { status, words, .. } => text!("reply_status_words", status = status, words = words),
         }
@@ -83,9 +87,13 @@ pub fn classify(status: StatusCode, headers: &HeaderMap, body: &[u8]) -> Result<
         300..=399 => passing(text!("reply_redirect", status = code), false),
         // A gateway's error page can stand for a reply that was lost behind it.
         _ if is_page => passing(text!("reply_page", status = code), status.is_server_error()),
-        200..=299 => return parsed.ok_or_else(|| CallError::Unreadable { cause: text!("reply_not_json") }),
+        200..=299 => {
+            let outline = || json::parse_pruned(body, OUTLINE_DEPTH).map(Box::new);
+            return parsed.ok_or_else(|| CallError::Unreadable { cause: text!("reply_not_json"), outline: outline() });
+        }
         408 | 429 => passing(described(), false),
-        401 | 403 if parsed.is_none() => passing(described(), false),
+        // The platform speaks JSON; these come from a proxy, or from a gateway during a deployment.
+        401 | 403 | 404 if parsed.is_none() => passing(described(), false),
         400..=499 => CallError::Rejected {
             status: code,
             words: words().unwrap_or_else(|| Text::verbatim(status.canonical_reason().unwrap_or("?"))),
@@ -146,7 +154,7 @@ mod tests {
     fn only_the_platforms_own_401_or_403_casts_doubt_on_the_token() {
         assert!(read(401, r#"{"message":"no"}"#).unwrap_err().doubts_token());
         assert!(read(403, "{}").unwrap_err().doubts_token());
-        assert!(is_passing(403, "Blocked by your administrator"));
+        assert!(is_passing(403, "Blocked by your administrator") && is_passing(404, "404 page not found"));
     }
 
     #[test]

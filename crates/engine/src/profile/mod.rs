@@ -89,7 +89,9 @@ impl Profile {
     pub fn api_base(&self) -> Result<ApiBase, Problem> {
         let written = self.platform().ok_or_else(|| problem!(Profile, "profile_is_local", key = self.key))?;
         let base = ApiBase::parse(&written).map_err(|_| problem!(Profile, "profile_api_base", key = self.key))?;
-        if let Some(issuer) = self.string("runtime_token_origin").filter(|issuer| *issuer != base.origin()) {
+        // A token in the profile itself was put there, with its address, by whoever wrote the profile last.
+        let issuer = self.string("runtime_token_origin").filter(|_| self.inline_token.is_none());
+        if let Some(issuer) = issuer.filter(|issuer| *issuer != base.origin()) {
             return Err(other_origin(&issuer, &base));
         }
         let allowed = base.check_transport(self.flag("allow_http"));
@@ -170,7 +172,7 @@ impl Profile {
                 .all(same)
     }
 
-    fn origin(&self) -> Option<String> {
+    pub(crate) fn origin(&self) -> Option<String> {
         self.platform().map(|written| ApiBase::parse(&written).map_or(written, |base| base.origin()))
     }
 

@@ -152,9 +152,13 @@ fn a_copy_of_the_token_at_the_top_level_goes_with_its_original() {
     assert!(!stored.json().to_string().contains("secret-of-rt"));
 }
 
-#[test]
-fn a_token_does_not_follow_an_edited_api_base() {
-    let stored = Stored::new(with(official("ag", "rt"), json!({"runtime_token_origin": "https://api.other.example"})));
+#[tokio::test]
+async fn a_token_that_was_moved_out_does_not_follow_an_edited_api_base() {
+    let stored = Stored::new(official("ag", "rt"));
+    crate::token::move_token(&stored.home, &stored.only(), crate::token::TokenStore::File).await.unwrap();
+    assert!(stored.only().api_base().is_ok());
+
+    edit_fields(&stored.home, "ag/rt", |fields| fields["api_base"] = json!("https://api.other.example")).unwrap();
     assert!(stored.only().api_base().unwrap_err().is("other_origin"));
 }
 

@@ -8,18 +8,21 @@ const ARTIFACT_TYPES: [&str; 5] = ["report", "dataset", "evidence", "media", "ot
 
 /// The file's text, if it is text. The content decides, since `.ts` is video to a table of extensions.
 pub fn as_text<'a>(name: &str, bytes: &'a [u8]) -> Option<Cow<'a, str>> {
-    // A PDF can be all ASCII, and any change to it breaks its offsets.
-    if bytes.starts_with(b"%PDF-") {
+    if is_pdf(bytes) {
         return None;
     }
     let text = encoding::decode(bytes)?;
-    let is_binary_code = |byte: &u8| matches!(byte, 0..=6 | 0x0e..=0x1a | 0x1c..=0x1f);
-    let binary_codes = text.bytes().filter(is_binary_code).count();
+    let binary_codes = count_binary_codes(text.as_bytes());
     let guess = mime_guess::from_path(name).first();
     let is_named_text = guess.as_ref().is_some_and(|mime| is_textual(mime.essence_str()));
     // A short run of any bytes may happen to be valid GBK.
     let is_trusted = is_named_text || guess.is_none() || std::str::from_utf8(bytes).is_ok();
     (is_trusted && (binary_codes == 0 || (is_named_text && binary_codes * 10 < text.len()))).then_some(text)
+}
+
+/// Whether bytes that did not pass for text are text all the same: Latin-1, say, or a log cut inside a character.
+pub fn resembles_text(bytes: &[u8]) -> bool {
+    !is_pdf(bytes) && count_binary_codes(bytes) * 50 < bytes.len()
 }
 
 pub fn mime_type(name: &str, is_text: bool) -> &'static str {
@@ -47,6 +50,15 @@ pub fn artifact_type(claimed: Option<&str>, name: &str, mime: &str) -> &'static 
         _ if ["image/", "audio/", "video/"].iter().any(|family| mime.starts_with(family)) => "media",
         _ => "other",
     }
+}
+
+/// A PDF can be all ASCII, and any change to it breaks its offsets.
+fn is_pdf(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"%PDF-")
+}
+
+fn count_binary_codes(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|byte| matches!(byte, 0..=6 | 0x0e..=0x1a | 0x1c..=0x1f)).count()
 }
 
 fn is_textual(mime: &str) -> bool {

@@ -9,7 +9,8 @@ use base64::prelude::{BASE64_STANDARD, Engine as _};
 use serde::{Deserialize, Serialize};
 
 use super::file_kind;
-use crate::disk::{self, encoding, names};
+use super::file_names::{FileNames, disk_name};
+use crate::disk::{self, encoding};
 use crate::executor::{FileContent, OutputFile};
 use crate::platform::wire::{ArtifactInfo, Content, WriteRequest};
 use crate::{Text, text};
@@ -38,6 +39,7 @@ pub struct Sorter<'a> {
     redactor: &'a Redactor,
     kept: &'a Path,
     files: &'a mut Vec<ReportFile>,
+    names: FileNames,
     withheld: Vec<String>,
     altered: Vec<String>,
     pub skipped: Vec<String>,
@@ -67,15 +69,19 @@ impl ReportFile {
 
 impl<'a> Sorter<'a> {
     pub fn new(redactor: &'a Redactor, kept: &'a Path, files: &'a mut Vec<ReportFile>) -> Self {
-        Self { redactor, kept, files, withheld: Vec::new(), altered: Vec::new(), skipped: Vec::new() }
+        let mut names = FileNames::default();
+        files.iter().for_each(|file| drop(names.claim(&file.info.filename)));
+        Self { redactor, kept, files, names, withheld: Vec::new(), altered: Vec::new(), skipped: Vec::new() }
     }
 
     /// Returns whether the original may go: a whole copy of it is on disk.
     pub fn add(&mut self, file: OutputFile) -> bool {
-        let name = self.free_name(&file.filename);
+        let name = self.names.claim(&self.redactor.redact(&file.filename));
         let (bytes, text) = match &file.content {
             FileContent::Text(text) => (text.as_bytes(), Some(Cow::Borrowed(text.as_str()))),
-            FileContent::Bytes(bytes) => (&bytes[..], file_kind::as_text(&name, bytes)),
+            FileContent::Bytes(bytes) => {
+                (&bytes[..], file_kind::as_text(&name, bytes).or_else(|| self.damaged_text(bytes)))
+            }
         };
         let readable = text.as_deref().map_or(bytes, str::as_bytes);
         if a2a_redact::is_secret_file(&file.filename, readable)
@@ -105,6 +111,12 @@ impl<'a> Sorter<'a> {
         notes.into_iter().flatten().collect()
     }
 
+    /// Text in no encoding that we know goes untouched as bytes, unless something in it must be redacted.
+    fn damaged_text<'b>(&self, bytes: &'b [u8]) -> Option<Cow<'b, str>> {
+        let text = file_kind::resembles_text(bytes).then(|| String::from_utf8_lossy(bytes))?;
+        (self.redactor.redact(&text).as_str() != a2a_redact::strip_controls(&text)).then_some(text)
+    }
+
     /// Notes a file that will arrive altered. If it holds a secret, returns its text without.
     fn note_changes(&mut self, name: &str, text: &str) -> Option<String> {
         if self.redactor.redact(text).as_str() == text {
@@ -127,19 +139,6 @@ impl<'a> Sorter<'a> {
             mime_type: clean(mime, 200),
         }
     }
-
-    /// A redacted, relative name that no earlier file has, on any file system.
-    fn free_name(&self, wanted: &str) -> String {
-        let redacted = self.redactor.redact(wanted);
-        let parts = redacted.split(['/', '\\']).filter(|part| !matches!(part.trim(), "" | "." | ".." | "~"));
-        let name = Some(parts.collect::<Vec<_>>().join("/")).filter(|name| !name.is_empty()).unwrap_or("file".into());
-        let on_disk = |name: &str| disk_name(name).to_string_lossy().to_lowercase();
-        let is_free = |name: &String| self.files.iter().all(|file| on_disk(&file.info.filename) != on_disk(name));
-        let (stem, extension) =
-            name.split_at(name.rfind('.').filter(|dot| !name[*dot..].contains('/')).unwrap_or(name.len()));
-        let numbered = (2..).map(|number| format!("{stem} ({number}){extension}"));
-        std::iter::once(name.clone()).chain(numbered).find(is_free).unwrap_or_default()
-    }
 }
 
 pub fn check_limits<'a>(files: impl Iterator<Item = (&'a str, u64)>) -> Result<(), Text> {
@@ -159,16 +158,4 @@ fn content_of(bytes: &[u8], is_text: bool, redactor: &Redactor) -> Content {
         return Content::Base64(BASE64_STANDARD.encode(bytes));
     }
     Content::Text(redactor.redact(&encoding::decode(bytes).unwrap_or_else(|| String::from_utf8_lossy(bytes))))
-}
-
-/// A relative path that every OS accepts.
-fn disk_name(name: &str) -> PathBuf {
-    let harmless = |part: &str| {
-        let part: String =
-            part.chars().map(|c| if c.is_control() || "<>:\"|?*".contains(c) { '_' } else { c }).collect();
-        let tail = &part[part.ceil_char_boundary(part.len().saturating_sub(200))..];
-        let tail = tail.trim_end_matches(['.', ' ']);
-        if tail.is_empty() || names::is_device_name(tail) { format!("_{tail}") } else { tail.to_owned() }
-    };
-    name.split('/').map(harmless).collect()
 }

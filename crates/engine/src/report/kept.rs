@@ -15,6 +15,7 @@ use crate::profile::Profile;
 use crate::{Home, Problem};
 
 const RECEIPT: &str = "receipt.json";
+const UNCONFIRMED: &str = ".a2a-unconfirmed.json";
 
 /// A result that the platform finally refused.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -59,7 +60,9 @@ pub(crate) fn keep_undelivered(
     report: &Report,
 ) -> io::Result<PathBuf> {
     let path = dir.undelivered_root().join(format!("{}.{}", names::file_name(task_id), received_at.as_millisecond()));
-    write_answer(&path, "answer.md", report)?;
+    if let Some(answer) = &report.answer {
+        disk::write_durably(&path.join("answer.md"), answer.to_markdown().as_bytes())?;
+    }
     report.files.iter().try_for_each(|file| file.copy_to(&path.join("files")))?;
     let reason = report.failure.clone().unwrap_or_default().into_string();
     let receipt = Undelivered { task_run_id: task_id.into(), reason, at: Timestamp::now(), path: path.clone() };
@@ -67,9 +70,17 @@ pub(crate) fn keep_undelivered(
     Ok(path)
 }
 
-pub(crate) fn write_answer(folder: &Path, name: &str, report: &Report) -> io::Result<()> {
-    let Some(answer) = &report.answer else { return Ok(()) };
-    disk::write_durably(&folder.join(name), answer.to_markdown().as_bytes())
+/// Keeps a result whose delivery is likely but not certain, in case the platform hands its task out again.
+pub(crate) fn keep_unconfirmed(dir: &AgentDir, task_id: &str, report: &Report) -> io::Result<()> {
+    disk::write_durably(&dir.kept_files(task_id).join(UNCONFIRMED), &serde_json::to_vec(report)?)
+}
+
+pub(crate) fn unconfirmed(dir: &AgentDir, task_id: &str) -> Option<Box<Report>> {
+    serde_json::from_slice(&fs::read(dir.kept_files(task_id).join(UNCONFIRMED)).ok()?).ok()
+}
+
+pub(crate) fn forget_unconfirmed(dir: &AgentDir, task_id: &str) {
+    disk::remove(&dir.kept_files(task_id).join(UNCONFIRMED)).ok();
 }
 
 /// Makes room for the platform's retry of a task without touching the earlier attempt's files.

@@ -1,6 +1,7 @@
 //! An outcome made fit to leave the machine: redacted, with its files sorted. The journal holds it until it has left.
 
 mod file_kind;
+mod file_names;
 mod files;
 pub mod kept;
 mod output_dir;
@@ -27,6 +28,8 @@ const LONGEST_INLINE_ANSWER: usize = 8000;
 const LONGEST_SUMMARY: usize = 500;
 /// Notes may crowd the summary's own words down to this, and no further.
 const SHORTEST_SUMMARY: usize = 120;
+/// Of an answer that has too many.
+const MOST_FILES_KEPT: usize = 500;
 const LONGEST_REASON: usize = 2000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -198,12 +201,12 @@ impl Report {
 
         let over_limit = files::check_limits(answer.files.iter().map(|file| (&*file.filename, file.content.size())));
         let mut sorter = Sorter::new(&redactor, &origin.kept, &mut self.files);
-        for file in answer.files {
+        for file in answer.files.into_iter().take(MOST_FILES_KEPT) {
             sorter.add(file);
         }
         let notes = sorter.into_notes();
         self.add_notes(notes);
-        if let Err(reason) = over_limit {
+        if let Some(reason) = answer.defect.or(over_limit.err()) {
             return self.fail(&reason);
         }
         if is_long {

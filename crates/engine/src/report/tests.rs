@@ -100,6 +100,16 @@ fn secrets_neither_leave_nor_are_copied_and_the_summary_says_so() {
     assert_eq!(staying, [".env", "dump.bin", "notes.md"]);
 }
 
+#[test]
+fn text_in_an_unknown_encoding_is_redacted_if_need_be_and_else_untouched() {
+    let workspace = Workspace::new();
+    workspace.write("cut.log", b"DB_PASSWORD=Xk29fLq0zP7w\ncaf\xe9");
+    workspace.write("latin.txt", b"caf\xe9");
+
+    let expected = [("cut.log", "DB_PASSWORD=[REDACTED]\ncaf\u{fffd}"), ("latin.txt", "base64 Y2Fm6Q==")];
+    assert_eq!(uploads(&workspace.report(saying("done"))), pairs(expected));
+}
+
 #[cfg(unix)]
 #[test]
 fn links_out_of_the_folder_are_skipped_and_named_and_their_targets_untouched() {

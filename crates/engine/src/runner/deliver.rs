@@ -5,16 +5,19 @@ use std::time::Duration;
 
 use tokio::time::sleep;
 
+use super::conclude::{conclude, keep_refused};
+use super::health::Source;
 use super::{Agent, locked, share};
-use crate::host::{Event, TaskRef};
 use crate::journal::{Entry, Stage};
 use crate::platform::{Backoff, CallError, Client, Verdict};
 use crate::report::{Report, kept};
 use crate::task::Task;
-use crate::{Text, disk, ledger, text};
+use crate::{Text, disk, problem, text};
 
 /// While the runtime stops, a report that is safe in the journal gets only this many more tries.
 const TRIES_WHILE_STOPPING: u32 = 3;
+/// After this many failures in a row, the user is warned, and an upload with no readable reply is not repeated.
+const MANY_FAILURES: u32 = 4;
 
 enum Step {
     /// Something was achieved or decided, and is worth storing.
@@ -28,48 +31,43 @@ struct Delivery<'a> {
     task: Task,
     entry: &'a mut Entry,
     is_saved: bool,
+    failures: u32,
+    unreadable_replies: u32,
+    /// The platform would not even take the failure, so the task may still be open there.
+    is_left_open: bool,
 }
 
-pub async fn deliver(agent: &Agent, entry: &mut Entry, is_saved: bool) {
-    let mut delivery = Delivery { agent, task: entry.task.clone(), entry, is_saved };
+/// Returns the platform's retry of the task, if one came before the delivery had ended.
+pub async fn deliver(agent: &Agent, entry: &mut Entry, is_saved: bool) -> Option<Task> {
+    let task = entry.task.clone();
+    let mut delivery =
+        Delivery { agent, task, entry, is_saved, failures: 0, unreadable_replies: 0, is_left_open: false };
     if delivery.task.caller.is_some() {
         let tell_peer = share::hand_over(agent, &delivery.task.id.clone(), delivery.report()).await;
         delivery.conclude().await;
-        return tell_peer();
+        tell_peer();
+        return None;
     }
-    let (mut naps, mut backoff) = (agent.naps(), Backoff::default());
-    let (mut tries_left, mut has_complained) = (TRIES_WHILE_STOPPING, false);
-    // A crash may have come between the platform's yes and our tidying up.
-    if locked(&agent.completed).contains(&delivery.task.id) {
-        return delivery.conclude().await;
-    }
-    while let Some(client) = delivery.client().await {
+    let (mut naps, mut backoff, mut tries_left) = (agent.naps(), Backoff::default(), TRIES_WHILE_STOPPING);
+    loop {
+        let client = delivery.client().await?;
         let error = match delivery.step(&client).await {
-            Step::Ended => return,
+            Step::Ended => return delivery.conclude().await,
             Step::Advanced => {
                 delivery.save().await;
-                backoff = Backoff::default();
+                (backoff, delivery.failures, delivery.unreadable_replies) = (Backoff::default(), 0, 0);
                 continue;
             }
             Step::Again(error) => error,
         };
-        if !std::mem::replace(&mut has_complained, true) {
-            agent.log(&text!("log_delivery_waits", task = delivery.task.id, cause = error.cause()));
-        }
+        delivery.complain(&error);
         if agent.stop.pulling.run_until_cancelled(naps.take(backoff.pause(error.retry_after()))).await.is_none() {
             tries_left -= u32::from(delivery.is_saved);
             if tries_left == 0 {
-                return;
+                return None;
             }
             sleep(Duration::from_millis(300)).await;
         }
-    }
-}
-
-impl Agent {
-    pub(super) fn task_ref(&self, task: &Task) -> TaskRef {
-        let profile = self.profile();
-        TaskRef { profile: profile.key.clone(), agent_name: profile.name(), task_run_id: task.id.clone() }
     }
 }
 
@@ -108,6 +106,9 @@ impl Delivery<'_> {
                 Step::Advanced
             }
             Ok(None) => self.refuse(&text!("artifact_without_id", name = name)),
+            Err(CallError::Unreadable { .. }) if self.unreadable_replies >= MANY_FAILURES => {
+                self.refuse(&text!("artifact_without_id", name = name))
+            }
             Err(error) if self.may_pass(client, &error).await => Step::Again(error),
             Err(error) => self.refuse(&text!("artifact_refused", name = name, cause = error.cause())),
         }
@@ -123,11 +124,9 @@ impl Delivery<'_> {
             Some(completion) => client.complete(&task_id, &completion).await,
             None => return self.refuse(&text!("empty_answer", notes = "")),
         };
-        let Err(error) = sent else { return self.completed().await };
+        let Err(error) = sent else { return self.completed(true).await };
         if was_maybe_delivered && error.status() == Some(409) {
-            // Very likely our own completion; in case it was not, the answer is kept with the task's files.
-            kept::write_answer(&self.agent.dir.kept_files(&task_id), "delivered-answer.md", self.report()).ok();
-            return self.completed().await;
+            return self.completed(false).await;
         }
         if !was_maybe_delivered && !error.maybe_acted() {
             self.report().maybe_delivered = false;
@@ -140,29 +139,37 @@ impl Delivery<'_> {
         if error == CallError::TooLarge && self.report().move_some_to_a_file(&kept) {
             return Step::Advanced;
         }
-        if !matches!(error.status(), Some(403 | 404 | 409 | 410)) {
+        if !means_closed(&error) {
             return self.refuse(&text!("result_refused", cause = error.cause()));
         }
         self.report().fail(&text!("result_too_late", cause = error.cause()));
-        self.conclude().await;
         Step::Ended
     }
 
     async fn fail(&mut self, client: &Arc<Client>) -> Step {
-        let reason = self.report().failure.clone().unwrap_or_default();
-        let agent = self.agent;
-        let _handover = agent.handover.read().await;
+        let (reason, mut was_known, mut has_retry) = (self.report().failure.clone().unwrap_or_default(), false, false);
+        self.agent.change_task(&self.task.id, |task| {
+            (was_known, has_retry) = (std::mem::replace(&mut task.failure_may_be_known, true), task.retry.is_some());
+        });
+        // Said again, it would fail the retry.
+        if has_retry {
+            return Step::Ended;
+        }
         let mut sent = client.fail(&self.task.id, &reason).await;
         if matches!(sent, Err(CallError::TooLarge | CallError::Rejected { status: 400 | 422, .. })) {
             sent = client.fail(&self.task.id, &reason.shortened(200)).await;
         }
-        if let Err(error) = sent {
-            if self.may_pass(client, &error).await || error.status() == Some(401) {
-                return Step::Again(error);
-            }
-            agent.log(&text!("log_fail_not_taken", task = self.task.id, cause = error.cause()));
+        let Err(error) = sent else { return Step::Ended };
+        if !was_known && !error.maybe_acted() {
+            self.agent.change_task(&self.task.id, |task| (task.failure_may_be_known, task.retry) = (false, None));
         }
-        self.conclude().await;
+        if self.may_pass(client, &error).await || error.status() == Some(401) {
+            return Step::Again(error);
+        }
+        if !means_closed(&error) {
+            self.is_left_open = true;
+            self.report().fail(&text!("failure_refused", cause = error.cause(), reason = reason.as_str()));
+        }
         Step::Ended
     }
 
@@ -179,59 +186,43 @@ impl Delivery<'_> {
         Step::Advanced
     }
 
-    async fn completed(&mut self) -> Step {
-        let write_down = locked(&self.agent.completed).add(&self.task.id);
-        if let Err(error) = disk::blocking(write_down).await {
-            tracing::warn!("{}", disk::unwritable(&self.agent.dir.completed_file(), &error));
+    /// Not `is_confirmed`: a conflict after a lost reply, which is very likely our own completion.
+    async fn completed(&mut self, is_confirmed: bool) -> Step {
+        let (agent, id) = (self.agent, self.task.id.clone());
+        if locked(&agent.completed).contains(&id) {
+            kept::forget_unconfirmed(&agent.dir, &id);
+            return Step::Ended;
         }
-        self.conclude().await;
+        if !is_confirmed && let Err(error) = kept::keep_unconfirmed(&agent.dir, &id, self.report()) {
+            tracing::warn!("{}", disk::unwritable(&agent.dir.kept_root(), &error));
+        }
+        let write_down = locked(&agent.completed).add(&id);
+        if let Err(error) = disk::blocking(write_down).await {
+            tracing::warn!("{}", disk::unwritable(&agent.dir.completed_file(), &error));
+        }
         Step::Ended
     }
 
-    /// Keeps a refused result, writes the ledger, and lets go of the task.
-    async fn conclude(&mut self) {
-        let (agent, report) = (self.agent, self.report().clone());
-        if report.answer.is_some() && report.failure.is_some() {
-            self.keep_refused(&report).await;
+    fn complain(&mut self, error: &CallError) {
+        self.failures += 1;
+        self.unreadable_replies += u32::from(matches!(error, CallError::Unreadable { .. }));
+        if self.failures == 1 {
+            self.agent.log(&text!("log_delivery_waits", task = self.task.id, cause = error.cause()));
+        } else if self.failures >= MANY_FAILURES {
+            let warning = problem!(Platform, "delivery_delayed", task = self.task.id, cause = error.cause());
+            self.agent.report(Source::Delivery, Some(warning));
         }
-        let words = report.failure.clone().or_else(|| report.summary()).unwrap_or_default();
-        let artifact_ids = report.files.iter().filter_map(|file| file.artifact_id.as_deref()).collect();
-        let ending =
-            ledger::Ending { words: &words, artifact_ids, duration_ms: report.duration_ms, usage: report.usage };
-        if report.failure.is_some() {
-            agent.record(&ledger::Event::TaskFailed(&self.task, ending));
-            agent.log(&text!("log_task_failed", task = self.task.id, reason = words.as_str()));
-        } else {
-            agent.record(&ledger::Event::TaskCompleted(&self.task, ending));
-            agent.log(&text!("log_task_completed", task = self.task.id, files = report.files.len()));
-        }
-        if !report.files.is_empty() {
-            kept::start_keeping(&agent.dir.kept_files(&self.task.id));
+    }
+
+    async fn conclude(&mut self) -> Option<Task> {
+        let report = self.report().clone();
+        if self.is_left_open || (report.answer.is_some() && report.failure.is_some()) {
+            keep_refused(self.agent, self.entry, &report).await;
         }
         if !self.is_saved {
             report.clear_output();
         }
-        if let Err(error) = agent.journal.remove(&self.task.id) {
-            tracing::debug!("cannot remove a journal entry: {error}");
-        }
-        agent.state.send_modify(|state| drop(state.tasks.remove(&self.task.id)));
-        let duration = Duration::from_millis(report.duration_ms.unwrap_or_default());
-        agent.host.announce(Event::TaskEnded { task: agent.task_ref(&self.task), failure: report.failure, duration });
-    }
-
-    /// The journal holds the only copy until this has worked.
-    async fn keep_refused(&mut self, report: &Report) {
-        let mut backoff = Backoff::default();
-        loop {
-            let (dir, id, report) = (self.agent.dir.clone(), self.task.id.clone(), report.clone());
-            let received_at = self.entry.received_at;
-            match disk::blocking(move || kept::keep_undelivered(&dir, &id, received_at, &report)).await {
-                Ok(path) => break self.agent.log(&text!("log_result_kept", task = self.task.id, path = path)),
-                Err(error) => tracing::warn!("{}", disk::unwritable(&self.agent.dir.undelivered_root(), &error)),
-            }
-            sleep(backoff.pause(None)).await;
-        }
-        self.agent.refresh_undelivered();
+        conclude(self.agent, &self.task, report)
     }
 
     async fn save(&mut self) {
@@ -244,4 +235,9 @@ impl Delivery<'_> {
             _ => unreachable!("only a finished task is delivered"),
         }
     }
+}
+
+/// Once the token is known to be good.
+fn means_closed(error: &CallError) -> bool {
+    matches!(error.status(), Some(403 | 404 | 409 | 410))
 }

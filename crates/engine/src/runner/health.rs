@@ -22,6 +22,7 @@ pub enum Source {
     /// The Agent2Agent server could not start.
     Sharing,
     Unshared,
+    Delivery,
     TokenStorage,
     DefaultAdapter,
     Ledger,
@@ -32,12 +33,12 @@ pub struct Health(BTreeMap<Source, Problem>);
 
 impl Source {
     fn is_warning(self) -> bool {
-        matches!(self, Self::Unshared | Self::TokenStorage | Self::DefaultAdapter | Self::Ledger)
+        matches!(self, Self::Unshared | Self::Delivery | Self::TokenStorage | Self::DefaultAdapter | Self::Ledger)
     }
 
     fn follows_from(self) -> &'static [Self] {
         match self {
-            Self::Inactive => &[Self::Connection],
+            Self::Inactive | Self::Delivery => &[Self::Connection],
             Self::Pull => &[Self::Connection, Self::Inactive],
             Self::Unstarted | Self::Resting => &[Self::Executor],
             Self::Ledger => &[Self::Disk],

@@ -12,7 +12,7 @@ use super::{Agent, Naps};
 use crate::platform::{Backoff, CallError, Client, Verdict};
 use crate::profile::Profile;
 use crate::token::{self, Secured};
-use crate::{Problem, Text, problem, text};
+use crate::{Problem, problem, text};
 
 /// Failures shorter than this are a blip, and nobody hears of them.
 const BLIP: Duration = Duration::from_secs(10);
@@ -44,8 +44,14 @@ pub fn inactive(profile: &Profile) -> Problem {
     profile.needs_new_code(problem!(Credential, "runtime_inactive", agent = profile.name()))
 }
 
-pub fn unreachable(client: &Client, cause: &Text) -> Problem {
-    problem!(Network, "platform_unreachable", api_base = client.base().as_str(), cause = cause)
+pub fn unreachable(client: &Client, error: &CallError) -> Problem {
+    let (api_base, cause) = (client.base().as_str(), error.cause());
+    match error {
+        CallError::Rejected { in_json: true, .. } if !error.doubts_token() => {
+            problem!(Platform, "runtime_rejected", api_base = api_base, cause = cause)
+        }
+        _ => problem!(Network, "platform_unreachable", api_base = api_base, cause = cause),
+    }
 }
 
 impl Agent {
@@ -117,7 +123,7 @@ async fn connect(agent: &Agent, profile: &Profile, naps: &mut Naps) -> Arc<Clien
 
 /// Tries until the platform answers, and returns whether it accepts the token.
 async fn beat(agent: &Agent, client: &Client, naps: &mut Naps) -> bool {
-    let (cause, mut causes) = tokio::sync::watch::channel(CallError::timed_out().cause());
+    let (problem, mut problems) = tokio::sync::watch::channel(unreachable(client, &CallError::timed_out()));
     let mut trying = pin!(async {
         let (began, mut backoff) = (Instant::now(), Backoff::default());
         loop {
@@ -128,7 +134,7 @@ async fn beat(agent: &Agent, client: &Client, naps: &mut Naps) -> bool {
                     verdict => return verdict == Verdict::Valid,
                 }
             }
-            cause.send_replace(error.cause());
+            problem.send_replace(unreachable(client, &error));
             let longest = if began.elapsed() < BLIP { BLIP / 5 } else { Duration::MAX };
             let own = backoff.pause(None).min(longest).min(agent.settings().heartbeat_seconds.get());
             naps.take(own.max(Backoff::honouring(error.retry_after()))).await;
@@ -144,11 +150,11 @@ async fn beat(agent: &Agent, client: &Client, naps: &mut Naps) -> bool {
         state.shown.heartbeat.failing_since = Some(failing_since);
     });
     loop {
-        let problem = unreachable(client, &causes.borrow_and_update());
-        agent.report(Source::Connection, Some(problem));
+        let latest = problems.borrow_and_update().clone();
+        agent.report(Source::Connection, Some(latest));
         tokio::select! {
             accepted = &mut trying => return accepted,
-            _ = causes.changed() => {}
+            _ = problems.changed() => {}
         }
     }
 }

@@ -17,25 +17,49 @@ use crate::report::{Origin, Report, kept};
 use crate::task::{Caller, Task};
 use crate::{Text, disk, ledger, text};
 
-/// Returns whether the task is new. One that is in flight or has completed does not run again.
-pub async fn receive(agent: &Arc<Agent>, task: Task) -> bool {
-    // In this order: a task joins the completed ones before it leaves those in flight.
-    let is_in_flight = agent.state.borrow().tasks.contains_key(&task.id);
-    if is_in_flight || locked(&agent.completed).contains(&task.id) {
-        agent.log(&text!("log_duplicate", task = task.id));
-        return false;
+/// Returns whether the task is new. One with a `defect` fails for that reason without running.
+pub async fn receive(agent: &Arc<Agent>, task: Task, defect: Option<Text>) -> bool {
+    let Some(task) = unless_known(agent, task, defect.is_none()) else { return false };
+    let mut entry = Entry::new(task);
+    if let Some(reason) = defect {
+        let origin = agent.origin_of(&entry);
+        finish(&mut entry, Outcome::failed(reason), origin).await;
     }
-    take_in(agent, task, None).await;
+    take_in(agent, entry, None).await;
     true
 }
 
 /// The server has made sure that the task is new.
 pub async fn receive_from_peer(agent: &Arc<Agent>, task: Task, line: Line) {
-    take_in(agent, task, Some(line)).await;
+    take_in(agent, Entry::new(task), Some(line)).await;
 }
 
-async fn take_in(agent: &Arc<Agent>, task: Task, line: Option<Line>) {
-    let entry = Entry::new(task);
+/// A task that is in flight or has completed does not run again.
+fn unless_known(agent: &Arc<Agent>, task: Task, can_run: bool) -> Option<Task> {
+    let mut is_in_flight = false;
+    agent.change_task(&task.id, |earlier| {
+        is_in_flight = true;
+        earlier.retry = (earlier.failure_may_be_known && can_run).then(|| task.clone());
+    });
+    // In this order: a task joins the completed ones before it leaves those in flight.
+    if !is_in_flight && !locked(&agent.completed).contains(&task.id) {
+        return Some(task);
+    }
+    if agent.state.borrow().tasks.get(&task.id).is_some_and(|earlier| earlier.retry.is_some()) {
+        agent.nudge();
+        return None;
+    }
+    agent.log(&text!("log_duplicate", task = task.id));
+    if !is_in_flight && let Some(report) = kept::unconfirmed(&agent.dir, &task.id) {
+        let mut entry = Entry::new(task);
+        entry.task.forget_contents();
+        entry.stage = Stage::Finished(report);
+        admit(agent, entry, None);
+    }
+    None
+}
+
+async fn take_in(agent: &Arc<Agent>, entry: Entry, line: Option<Line>) {
     agent.save(&entry).await;
     kept::set_aside(&agent.dir.kept_files(&entry.task.id));
     agent.record(&ledger::Event::TaskPulled(&entry.task));
@@ -121,7 +145,9 @@ async fn carry_through(agent: &Arc<Agent>, entry: &mut Entry, ticket: Option<Tic
     drop(ticket);
     agent.state.send_modify(|state| state.last_task_at = Some(Instant::now()));
     agent.change_task(&entry.task.id, |task| task.delivering = true);
-    deliver::deliver(agent, entry, is_saved).await;
+    if let Some(retry) = deliver::deliver(agent, entry, is_saved).await {
+        take_in(agent, Entry::new(retry), None).await;
+    }
 }
 
 /// Fails a task whose run was cut off. It may have had effects, so it is never run again.

@@ -1,6 +1,7 @@
 //! Runs one agent: a file for each loop, all sharing one [`Agent`].
 
 mod awake;
+mod conclude;
 mod daily;
 mod deliver;
 mod health;
@@ -19,7 +20,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use jiff::Timestamp;
-use tokio::sync::{RwLock, watch};
+use tokio::sync::watch;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -56,8 +57,6 @@ pub struct Agent {
     today: Mutex<daily::Tally>,
     /// Cuts every loop's pause short.
     nudges: watch::Sender<()>,
-    /// Keeps pulls and `fail` calls apart. Else the platform's retry of a task could not be told from a duplicate.
-    handover: RwLock<()>,
     /// What a stop waits for: tasks, and a pull that may be claiming one.
     work: TaskTracker,
     stop: Stop,
@@ -89,7 +88,6 @@ impl Agent {
             completed: Mutex::new(Completed::load(dir.completed_file())),
             today: Mutex::default(),
             nudges: watch::Sender::new(()),
-            handover: RwLock::new(()),
             work: TaskTracker::new(),
             stop: Stop::default(),
             lock: Mutex::new(Some(lock)),

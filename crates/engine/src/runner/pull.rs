@@ -9,7 +9,7 @@ use super::health::Source;
 use super::state::State;
 use super::{Agent, Naps, intake, readiness};
 use crate::platform::{Backoff, CallError, Client, Verdict};
-use crate::problem;
+use crate::{problem, text};
 
 /// Passing failures shorter than this stay hidden.
 const BLIP: Duration = Duration::from_secs(20);
@@ -69,14 +69,14 @@ async fn wait_until_able(agent: &Arc<Agent>, naps: &mut Naps) -> Arc<Client> {
 
 /// Returns whether a new task came.
 async fn pull(agent: &Arc<Agent>, client: &Client) -> Result<bool, CallError> {
-    let _handover = agent.handover.write().await;
     let pulled = client.pull().await?;
     let mut got_a_task = false;
     for task in pulled.tasks {
-        got_a_task |= intake::receive(agent, task).await;
+        got_a_task |= intake::receive(agent, task, pulled.is_pruned.then(|| text!("task_too_deep"))).await;
     }
     // The reply may have claimed a task that we could not read, so an empty queue does not clear the problem.
-    let is_unread = agent.state.borrow().health.shows(Source::Pull, "reply_not_understood") && !got_a_task;
+    let is_shown = |code| agent.state.borrow().health.shows(Source::Pull, code);
+    let is_unread = !got_a_task && ["reply_not_understood", "pull_unreadable"].into_iter().any(is_shown);
     if pulled.problem.is_some() || !is_unread {
         agent.report(Source::Pull, pulled.problem);
     }

@@ -41,7 +41,13 @@ pub async fn run(agent: &Arc<Agent>, entry: &mut Entry, ticket: &Ticket) -> Opti
         };
         tokio::select! {
             biased;
-            () = cancel.cancelled() => return Some((Outcome::failed(text!("task_cancelled")), None)),
+            () = cancel.cancelled() => {
+                // With this task goes the only thing that could have cleared its obstacle.
+                if held_since.is_some() {
+                    agent.report(Source::Unstarted, None);
+                }
+                return Some((Outcome::failed(text!("task_cancelled")), None));
+            }
             () = agent.stop.pulling.cancelled() => {
                 // Only the journal can carry it to the next start, and not a peer's task.
                 let is_carried = entry.task.caller.is_none() && agent.save(entry).await;

@@ -16,6 +16,7 @@ use crate::profile::Profile;
 use crate::report::kept;
 use crate::share::SharingStatus;
 use crate::snapshot::{AgentSnapshot, PullState, RunningTask};
+use crate::task::Task;
 use crate::{Problem, Text};
 
 pub struct State {
@@ -43,6 +44,10 @@ pub struct InFlight {
     pub progress: Option<Text>,
     pub delivering: bool,
     pub cancel: CancellationToken,
+    /// The platform may know that the task has failed, though we have not heard so.
+    pub failure_may_be_known: bool,
+    /// The platform has handed the task out anew since, and it runs when this attempt is wound up.
+    pub retry: Option<Task>,
     pub is_from_peer: bool,
     /// The way back to that peer, unless the task came out of the journal.
     pub line: Option<Line>,

@@ -26,6 +26,13 @@ pub async fn move_token(home: &Home, profile: &Profile, to: TokenStore) -> Resul
         ["runtime_token", "runtime_token_ref", "keep_token_inline"]
             .iter()
             .for_each(|old| drop(json::take(fields, old)));
+        // From here on, the profile must say whose token it is that lies elsewhere.
+        if profile.inline_token.is_some() || reference.is_none() {
+            json::take(fields, "runtime_token_origin");
+        }
+        if let (Some(_), Some(origin)) = (&reference, profile.origin()) {
+            fields.entry("runtime_token_origin").or_insert(origin.into());
+        }
         match &reference {
             Some(reference) => fields.extend([("runtime_token_ref".into(), reference.as_str().into())]),
             None => fields

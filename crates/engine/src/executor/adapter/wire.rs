@@ -1,6 +1,6 @@
 //! What the adapter is sent, and how its reply is read.
 
-use base64::prelude::{BASE64_STANDARD, Engine as _};
+use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine as _};
 use reqwest::StatusCode;
 use serde_json::{Value, json};
 
@@ -40,14 +40,14 @@ pub fn read_reply(status: StatusCode, body: &[u8]) -> Outcome {
         return Outcome::failed(words.map_or_else(|| text!("adapter_gave_no_reason"), |words| Text::verbatim(&words)));
     }
     match output {
-        Some(Value::Object(output)) => read_output(output).map_or_else(Outcome::failed, Outcome::Answered),
+        Some(Value::Object(output)) => Outcome::Answered(read_output(output)),
         Some(Value::String(text)) => Outcome::Answered(Answer { text, ..Answer::default() }),
         Some(data) => Outcome::Answered(Answer { parts: vec![data_part(data)], ..Answer::default() }),
         None => Outcome::Answered(Answer::default()),
     }
 }
 
-fn read_output(mut output: Object) -> Result<Answer, Text> {
+fn read_output(mut output: Object) -> Answer {
     let mut requests = take_list(&mut output, "artifacts");
     let more: Vec<_> =
         take_list(&mut output, "artifact_writes").into_iter().filter(|r| !requests.contains(r)).collect();
@@ -55,7 +55,10 @@ fn read_output(mut output: Object) -> Result<Answer, Text> {
     // Contents never go into a completion, so a part that carries some is a write request too.
     let (carrying, mut parts): (Vec<_>, Vec<_>) = take_list(&mut output, "parts").into_iter().partition(has_content);
     requests.extend(carrying);
-    let files = requests.into_iter().enumerate().map(read_write_request).collect::<Result<_, _>>()?;
+    let mut defect = None;
+    let readings = requests.into_iter().enumerate().map(read_write_request);
+    let files =
+        readings.filter_map(|reading| reading.map_err(|reason| defect.get_or_insert(reason).clone()).ok()).collect();
 
     // An adapter cannot reach the platform, so any artifact id that it gives is invented.
     json::take(&mut output, "artifact_refs");
@@ -66,7 +69,7 @@ fn read_output(mut output: Object) -> Result<Answer, Text> {
     if !output.is_empty() {
         parts.push(data_part(output.into()));
     }
-    Ok(Answer { text, summary, parts, files, ..Answer::default() })
+    Answer { text, summary, parts, files, defect, ..Answer::default() }
 }
 
 fn read_write_request((index, request): (usize, Value)) -> Result<OutputFile, Text> {
@@ -75,7 +78,8 @@ fn read_write_request((index, request): (usize, Value)) -> Result<OutputFile, Te
     let Value::Object(mut request) = request else { return Err(unusable()) };
     let content = match (take_text(&mut request, "content_text"), take_text(&mut request, "content_base64")) {
         (text, Some(encoded)) if text.as_ref().is_none_or(String::is_empty) => {
-            FileContent::Bytes(BASE64_STANDARD.decode(encoded.replace(['\r', '\n'], "")).map_err(|_| unusable())?)
+            let standard = encoded.replace(['\r', '\n', '='], "").replace('-', "+").replace('_', "/");
+            FileContent::Bytes(BASE64_STANDARD_NO_PAD.decode(standard).map_err(|_| unusable())?)
         }
         (text, _) => FileContent::Text(text.ok_or_else(unusable)?),
     };
@@ -163,6 +167,12 @@ mod tests {
         assert!(reason(500, json!({"success": true, "error": "no disk"})).contains("500: no disk"));
         assert!(reason(302, "").contains("302"));
         assert!(reason(200, "<html>").contains("JSON"));
-        assert!(reason(200, json!({"output": {"artifacts": [{"filename": "empty.md"}]}})).contains("content_text"));
+    }
+
+    #[test]
+    fn one_unusable_artifact_costs_neither_the_text_nor_the_others() {
+        let answer = answer(json!({"text": "t", "artifacts": [{"filename": "empty.md"}, {"content_base64": "_-8"}]}));
+        assert!(answer.defect.unwrap().get(Language::En).contains("number 1"));
+        assert_eq!((answer.text.as_str(), &answer.files[0].content), ("t", &FileContent::Bytes(vec![0xff, 0xef])));
     }
 }

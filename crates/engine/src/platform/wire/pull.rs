@@ -10,7 +10,8 @@ use crate::task::Task;
 const HOLDERS: &[&str] = &["task_run", "task_runs", "task", "tasks", "items", "run", "runs", "data"];
 const CUT_FLAGS: &[&str] = &["context_truncated", "context_degraded"];
 /// What may stand beside a task instead of inside it.
-const SHARED: &[&str] = &["task_run_id", "context", "conversation_id", "context_truncated", "context_degraded"];
+const SHARED: &[&str] =
+    &["task_run_id", "task_type", "input", "context", "conversation_id", "context_truncated", "context_degraded"];
 const STATUS_KEYS: &[&str] = &[
     "message",
     "msg",
@@ -31,6 +32,8 @@ pub struct Pulled {
     pub tasks: Vec<Task>,
     /// Some or all of the reply was neither a task nor "no task".
     pub problem: Option<Problem>,
+    /// The reply was nested too deep, so its tasks are known by name but not whole.
+    pub is_pruned: bool,
 }
 
 pub fn read_pull(reply: Value) -> Pulled {
@@ -47,6 +50,12 @@ impl Pulled {
     fn gather(&mut self, value: Value, beside: &Object, expected: bool) {
         match value {
             Value::Null | Value::Bool(false) => {}
+            // One id cannot name them all.
+            Value::Array(items) if items.len() > 1 && beside.contains_key("task_run_id") => {
+                let mut beside = beside.clone();
+                beside.shift_remove("task_run_id");
+                self.gather(items.into(), &beside, true);
+            }
             Value::Array(items) => items.into_iter().for_each(|item| self.gather(item, beside, true)),
             Value::Object(fields) => self.gather_object(fields, beside, expected),
             other => self.problem = Some(not_understood("pull", &other)),
@@ -58,7 +67,7 @@ impl Pulled {
         let own_id = json::string(&fields, "task_run_id").or_else(|| json::string(&fields, "id"));
         let holder = HOLDERS.iter().copied().find(|name| json::field(&fields, name).is_some_and(holds_something));
         let is_task = match (&own_id, holder) {
-            (Some(_), Some(_)) => has("input"),
+            (Some(_), Some(holder)) => has("input") && holder != "task_run",
             (Some(_), None) => expected || ["task_run_id", "input", "task_type"].into_iter().any(has),
             (None, Some(_)) => false,
             (None, None) => expected && !fields.is_empty() && beside.contains_key("task_run_id"),
@@ -75,7 +84,17 @@ impl Pulled {
         let mut beside = beside.clone();
         beside.extend(SHARED.iter().filter_map(|name| Some(((*name).to_owned(), json::take(&mut fields, name)?))));
         beside.retain(|name, value| name != "task_run_id" || json::as_string(value).is_some());
-        self.gather(json::take(&mut fields, holder).unwrap_or_default(), &beside, holder != "data");
+        let held = json::take(&mut fields, holder).unwrap_or_default();
+        // A run may hold, or stand beside, the task that it is a run of. The run's id is the one that counts.
+        if let Some(run_id) = own_id.filter(|_| expected) {
+            beside.entry("task_run_id").or_insert(run_id.into());
+        }
+        for name in SHARED.iter().filter(|name| **name != "task_run_id") {
+            if let Some(value) = json::object(&fields, "task").and_then(|task| json::field(task, name)) {
+                beside.entry(*name).or_insert(value.clone());
+            }
+        }
+        self.gather(held, &beside, holder != "data");
     }
 }
 
@@ -100,7 +119,7 @@ fn says_no_task(fields: &Object) -> bool {
 fn read_task(mut fields: Object, beside: &Object) -> Task {
     for (name, value) in beside {
         let has_own = match name.as_str() {
-            "task_run_id" => json::string(&fields, name).or_else(|| json::string(&fields, "id")).is_some(),
+            "task_run_id" => json::string(&fields, name).is_some(),
             _ => json::field(&fields, name).is_some(),
         };
         if !has_own {
@@ -164,6 +183,19 @@ mod tests {
         assert_eq!(only_task(json!({"id": 7, "input": "hi", "data": {"id": 9}})).id, "7");
         assert_eq!(only_task(json!({"id": "request-1", "task": {"id": 7}})).id, "7");
         assert_eq!(only_task(json!({"task_run_id": 7, "task": {"input": "hi"}})).id, "7");
+    }
+
+    #[test]
+    fn a_runs_id_wins_over_that_of_its_task_and_the_input_is_found_in_either() {
+        for reply in [
+            json!({"task_run_id": "run", "task": {"id": "task", "input": "hi"}}),
+            json!({"task_run": {"id": "run", "task": {"id": "task", "input": "hi"}}}),
+            json!({"task_run": {"id": "run"}, "task": {"id": "task", "input": "hi"}}),
+            json!({"id": "request", "task_run": {"id": "run"}, "input": "hi"}),
+        ] {
+            let task = only_task(reply.clone());
+            assert_eq!((&*task.id, task.input), ("run", json!("hi")), "{reply}");
+        }
     }
 
     #[test]
