@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use a2a_engine::executor::Installation;
+use a2a_engine::executor::remote::{RemoteAgent, RemoteCard};
 use a2a_engine::history::{Cursor, Day, Format};
 use a2a_engine::trial::Trial;
 use a2a_engine::{Problem, problem};
@@ -67,9 +68,14 @@ commands! {
     waiting inspect_executor(agent: String, form: ExecutorForm) -> Option<Installation>;
     blocking enforcement(kind: String) -> Vec<Enforcement>;
     blocking check_executor(agent: String, form: ExecutorForm) -> Option<Flaw>;
-    blocking save_executor(agent: String, form: ExecutorForm) -> ();
+    waiting save_executor(agent: String, form: ExecutorForm) -> ();
     waiting test_executor(agent: String, form: ExecutorForm, prompt: String) -> Trial;
     blocking stop_test() -> ();
+    waiting look_up_remote(agent: String, remote: RemoteAgent, allow_http: bool) -> RemoteCard;
+
+    blocking list_peers(agent: String) -> Vec<String>;
+    blocking add_peer(agent: String, name: String) -> String;
+    blocking remove_peer(agent: String, name: String) -> ();
 
     blocking list_tasks(filter: HistoryFilter, cursor: Option<Cursor>) -> Tasks;
     blocking count_days(agent: Option<String>) -> Vec<Day>;

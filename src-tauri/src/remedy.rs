@@ -17,6 +17,7 @@ pub enum Remedy {
     EditExecutor,
     /// The executor may only need to be started, or may be the wrong one.
     RetryOrEditExecutor,
+    EditSharing,
     #[serde(untagged)]
     Step(Step),
 }
@@ -40,6 +41,8 @@ impl Remedy {
         match (&*problem.code, problem.area) {
             ("executor_not_chosen" | "default_adapter", _) => Self::ChooseExecutor,
             ("daily_task_cap" | "daily_cost_cap", _) => Self::EditExecutor,
+            ("local_not_shared" | "share_needs_peer" | "share_port_taken", _) => Self::EditSharing,
+            ("share_cannot_listen" | "share_calls_itself", _) => Self::EditSharing,
             ("paused", _) => Self::Step(Step::Resume),
             ("plain_http", _) => Self::Step(Step::AllowHttp),
             ("token_moved", _) => Self::Step(Step::MoveTokenBack),

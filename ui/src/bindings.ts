@@ -196,7 +196,7 @@ command: string | null, };
 
 export type PullState = "inactive" | "ok" | "busy" | "paused" | "blocked" | "failing";
 
-export type Remedy = "pair_again" | "choose_executor" | "edit_executor" | "retry_or_edit_executor" | RemedyStep;
+export type Remedy = "pair_again" | "choose_executor" | "edit_executor" | "retry_or_edit_executor" | "edit_sharing" | RemedyStep;
 
 export type RemedyStep = "retry" | "pause" | "resume" | "allow_http" | "move_token_to_keychain" | "move_token_back" | "open_home";
 
@@ -209,6 +209,16 @@ token_ref?: string,
  * A token that the user has just given. It counts before the stored one, and cannot be written out.
  */
 token?: string, };
+
+export type RemoteCard = { name: string, description: string,
+/**
+ * The version of Agent2Agent that is spoken with it.
+ */
+protocol: string, streaming: boolean, skills: Array<string>,
+/**
+ * Why it would not take a task, though its card can be read.
+ */
+problem: Problem | null, };
 
 export type Reply = { failure: string | null, answer: string, files: Array<string>, };
 
@@ -345,6 +355,10 @@ export interface Commands {
   save_executor(args: { agent: string, form: ExecutorForm }): null;
   test_executor(args: { agent: string, form: ExecutorForm, prompt: string }): Trial;
   stop_test(): null;
+  look_up_remote(args: { agent: string, remote: RemoteAgent, allow_http: boolean }): RemoteCard;
+  list_peers(args: { agent: string }): Array<string>;
+  add_peer(args: { agent: string, name: string }): string;
+  remove_peer(args: { agent: string, name: string }): null;
   list_tasks(args: { filter: HistoryFilter, cursor: HistoryCursor | null }): Tasks;
   count_days(args: { agent: string | null }): Array<Day>;
   trail_of(args: { agent: string, task: string, position: number }): Trail;

@@ -1,6 +1,7 @@
 //! The executor form: what it shows, checks, tests and saves.
 
 use a2a_engine::executor::{self, Access, Installation, Mapping};
+use a2a_engine::token::TokenStore;
 use a2a_engine::trial::{self, Trial};
 use a2a_engine::{Engine, Home, Problem, Text, problem, profile};
 use serde::{Deserialize, Serialize};
@@ -53,9 +54,11 @@ impl Controller {
         Ok(problem.map(|problem| Flaw { field: culprit(engine.home(), &mapping, &problem), problem }))
     }
 
-    pub fn save_executor(&self, agent: String, form: ExecutorForm) -> Result {
+    /// A remote agent's token goes in a file only where the user chose that for the runtime's own.
+    pub async fn save_executor(&self, agent: String, form: ExecutorForm) -> Result {
         let (engine, mapping) = self.fill_in(&agent, form)?;
-        profile::set_executor(engine.home(), &agent, &mapping)?;
+        let store = TokenStore::of(&self.find(&agent)?.1).filter(|store| *store == TokenStore::File);
+        profile::change_executor(engine.home(), &agent, mapping, store.unwrap_or_default()).await?;
         self.reload(&engine);
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! Owns the app's state, and reaches the screen only through [`Shell`].
 
+mod agent2agent;
 mod agents;
 mod demo;
 mod diagnostics;

@@ -41,7 +41,7 @@ impl App {
 
     async fn pair_with(&self, mapping: Mapping) -> String {
         let agent = self.pair().await.agent;
-        self.controller.save_executor(agent.clone(), ExecutorForm::of(mapping)).unwrap();
+        self.controller.save_executor(agent.clone(), ExecutorForm::of(mapping)).await.unwrap();
         agent
     }
 
@@ -89,7 +89,7 @@ async fn a_new_agent_pulls_nothing_until_its_executor_is_chosen() {
     assert_eq!(app.platform.count(Route::Pull), 0);
 
     let echo = EchoAdapter::start().await.unwrap();
-    app.controller.save_executor(paired.agent, ExecutorForm::of(Mapping::adapter(echo.url()))).unwrap();
+    app.controller.save_executor(paired.agent, ExecutorForm::of(Mapping::adapter(echo.url()))).await.unwrap();
     app.shows(Icon::Online).await;
     app.click(Action::TakeForAll(Step::Pause)).await;
     app.shows(Icon::Paused).await;
@@ -125,7 +125,7 @@ async fn the_window_sees_no_token_and_no_variables_value_yet_saving_keeps_them()
     let mut form = view.agents[0].executor.clone().unwrap();
     form.env.retain(|variable| variable.name == "KEPT");
     form.env.push(Variable { name: "NEW".into(), value: Some(String::new()) });
-    app.controller.save_executor(agent.clone(), form).unwrap();
+    app.controller.save_executor(agent.clone(), form).await.unwrap();
     let stored = app.controller.find(&agent).unwrap().1.mapping().unwrap().env;
     assert_eq!(json!(stored), json!({"KEPT": "plain-value", "NEW": ""}));
 }

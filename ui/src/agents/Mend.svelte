@@ -34,6 +34,8 @@
 {:else if remedy === "retry_or_edit_executor"}
   <Action class={look} run={() => take("retry")}>{t("mend.retry")}</Action>
   <button type="button" class="small" onclick={editExecutor}>{t("mend.edit_executor")}</button>
+{:else if remedy === "edit_sharing"}
+  <button type="button" class={look} onclick={() => app.go({ screen: "settings" })}>{t("mend.edit_sharing")}</button>
 {:else if remedy}
   <Action class={look} run={() => take(remedy)}>{t(`mend.${remedy}`)}</Action>
 {/if}

@@ -34,3 +34,15 @@ test("only a real edit makes a form differ", () => {
   expect(isSame(form({ cwd: "/w", ref: "a" }), form({ ref: "a", model: "", cwd: "/w" }))).toBe(true);
   expect(isSame(form({ cwd: "/w" }), form({ cwd: "/w", model: "large" }))).toBe(false);
 });
+
+test("a remote agent's row counts only with an address, and editing a draft leaves the stored form alone", () => {
+  const stored = form({ type: "a2a", agents: [{ url: "https://a.example", token_ref: "kept" }] });
+  const draft = draftOf(stored);
+  draft.mapping.agents?.push({ url: " ", token: "stray" });
+  expect(isSame(draft, stored)).toBe(true);
+
+  draft.mapping.agents?.forEach((agent) => (agent.token = "new"));
+  expect(isSame(draft, stored)).toBe(false);
+  expect(tidy(emptyForm("a2a")).mapping.agents).toBeUndefined();
+  expect(tidy(draftOf(form({ type: "a2a", url: "b.example" }))).mapping.agents).toEqual([{ url: "b.example" }]);
+});

@@ -1,16 +1,22 @@
-import type { ExecutorForm, Mapping } from "../bindings";
+import type { ExecutorForm, Mapping, RemoteAgent } from "../bindings";
 
 const LARGEST_COUNT = 2 ** 31;
 
 export function emptyForm(type: string): ExecutorForm {
-  return { mapping: { type, env: {}, args: [] }, env: [] };
+  return { mapping: { type, env: {}, args: [], ...(type === "a2a" && { agents: [{ url: "" }] }) }, env: [] };
 }
 
 /** A copy to edit, with the folder under the name that its kind uses: the engine reads either. */
 export function draftOf({ mapping, env }: ExecutorForm): ExecutorForm {
   const { cwd, workspace, ...others } = mapping;
   const folder = { [mapping.type === "hermes" ? "workspace" : "cwd"]: cwd ?? workspace };
-  return { mapping: { ...others, ...folder, args: [...(mapping.args ?? [])] }, env: env.map((row) => ({ ...row })) };
+  // A hand-written mapping may name its one remote agent in `url`.
+  const agents = (mapping.agents ?? [{ url: mapping.url ?? "" }]).map((agent) => ({ ...agent }));
+  const remote = mapping.type === "a2a" && { agents, url: undefined };
+  return {
+    mapping: { ...others, ...folder, ...remote, args: [...(mapping.args ?? [])] },
+    env: env.map((row) => ({ ...row })),
+  };
 }
 
 /** What is sent: nothing that was left blank, and only numbers that the engine can read and judge. */
@@ -30,8 +36,15 @@ export function isSame(one: ExecutorForm | null, other: ExecutorForm | null): bo
 
 function tidyValue(name: string, value: unknown): unknown {
   if (typeof value === "string") return value.trim();
+  if (name === "agents") return tidyAgents(value as RemoteAgent[]);
   // A row that was added and never typed in is `undefined`; an empty argument is a real one.
   if (Array.isArray(value)) return value.filter((item) => item !== undefined);
   if (typeof value !== "number" || name === "daily_cost_cap") return value;
   return Math.min(Math.max(Math.trunc(value), 0), LARGEST_COUNT);
+}
+
+function tidyAgents(agents: RemoteAgent[]): RemoteAgent[] | undefined {
+  const tidied = agents.map(({ url, token_ref, token }) => ({ url: url.trim(), token_ref, token: token || undefined }));
+  const named = tidied.filter(({ url }) => url);
+  return named.length ? named : undefined;
 }

@@ -4,6 +4,7 @@ import { t, type Key } from "../i18n";
 import AdapterFields from "./AdapterFields.svelte";
 import AgentFields from "./AgentFields.svelte";
 import type { Editor } from "./editor.svelte";
+import RemoteFields from "./RemoteFields.svelte";
 
 /** A card in the executor form. A new kind is an entry in `KINDS`, with a component for its fields. */
 export interface Kind {
@@ -31,6 +32,7 @@ export const KINDS: Kind[] = [
     required: ["url"],
     caption: "executor.http_caption",
   },
+  { id: "a2a", name: () => "Agent2Agent", Fields: RemoteFields, required: ["agents"], caption: "remote.caption" },
 ];
 
 export function kindName(id: string): string {

@@ -3,12 +3,14 @@
   import Page from "../parts/Page.svelte";
   import General from "./General.svelte";
   import Notifications from "./Notifications.svelte";
+  import Sharing from "./Sharing.svelte";
   import Support from "./Support.svelte";
 
   /** A section is a component made of `Setting` rows. */
   const SECTIONS = [
     { title: "settings.general", Rows: General },
     { title: "settings.notifications", Rows: Notifications },
+    { title: "settings.sharing", Rows: Sharing },
     { title: "settings.support", Rows: Support },
   ] as const;
 </script>
