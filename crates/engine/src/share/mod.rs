@@ -84,6 +84,14 @@ pub(crate) fn config(dir: &AgentDir, profile: &Profile, settings: &Settings, at:
     Ok(config)
 }
 
+/// The address to give a peer. Nobody can call "every interface", so the computer's name stands for that.
+pub(crate) fn url_of(address: SocketAddr) -> String {
+    match address.ip().is_unspecified() {
+        true => format!("http://{}:{}/", gethostname::gethostname().to_string_lossy(), address.port()),
+        false => format!("http://{address}/"),
+    }
+}
+
 pub(crate) fn explain(error: StartError) -> Problem {
     match error {
         StartError::NeedsPeerToken { address } => {
@@ -128,4 +136,16 @@ fn variable(name: &str) -> Option<String> {
 
 fn another_port(problem: Problem, address: SocketAddr) -> Problem {
     problem.with_command(format!("a2a-runtime config set share_port {}", address.port().wrapping_add(1)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_address_shown_is_one_that_can_be_called() {
+        assert_eq!(url_of("[::1]:9900".parse().unwrap()), "http://[::1]:9900/");
+        let everywhere = url_of("0.0.0.0:9900".parse().unwrap());
+        assert!(everywhere.ends_with(":9900/") && !everywhere.contains("0.0.0.0"), "{everywhere}");
+    }
 }

@@ -43,7 +43,7 @@ impl Hosting {
         let mut backoff = patience();
         loop {
             let status = self.adjust(agent).await.map(|started| match started {
-                Ok(address) => SharingStatus { url: Some(format!("http://{address}/")), problem: None },
+                Ok(address) => SharingStatus { url: Some(share::url_of(address)), problem: None },
                 Err(problem) => SharingStatus { url: None, problem: Some(problem) },
             });
             let is_failing = status.as_ref().is_some_and(|status| status.problem.is_some());
