@@ -91,8 +91,7 @@ fn read(answer: client::Answer) -> Answer {
         None => link.url.clone(),
     });
     let passages: Vec<_> = [answer.text].into_iter().chain(answer.remark).chain(links).collect();
-    // One more than is allowed, so that the task fails for having too many.
-    let files = answer.files.into_iter().take(MAX_FILES + 1).zip(1..).map(|(file, number)| OutputFile {
+    let files = answer.files.into_iter().zip(1..).map(|(file, number)| OutputFile {
         filename: file.name.unwrap_or_else(|| format!("file-{number}")),
         mime_type: file.media_type,
         content: FileContent::Bytes(file.bytes),
