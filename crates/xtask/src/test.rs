@@ -1,7 +1,7 @@
 use std::process::Command;
 
 use a2a_pinned_tools::{ALL, CLAUDE};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::command::{NPM, Step, cargo, repository};
 use crate::install_agents::install_while;
@@ -12,6 +12,7 @@ use crate::system_packages::{
 /// Every cargo step selects the whole workspace with its tests: any other selection gets other features, and so would
 /// compile the dependencies again. The `agents` targets have `test = false`, which keeps them out of `--all-targets`.
 pub fn run(agents: bool) -> Result<()> {
+    ensure!(!agents || cfg!(unix), "the tests with real agents do not run on Windows: leave out --agents");
     system_packages::ensure(&[
         TO_BUILD_THE_CLI,
         TO_BUILD_THE_TRAY,
