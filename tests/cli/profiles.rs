@@ -71,8 +71,14 @@ async fn start_all_runs_every_agent_those_paired_later_too_and_a_second_start_na
     scene.use_adapter(&[]).await;
     let runtime = scene.sandbox.spawn(["start", "--all"]);
     scene.ended(&scene.send("first")).await;
-    scene.sandbox.pair(&scene.platform, "ag_3").await;
-    scene.use_adapter(&[]).await;
+    // Added whole, since an agent with no executor would call the default adapter's port, which is not this test's.
+    let elsewhere = Scene::unpaired().await;
+    elsewhere.sandbox.pair(&scene.platform, "ag_3").await;
+    elsewhere.use_adapter(&[]).await;
+    elsewhere.run("token move inline").await.ok();
+    let mut file = scene.profiles();
+    file["profiles"].as_object_mut().unwrap().extend(elsewhere.profiles()["profiles"].as_object().unwrap().clone());
+    scene.write("runtime.json", file.to_string());
 
     for agent in ["ag_2", "ag_3"] {
         assert_eq!(scene.ended(&scene.platform.enqueue(agent, NewTask::new("hi"))).await.state, TaskState::Completed);
@@ -86,6 +92,7 @@ async fn start_all_runs_every_agent_those_paired_later_too_and_a_second_start_na
 async fn start_all_takes_over_an_agent_when_its_process_ends() {
     let scene = Scene::paired().await;
     scene.sandbox.pair(&scene.platform, "ag_2").await;
+    scene.use_adapter(&[]).await;
     let mut first = scene.sandbox.spawn(["start", "--agent-id", AGENT]);
     first.wait_for_output("Online").await;
     let mut second = scene.sandbox.spawn(["start", "--all"]);
@@ -101,6 +108,7 @@ async fn start_all_takes_over_an_agent_when_its_process_ends() {
 async fn the_active_profile_can_be_changed_and_a_busy_one_is_not_removed_by_accident() {
     let scene = Scene::paired().await;
     scene.sandbox.pair(&scene.platform, "ag_2").await;
+    scene.use_adapter(&[]).await;
     assert_eq!(scene.run("status --json").await.json()["agent_id"], "ag_2");
     scene.run("profiles use ag_1").await.ok();
     let _runtime = scene.start();
