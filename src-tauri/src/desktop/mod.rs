@@ -1,6 +1,8 @@
 //! The real desktop, through Tauri.
 
 mod autostart;
+#[cfg(target_os = "linux")]
+mod display_loss;
 mod notification;
 mod shell;
 mod signals;
@@ -56,6 +58,8 @@ fn start(app: &AppHandle, home: Home, hidden: bool) {
     let controller = Controller::start(home, shell::Desktop::new(app.clone()));
     app.manage(controller.clone());
     tokio::spawn(signals::quit_on_request(controller.clone()));
+    #[cfg(target_os = "linux")]
+    display_loss::shut_down_first(controller.clone());
 
     if !hidden {
         controller.open(None);
