@@ -22,7 +22,7 @@
 
   // Pairing is a route of its own, so that it stays on screen while the new agent appears.
   $effect.pre(() => {
-    if (unpaired && route.screen === "agents") app.go({ screen: "pair", agent: null });
+    if (unpaired && route.screen === "agents") app.route = { screen: "pair", agent: null };
   });
 </script>
 

@@ -22,6 +22,8 @@ class App {
   toast = $state.raw<Problem | string>();
   question = $state.raw<Question>();
 
+  hasMoved = false;
+
   get ready() {
     return this.#view !== undefined;
   }
@@ -45,9 +47,11 @@ class App {
     return this.view.agents.find((agent) => agent.status.profile === profile);
   }
 
-  go(route: Route) {
+  /** A toast belongs to the screen that it came with. */
+  go(route: Route, toast?: Problem | string) {
     // Asking for the screen that is shown must not empty its form.
-    if (JSON.stringify(route) !== JSON.stringify(this.route)) this.route = route;
+    if (JSON.stringify(route) === JSON.stringify(this.route)) return;
+    [this.route, this.toast, this.hasMoved] = [route, toast, true];
   }
 
   home = () => this.go({ screen: "agents" });

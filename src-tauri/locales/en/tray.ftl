@@ -52,3 +52,7 @@ demo_ended = The demo has ended.
     .next = Start it again.
 internal_error = A2A Runtime met an internal error.
     .next = Try again. The details are in the log, which Settings can open.
+
+pick_folder = Choose a folder
+pick_file = Choose a file
+pick_new_file = Save as

@@ -49,3 +49,7 @@ demo_ended = 演示已结束。
     .next = 请重新开始演示。
 internal_error = A2A Runtime 遇到内部错误。
     .next = 请重试。详情见日志，可在“设置”中打开。
+
+pick_folder = 选择文件夹
+pick_file = 选择文件
+pick_new_file = 另存为

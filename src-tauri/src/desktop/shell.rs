@@ -1,7 +1,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use a2a_engine::Text;
+use a2a_engine::{Text, text};
 use tauri::{AppHandle, Emitter, Wry};
 use tauri_plugin_dialog::{DialogExt, MessageDialogBuilder, MessageDialogButtons, MessageDialogKind};
 
@@ -61,13 +61,15 @@ impl Shell for Desktop {
 
     fn pick(&self, what: Pick, near: Option<PathBuf>) -> Option<PathBuf> {
         let mut dialog = self.app.dialog().file().set_parent(&window::get(&self.app)?);
-        if let Some(folder) = near {
+        if let Some(folder) = near.or_else(std::env::home_dir) {
             dialog = dialog.set_directory(folder);
         }
         let picked = match what {
-            Pick::Folder => dialog.blocking_pick_folder(),
-            Pick::File => dialog.blocking_pick_file(),
-            Pick::NewFile(name) => dialog.set_file_name(name).blocking_save_file(),
+            Pick::Folder => dialog.set_title(text!("pick_folder").to_string()).blocking_pick_folder(),
+            Pick::File => dialog.set_title(text!("pick_file").to_string()).blocking_pick_file(),
+            Pick::NewFile(name) => {
+                dialog.set_title(text!("pick_new_file").to_string()).set_file_name(name).blocking_save_file()
+            }
         };
         picked?.into_path().ok()
     }

@@ -9,7 +9,8 @@
 
 {#each [...problems, ...warnings] as problem, index (index)}
   {const blocks = $derived(index < problems.length)}
-  <ProblemNotice {problem} tone={blocks ? "bad" : "warning"}>
+  <!-- An outage mends itself, so it is no alarm. -->
+  <ProblemNotice {problem} tone={blocks && problem.area !== "network" ? "bad" : "warning"}>
     <Mend agent={profile} remedy={agent.remedies[problem.code]} primary={blocks && index === 0} />
   </ProblemNotice>
 {/each}

@@ -56,8 +56,7 @@
     } else if (settingUp) {
       app.go({ screen: "ready", agent: editor.agent });
     } else {
-      app.toast = t("executor.saved");
-      app.home();
+      app.go({ screen: "agents" }, t("executor.saved"));
     }
   }
 </script>

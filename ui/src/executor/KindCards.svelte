@@ -58,10 +58,6 @@
     outline-offset: 1px;
   }
 
-  strong {
-    font-weight: 600;
-  }
-
   .hint {
     display: flex;
     align-items: center;

@@ -4,7 +4,7 @@
   import { asProblem, call } from "../backend";
   import type { Problem, Trial } from "../bindings";
   import { since } from "../clock";
-  import { duration, say, t } from "../i18n";
+  import { duration, say, t, took } from "../i18n";
   import { dollars } from "../i18n/format";
   import Action from "../parts/Action.svelte";
   import Field from "../parts/Field.svelte";
@@ -43,7 +43,7 @@
   }
 
   function spent({ duration_ms, usage }: Trial) {
-    return [duration(duration_ms), usage.cost_usd && dollars(usage.cost_usd)].filter(Boolean).join(" · ");
+    return [took(duration_ms), usage.cost_usd && dollars(usage.cost_usd)].filter(Boolean).join(" · ");
   }
 </script>
 

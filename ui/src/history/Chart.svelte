@@ -55,7 +55,6 @@
 
   strong {
     font-size: 19px;
-    font-weight: 600;
   }
 
   i {

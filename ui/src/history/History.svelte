@@ -65,7 +65,7 @@
     <Empty icon="waiting" title={t("history.empty")} message={t("history.empty_hint")} />
   {:else if tasks || problem}
     <Chart {days} />
-    <search class="row">
+    <div class="row" role="search">
       <input
         id="search"
         type="search"
@@ -85,36 +85,37 @@
         <option value={null}>{t("history.all_outcomes")}</option>
         {#each OUTCOMES as outcome (outcome)}<option value={outcome}>{t(`outcome.${outcome}`)}</option>{/each}
       </select>
-    </search>
+    </div>
 
     {#if problem}
       <ProblemNotice {problem}>
         <Action class="small" run={() => call("reveal", { place: "home" })}>{t("mend.open_home")}</Action>
       </ProblemNotice>
     {:else if tasks?.entries.length}
-      <ul class="card divided">
-        {#each tasks.entries as entry (entry.key)}
-          <li><Task {entry} startsOpen={entry.row.task_run_id === task} /></li>
-        {/each}
-      </ul>
-      <div class="row">
-        {#if cursors.length > 0 || tasks.next}
-          <button class="small" disabled={cursors.length === 0} onclick={() => turnTo(cursors.slice(0, -1))}>
+      <div class="stack tight">
+        <div class="row hint caption">
+          <span class="grow">{t("history.record")}</span>
+          <Action class="link" run={() => save("csv")}>{t("history.export", { format: "CSV" })}</Action>
+          <Action class="link" run={() => save("json")}>{t("history.export", { format: "JSON" })}</Action>
+        </div>
+        <ul class="card divided">
+          {#each tasks.entries as entry (entry.key)}
+            <li><Task {entry} startsOpen={entry.row.task_run_id === task} /></li>
+          {/each}
+        </ul>
+      </div>
+      {#if cursors.length > 0 || tasks.next}
+        <div class="row pages">
+          <button disabled={cursors.length === 0} onclick={() => turnTo(cursors.slice(0, -1))}>
             {t("history.newer")}
           </button>
-          <button class="small" disabled={!tasks.next} onclick={() => turnTo([...cursors, tasks?.next])}>
-            {t("history.older")}
-          </button>
-        {/if}
-        <span class="grow"></span>
-        <Action class="small" run={() => save("csv")}>{t("history.export", { format: "CSV" })}</Action>
-        <Action class="small" run={() => save("json")}>{t("history.export", { format: "JSON" })}</Action>
-      </div>
+          <button disabled={!tasks.next} onclick={() => turnTo([...cursors, tasks?.next])}>{t("history.older")}</button>
+        </div>
+      {/if}
     {:else}
       <Empty icon="search" title={t("history.no_match")} />
     {/if}
   {/if}
-  {#if tasks}<p class="hint">{t("history.record")}</p>{/if}
 </Page>
 
 <style>
@@ -127,8 +128,12 @@
     overflow: hidden;
   }
 
-  p {
-    margin-top: auto;
-    text-align: center;
+  .caption {
+    gap: 12px;
+    padding: 0 2px;
+  }
+
+  .pages {
+    justify-content: center;
   }
 </style>

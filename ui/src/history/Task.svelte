@@ -2,7 +2,7 @@
   import { untrack } from "svelte";
   import { app } from "../app.svelte";
   import type { Entry } from "../bindings";
-  import { duration, moment, t } from "../i18n";
+  import { moment, t, took } from "../i18n";
   import { dollars } from "../i18n/format";
   import Icon from "../parts/Icon.svelte";
   import TaskDetails from "./TaskDetails.svelte";
@@ -23,7 +23,7 @@
   const facts = $derived([
     row.summary && outcome,
     app.view.agents.length > 1 && status?.agent_name,
-    row.duration_ms !== null && duration(row.duration_ms),
+    row.duration_ms !== null && took(row.duration_ms),
     row.artifact_ids.length > 0 && t("history.files", { count: row.artifact_ids.length }),
     row.cost_usd !== null && dollars(row.cost_usd),
     !row.summary && row.task_run_id,

@@ -9,5 +9,7 @@ export const t = (key: Key, values?: Values) => format.message(app.view.language
 /** The engine's texts come in both languages. */
 export const say = (text: Text) => text[app.view.language];
 export const duration = (milliseconds: number) => format.duration(app.view.language, milliseconds);
+/** The same, for work that is over, and cannot have taken no time. */
+export const took = (milliseconds: number) => (milliseconds < 1000 ? `< ${duration(1000)}` : duration(milliseconds));
 export const moment = (time: string) => format.moment(app.view.language, new Date(time), new Date());
 export const locale = () => format.LOCALES[app.view.language];

@@ -58,8 +58,7 @@
 
   function goOn({ agent, replaced, needs_executor, warnings }: Paired) {
     const news = again && !replaced ? t("pair.other_agent") : replaced ? t("pair.paired_again") : undefined;
-    app.toast = warnings[0] ?? news;
-    app.go(needs_executor ? { screen: "executor", agent } : { screen: "agents" });
+    app.go(needs_executor ? { screen: "executor", agent } : { screen: "agents" }, warnings[0] ?? news);
   }
 
   // The next screen needs the agent, which may arrive in the view after the command's reply.

@@ -11,6 +11,9 @@
   ] as const satisfies Route[];
 
   let { tab, children }: { tab: (typeof TABS)[number]["screen"]; children: Snippet } = $props();
+
+  // Each screen has tabs of its own, so the focus is handed on. A window that has just opened shows no focus ring.
+  const takeFocus = (tab: HTMLElement) => void (app.hasMoved && tab.focus());
 </script>
 
 <nav>
@@ -20,7 +23,7 @@
       class="quiet"
       aria-current={current ? "page" : undefined}
       onclick={() => app.go(route)}
-      {@attach (button) => void (current && button.focus())}
+      {@attach current && takeFocus}
     >
       {t(`tab.${route.screen}`)}
     </button>

@@ -11,9 +11,9 @@
   let { name, label, options, value = $bindable(), hint }: Props = $props();
 </script>
 
-<fieldset aria-describedby="{name}-note">
-  <legend>{label}</legend>
-  <div>
+<div role="radiogroup" aria-labelledby="{name}-label" aria-describedby="{name}-note">
+  <strong id="{name}-label">{label}</strong>
+  <div class="track">
     {#each options as option (option.value)}
       <label class={{ chosen: option.value === value }}>
         <input class="unseen" type="radio" {name} value={option.value} bind:group={value} />
@@ -22,15 +22,15 @@
     {/each}
   </div>
   {#if hint}<p id="{name}-note" class="hint">{hint}</p>{/if}
-</fieldset>
+</div>
 
 <style>
-  legend {
+  strong {
+    display: block;
     margin-bottom: 4px;
-    font-weight: 600;
   }
 
-  div {
+  .track {
     display: flex;
     padding: 2px;
     border-radius: 8px;

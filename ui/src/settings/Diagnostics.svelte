@@ -88,7 +88,6 @@
 
   strong {
     flex: none;
-    font-weight: 600;
   }
 
   span {
