@@ -1,0 +1,191 @@
+//! A desktop of one's own, with a local platform to pair with.
+
+mod panel;
+mod window;
+
+use std::ffi::OsStr;
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use a2a_local_platform::{LocalPlatform, NewTask, TaskRecord};
+use a2a_tests::{
+    Keyring, Output, ReservedPort, Running, Sandbox, ScriptedModel, TestAdapter, built_program, eventually_async,
+    within,
+};
+use serde_json::{Value, json};
+use tokio::process::Command;
+use tokio::time::timeout;
+
+pub use panel::Panel;
+pub use window::{CONTROL, ENTER, Window};
+
+pub const AGENT: &str = "ag_1";
+pub const TITLE: &str = "A2A Runtime";
+
+/// The executor form asks every agent that it finds for its version, and must not find the developer's own.
+const STAND_INS: [(&str, &str); 3] = [
+    ("hermes", "echo 0.19.0"),
+    ("codex", "echo 0.177.3; echo shell_tool"),
+    ("openclaw", r#"[ "$1" = --version ] && echo 2026.9.6 || echo '[{"id":"main"},{"id":"writer"}]'"#),
+];
+
+pub struct Desktop {
+    pub platform: LocalPlatform,
+    pub adapter: TestAdapter,
+    pub model: ScriptedModel,
+    pub keyring: Keyring,
+    _window_manager: Running,
+    /// Whatever still runs on the display ends with it.
+    pub display: Running,
+    _dead_end: ReservedPort,
+    pub sandbox: Sandbox,
+}
+
+impl Desktop {
+    pub async fn start() -> Self {
+        let model = ScriptedModel::start().await;
+        let sandbox = Sandbox::new().with_claude(&model);
+        let stand_ins = sandbox.root().join("bin");
+        for (name, body) in STAND_INS {
+            write_script(&stand_ins.join(name), body);
+        }
+        write_script(&stand_ins.join("xdg-open"), r#"echo "$1" >> ~/opened"#);
+
+        // With only an abstract socket, a killed server leaves no file behind.
+        let options = ["-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "unix", "-noreset"];
+        let mut display = Running::start(sandbox.command(system("Xvfb")).args(options));
+        eventually_async("the display", async || display.stdout().ends_with('\n') || !display.is_running()).await;
+        let dead_end = ReservedPort::new();
+        let sandbox = sandbox
+            .with_path(stand_ins)
+            .env("DISPLAY", format!(":{}", display.stdout().trim()))
+            // The pairing form starts at production, which not even a broken test may reach.
+            .env("HTTPS_PROXY", format!("http://127.0.0.1:{}", dead_end.port()))
+            .env("NO_PROXY", "127.0.0.1,localhost")
+            .env("NO_AT_BRIDGE", "1")
+            .env("GSETTINGS_BACKEND", "memory")
+            // With no GPU, compositing costs several times the CPU.
+            .env("WEBKIT_DISABLE_COMPOSITING_MODE", "1");
+        let desktop = Self {
+            platform: LocalPlatform::start().await.expect("a local platform"),
+            adapter: scripted_adapter().await,
+            keyring: Keyring::start(&sandbox).await,
+            _window_manager: Running::start(&mut sandbox.command(system("openbox"))),
+            display,
+            _dead_end: dead_end,
+            model,
+            sandbox,
+        };
+        desktop.cli(["config", "set", "pull_idle_seconds", "0.2"]).await;
+        eventually_async("the window manager", async || desktop.tool("wmctrl", ["-m"]).await.code == 0).await;
+        desktop
+    }
+
+    pub async fn paired() -> Self {
+        let desktop = Self::start().await;
+        desktop.pair(AGENT, "Writer").await;
+        desktop
+    }
+
+    /// By the CLI, with the token in the keychain. The executor is our adapter, so the default one is never called.
+    pub async fn pair(&self, agent: &str, name: &str) {
+        let (code, api_base) = (self.platform.issue_code(agent), self.platform.api_base());
+        self.cli(["pair", &code, "--api-base", &api_base, "--agent-name", name]).await;
+        self.cli(["executor", "set", "http", "--url", &self.adapter.url()]).await;
+    }
+
+    /// Runs `a2a-runtime`, and asserts that it succeeds.
+    pub async fn cli<'a>(&self, arguments: impl IntoIterator<Item = &'a str>) -> Output {
+        self.sandbox.run(arguments).await.ok()
+    }
+
+    /// Starts the app with no WebDriver.
+    pub fn launch(&self, arguments: &[&str]) -> Running {
+        Running::start(self.sandbox.command(built_program("a2a-tray")).args(arguments))
+    }
+
+    pub async fn run_task(&self, input: &str) -> TaskRecord {
+        let id = self.platform.enqueue(AGENT, NewTask::new(input));
+        within("the end of a task", self.platform.ended(&id)).await
+    }
+
+    /// The only profile in `runtime.json`.
+    pub fn profile(&self) -> Value {
+        let file = fs::read(self.sandbox.a2a_home().join("runtime.json")).expect("runtime.json");
+        let file: Value = serde_json::from_slice(&file).expect("runtime.json is JSON");
+        let profiles: Vec<_> = file["profiles"].as_object().expect("profiles").values().collect();
+        assert_eq!(profiles.len(), 1, "{file}");
+        profiles[0].clone()
+    }
+
+    pub async fn assert_token_only_in_keychain(&self) {
+        let token = self.platform.token(AGENT).expect("a token");
+        assert_eq!(self.keyring.secrets().await, [token.as_str()]);
+        assert_eq!(self.sandbox.files_containing(&token), [] as [PathBuf; 0]);
+    }
+
+    /// The windows that the window manager knows, by title.
+    pub async fn wait_for_windows(&self, count: usize) {
+        let listed = async || self.tool("wmctrl", ["-l"]).await.stdout.matches(TITLE).count();
+        eventually_async(&format!("{count} window(s)"), async || listed().await == count).await;
+    }
+
+    /// Answers the native file dialog, once it is open.
+    pub async fn pick(&self, path: &Path) {
+        let find = async || self.tool("xdotool", ["search", "--onlyvisible", "--name", "^(Choose a|Save as)"]).await;
+        eventually_async("a file dialog", async || find().await.code == 0).await;
+        let dialog = find().await.ok().stdout;
+        self.tool("xdotool", ["windowactivate", "--sync", dialog.trim(), "key", "ctrl+l", "ctrl+a"]).await.ok();
+        self.tool("xdotool", ["type", &path.to_string_lossy()]).await.ok();
+        // The dialog ignores Return until it has looked at the path.
+        eventually_async("the file dialog's end", async || {
+            self.tool("xdotool", ["key", "Return"]).await.ok();
+            let closing = eventually_async("it to close", async || find().await.code != 0);
+            timeout(Duration::from_secs(10), closing).await.is_ok()
+        })
+        .await;
+    }
+
+    pub async fn tool(&self, name: &str, arguments: impl IntoIterator<Item: AsRef<OsStr>>) -> Output {
+        tool(&self.sandbox, name, arguments).await
+    }
+
+    pub fn command(&self, name: &str) -> Command {
+        self.sandbox.command(system(name))
+    }
+}
+
+/// Fails a task that starts with "fail:" with the rest as its reason, never ends "hang", and answers others with a file.
+async fn scripted_adapter() -> TestAdapter {
+    TestAdapter::start(async |task| {
+        let input = task["input"].as_str().unwrap_or_default();
+        if input == "hang" {
+            std::future::pending::<()>().await;
+        }
+        let file = json!({"artifact_type": "report", "filename": "报告.md", "content_text": "# 报告"});
+        let answer = json!({"success": true, "output": {"text": format!("Done: {input}"), "artifacts": [file]}});
+        (200, input.strip_prefix("fail:").map_or(answer, |reason| json!({"success": false, "error": reason})))
+    })
+    .await
+}
+
+async fn tool(sandbox: &Sandbox, name: &str, arguments: impl IntoIterator<Item: AsRef<OsStr>>) -> Output {
+    Running::start(sandbox.command(system(name)).args(arguments)).wait().await
+}
+
+fn screenshot_file(name: &str) -> Option<PathBuf> {
+    std::env::var_os("A2A_SCREENSHOTS").map(|folder| Path::new(&folder).join(format!("{name}.png")))
+}
+
+/// The sandbox's PATH holds no desktop programs.
+fn system(name: &str) -> PathBuf {
+    Path::new("/usr/bin").join(name)
+}
+
+fn write_script(path: &Path, body: &str) {
+    fs::create_dir_all(path.parent().expect("a folder")).expect("a folder for scripts");
+    fs::write(path, format!("#!/bin/sh\n{body}\n")).expect("a script is written");
+    fs::set_permissions(path, fs::Permissions::from_mode(0o755)).expect("a script is made executable");
+}

@@ -1,0 +1,13 @@
+//! The real tray app on a throwaway X11 desktop: its window through WebDriver, its tray and notifications over D-Bus.
+//!
+//! With `A2A_SCREENSHOTS=DIR`, the screens that the tests pass through are saved there.
+
+#![cfg(target_os = "linux")]
+
+mod agents;
+mod executors;
+mod first_run;
+mod harness;
+mod history;
+mod pairing;
+mod tray;

@@ -1,0 +1,147 @@
+use std::fs;
+
+use a2a_local_platform::{Fault, NewTask, Route, TaskState};
+use a2a_tests::{Running, built_program, eventually, eventually_async, within};
+
+use crate::harness::{AGENT, Desktop, Panel, TITLE};
+
+#[tokio::test]
+async fn hidden_the_tray_shows_each_state_with_no_webview_until_it_is_clicked() {
+    let mut desktop = Desktop::start().await;
+    desktop.pair(AGENT, "R&D_1").await;
+    desktop.cli(["config", "set", "heartbeat_seconds", "0.5"]).await;
+
+    // As at login: the keychain is not unlocked yet, and the network is not up.
+    desktop.keyring.lock().await;
+    desktop.platform.inject(Route::Heartbeat, Fault::DropBefore, usize::MAX);
+    let panel = Panel::start(&desktop).await;
+    let mut app = desktop.launch(&["--hidden"]);
+    panel.shows("attention").await;
+    desktop.keyring.unlock().await;
+    panel.offers("R&D__1 — Offline").await;
+    panel.shows("offline").await;
+    desktop.platform.clear_faults();
+    panel.shows("online").await;
+
+    panel.choose("Pause").await;
+    panel.shows("paused").await;
+    let task = desktop.platform.enqueue(AGENT, NewTask::new("hang").id("t1"));
+    panel.choose("Resume").await;
+    panel.shows("working").await;
+    panel.offers("Task t1, since").await;
+    assert_eq!(children(&desktop, &app, "WebKit").await, 0);
+
+    panel.click_icon().await;
+    eventually_async("a webview", async || children(&desktop, &app, "WebKitWeb").await > 0).await;
+    desktop.tool("wmctrl", ["-c", TITLE]).await.ok();
+    desktop.wait_for_windows(0).await;
+    eventually_async("the page's end", async || children(&desktop, &app, "WebKitWeb").await == 0).await;
+
+    panel.choose("Quit").await;
+    desktop.wait_for_windows(1).await;
+    panel.screenshot("quit").await;
+    desktop.tool("wmctrl", ["-c", TITLE]).await.ok();
+    desktop.wait_for_windows(0).await;
+    assert_eq!(desktop.platform.task(&task).unwrap().state, TaskState::Running);
+
+    panel.choose("Quit").await;
+    desktop.wait_for_windows(1).await;
+    desktop
+        .tool(
+            "xdotool",
+            ["search", "--sync", "--onlyvisible", "--name", TITLE, "windowactivate", "--sync", "key", "space"],
+        )
+        .await
+        .ok();
+    panel.offers("Quitting…").await;
+    app.wait().await.ok();
+    assert_reported_as_stopped(&desktop, &task);
+}
+
+#[tokio::test]
+async fn the_autostart_entry_launches_from_a_path_with_a_space() {
+    let mut desktop = Desktop::paired().await;
+    let config = desktop.sandbox.root().join("config");
+    let program = desktop.sandbox.root().join("My Apps 100% $好/a2a-tray");
+    fs::create_dir(program.parent().unwrap()).unwrap();
+    // Another process copies, because a file that this one has open for writing may be inherited, and cannot be run.
+    desktop.tool("cp", [&built_program("a2a-tray"), &program]).await.ok();
+    desktop.sandbox = desktop.sandbox.clone().env("XDG_CONFIG_HOME", &config);
+    let panel = Panel::start(&desktop).await;
+    let is_checked = async || panel.offers("Start at login").await.1["toggle-state"] == 1.into();
+
+    let mut app = Running::start(desktop.sandbox.command(&program).arg("--hidden"));
+    panel.shows("online").await;
+    assert!(!is_checked().await);
+    panel.choose("Start at login").await;
+    let entry = config.join("autostart/a2a-tray.desktop");
+    eventually("the entry", || entry.exists()).await;
+    panel.choose("Quit").await;
+    app.wait().await.ok();
+
+    let before = desktop.platform.heartbeats(AGENT);
+    desktop.tool("gio", ["launch", &entry.to_string_lossy()]).await.ok();
+    within("a heartbeat", desktop.platform.wait_until(|platform| platform.heartbeats(AGENT) > before)).await;
+    panel.shows("online").await;
+    assert!(is_checked().await);
+    assert!(!desktop.tool("wmctrl", ["-l"]).await.stdout.contains(TITLE));
+
+    fs::write(&entry, fs::read_to_string(&entry).unwrap() + "Hidden=true\n").unwrap();
+    desktop.cli(["config", "set", "heartbeat_seconds", "0.5"]).await;
+    eventually_async("the real state", async || !is_checked().await).await;
+}
+
+#[tokio::test]
+async fn with_no_tray_and_no_notification_daemon_the_window_stays_reachable() {
+    let desktop = Desktop::paired().await;
+    let mut app = desktop.launch(&["--hidden"]);
+    assert_eq!(desktop.run_task("fail:no").await.state, TaskState::Failed);
+    let log = desktop.sandbox.a2a_home().join("state/logs/a2a-tray.log");
+    eventually("the notification", || fs::read_to_string(&log).unwrap().contains("cannot show a notification")).await;
+
+    let on_screen = async || desktop.tool("xdotool", ["search", "--onlyvisible", "--name", TITLE]).await.code == 0;
+    desktop.wait_for_windows(1).await;
+    eventually_async("the window to show", on_screen).await;
+    desktop.tool("wmctrl", ["-c", TITLE]).await.ok();
+    eventually_async("the window to be minimised", async || !on_screen().await).await;
+    desktop.wait_for_windows(1).await;
+
+    desktop.launch(&[]).wait().await.ok();
+    eventually_async("the window to be raised", on_screen).await;
+    assert_eq!(desktop.run_task("still there").await.state, TaskState::Completed);
+    assert!(app.is_running());
+}
+
+#[tokio::test]
+async fn a_logout_that_only_takes_the_display_away_still_reports_the_running_task() {
+    let mut desktop = Desktop::paired().await;
+    let mut app = desktop.launch(&[]);
+    let task = desktop.platform.enqueue(AGENT, NewTask::new("hang"));
+    desktop.adapter.wait_for_payloads(1).await;
+    desktop.wait_for_windows(1).await;
+
+    desktop.display.kill();
+    app.wait().await;
+    assert_reported_as_stopped(&desktop, &task);
+}
+
+#[tokio::test]
+async fn sigterm_asks_nothing_and_reports_the_running_task() {
+    let desktop = Desktop::paired().await;
+    let mut app = desktop.launch(&["--hidden"]);
+    let task = desktop.platform.enqueue(AGENT, NewTask::new("hang"));
+    desktop.adapter.wait_for_payloads(1).await;
+
+    app.terminate().wait().await.ok();
+    assert_reported_as_stopped(&desktop, &task);
+}
+
+#[track_caller]
+fn assert_reported_as_stopped(desktop: &Desktop, task: &str) {
+    let task = desktop.platform.task(task).expect("the task");
+    assert!(task.reason.as_ref().is_some_and(|reason| reason.contains("The runtime was stopped")), "{task:?}");
+}
+
+async fn children(desktop: &Desktop, app: &Running, name: &str) -> usize {
+    desktop.tool("pgrep", ["--parent", &app.pid().to_string(), name]).await.stdout.lines().count()
+}
