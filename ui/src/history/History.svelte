@@ -22,8 +22,11 @@
   let tasks = $state.raw<Tasks>();
   let days = $state.raw<Day[]>();
   let problem = $state<Problem>();
+  /** The filter that `tasks` answers. A search through a long ledger takes a while. */
+  let answered = $state("");
   const revision = $derived(app.view.agents.map(({ status }) => status.profile + status.ledger_revision).join());
-  const narrowed = $derived(filter.outcome !== null || filter.search !== "");
+  const searching = $derived(answered !== JSON.stringify(filter));
+  const narrowed = $derived(searching || Object.values(filter).some(Boolean));
   const [listInTurn, countInTurn] = [latestOnly(), latestOnly()];
 
   $effect.pre(() => {
@@ -40,6 +43,7 @@
       } catch (error) {
         problem = asProblem(error);
       }
+      answered = JSON.stringify(asked.filter);
     });
   });
 
@@ -61,9 +65,9 @@
 </script>
 
 <Page tab="history">
-  {#if tasks?.entries.length === 0 && !narrowed && filter.agent === null && !problem}
+  {#if tasks?.entries.length === 0 && !narrowed && !problem}
     <Empty icon="waiting" title={t("history.empty")} message={t("history.empty_hint")} />
-  {:else if tasks || problem}
+  {:else if tasks || problem || task}
     <Chart {days} />
     <div class="row" role="search">
       <input
@@ -98,7 +102,7 @@
           <Action class="link" run={() => save("csv")}>{t("history.export", { format: "CSV" })}</Action>
           <Action class="link" run={() => save("json")}>{t("history.export", { format: "JSON" })}</Action>
         </div>
-        <ul class="card divided">
+        <ul class="card divided" aria-busy={searching}>
           {#each tasks.entries as entry (entry.key)}
             <li><Task {entry} startsOpen={entry.row.task_run_id === task} /></li>
           {/each}
@@ -113,7 +117,7 @@
         </div>
       {/if}
     {:else}
-      <Empty icon="search" title={t("history.no_match")} />
+      <Empty icon={searching ? "spinner" : "search"} title={t(searching ? "history.searching" : "history.no_match")} />
     {/if}
   {/if}
 </Page>
@@ -131,6 +135,12 @@
   .caption {
     gap: 12px;
     padding: 0 2px;
+  }
+
+  /* A quick search ends before this shows. */
+  [aria-busy="true"] {
+    opacity: 0.4;
+    transition: opacity 0.2s 0.25s;
   }
 
   .pages {

@@ -188,6 +188,7 @@ export const en = {
   "history.outcome": "Outcome",
   "history.record": "A local summary; the platform's task_runs are the record.",
   "history.search": "Search summaries, errors and ids",
+  "history.searching": "Searching…",
   "history.task_id": "Task ID",
   "history.tokens": "{input} tokens in, {output} out",
   "history.usage": "Usage",

@@ -188,6 +188,7 @@ export const zh: Record<keyof typeof en, string> = {
   "history.outcome": "结果",
   "history.record": "仅为本机摘要，正式记录以平台的 task_runs 为准。",
   "history.search": "搜索摘要、错误或 ID",
+  "history.searching": "正在搜索…",
   "history.task_id": "任务 ID",
   "history.tokens": "输入 {input} token，输出 {output} token",
   "history.usage": "用量",
