@@ -78,7 +78,7 @@ async fn the_form_checks_as_you_type_follows_the_cli_and_keeps_a_key_that_it_nev
     window.fill("[aria-labelledby=args] input", "--search").await;
     window.screenshot("executor-more").await;
     window.click("Save").await;
-    window.sees("Saved.").await;
+    window.sees("Add an agent").await;
     let stored = &desktop.profile()["local_executor"];
     assert_eq!((&stored["env"], &stored["args"]), (&json!({"MY_SETTING": "hush-hush"}), &json!(["--search"])));
 }

@@ -1,6 +1,7 @@
 use std::fmt::Write;
 use std::fs;
 
+use a2a_tests::eventually;
 use jiff::{Timestamp, ToSpan};
 use serde_json::json;
 
@@ -32,8 +33,9 @@ async fn a_long_ledger_is_paged_searched_filtered_and_exported() {
     let file = desktop.sandbox.workspace().join("tasks.csv");
     window.click("Export CSV…").await;
     desktop.pick(&file).await;
-    window.sees("Exported 1 task.").await;
-    assert!(fs::read_to_string(file).unwrap().contains("第 19990 份"));
+    let exported = || fs::read_to_string(&file).unwrap_or_default();
+    eventually("the export", || exported().contains("第 19990 份")).await;
+    assert_eq!(exported().lines().count(), 2);
 
     window.choose("#agent", &format!("ag_2/{}", desktop.platform.runtime_id("ag_2").unwrap())).await;
     window.sees("No task matches").await;

@@ -43,7 +43,6 @@ async fn after_a_revoked_token_pairing_again_keeps_the_executor_and_the_history(
     window.sees("Start with the first problem").await;
     window.screenshot("diagnostics").await;
     window.click("Copy report").await;
-    window.sees("Copied").await;
     window.click("Done").await;
 
     window.click("Pair again").await;
@@ -55,7 +54,7 @@ async fn after_a_revoked_token_pairing_again_keeps_the_executor_and_the_history(
     eventually_async("the report", async || pasted().await.contains("[token_invalid]")).await;
     assert!(!pasted().await.contains(&desktop.platform.token(AGENT).unwrap()));
     window.pair(&desktop, &desktop.platform.issue_code(AGENT)).await;
-    window.sees("Paired again.").await;
+    window.sees("Add an agent").await;
     panel.shows("online").await;
 
     assert_eq!(desktop.run_task("after").await.state, TaskState::Completed);

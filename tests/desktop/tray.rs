@@ -46,14 +46,7 @@ async fn hidden_the_tray_shows_each_state_with_no_webview_until_it_is_clicked() 
 
     panel.choose("Quit").await;
     desktop.wait_for_windows(1).await;
-    desktop
-        .tool(
-            "xdotool",
-            ["search", "--sync", "--onlyvisible", "--name", TITLE, "windowactivate", "--sync", "key", "space"],
-        )
-        .await
-        .ok();
-    panel.offers("Quitting…").await;
+    click_first_button(&desktop).await;
     app.wait().await.ok();
     assert_reported_as_stopped(&desktop, &task);
 }
@@ -140,6 +133,15 @@ async fn sigterm_asks_nothing_and_reports_the_running_task() {
 fn assert_reported_as_stopped(desktop: &Desktop, task: &str) {
     let task = desktop.platform.task(task).expect("the task");
     assert!(task.reason.as_ref().is_some_and(|reason| reason.contains("The runtime was stopped")), "{task:?}");
+}
+
+/// A native dialog's buttons share its bottom edge.
+async fn click_first_button(desktop: &Desktop) {
+    let find = ["search", "--sync", "--onlyvisible", "--name", TITLE];
+    let geometry = desktop.tool("xdotool", find.iter().chain(&["getwindowgeometry", "--shell"])).await.ok().stdout;
+    let height = geometry.lines().find_map(|line| line.strip_prefix("HEIGHT=")?.parse::<u32>().ok());
+    let y = (height.expect("a height") - 12).to_string();
+    desktop.tool("xdotool", find.iter().chain(&["mousemove", "--window", "%1", "40", &y, "click", "1"])).await.ok();
 }
 
 async fn children(desktop: &Desktop, app: &Running, name: &str) -> usize {

@@ -12,6 +12,7 @@ use zbus::{Connection, Proxy};
 use super::{Desktop, screenshot_file, tool};
 
 const WATCHER: &str = "org.kde.StatusNotifierWatcher";
+const NEVER_EXPIRE: &str = "[global]\nmarkup = full\n[urgency_normal]\ntimeout = 0\n";
 const ONLY_A_TRAY: &str = r#"<channel name="xfce4-panel" version="1.0">
   <property name="configver" type="int" value="2"/>
   <property name="panels" type="array">
@@ -45,7 +46,7 @@ impl Panel {
         let on_bus = async |name| desktop.tool("gdbus", ["wait", "--session", name]).await.ok();
 
         let settings = Running::start(desktop.sandbox.command(xfconfd()).env("XDG_CONFIG_HOME", config));
-        let notifications = Running::start(&mut desktop.command("dunst"));
+        let notifications = Running::start_with_stdin(desktop.command("dunst").args(["-conf", "-"]), NEVER_EXPIRE);
         on_bus("org.xfce.Xfconf").await;
         let panel = Running::start(desktop.command("xfce4-panel").args(["--disable-wm-check", "--sm-client-disable"]));
         on_bus(WATCHER).await;
