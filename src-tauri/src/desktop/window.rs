@@ -23,11 +23,14 @@ pub fn open(app: &AppHandle) -> tauri::Result<()> {
             .title(PRODUCT)
             .inner_size(620.0, 640.0)
             .min_inner_size(460.0, 420.0)
+            // Until it is built, nothing would hear a request to close it.
+            .visible(false)
             .center()
             .prevent_overflow()
             .on_navigation(is_our_page)
             .build()?,
     };
+    window.show()?;
     window.unminimize()?;
     window.set_focus()
 }
