@@ -2,7 +2,7 @@ use a2a_tests::eventually_async;
 use agent2agent::stand_in::{Hermes, Options};
 use serde_json::{Value, json};
 
-use crate::harness::{Desktop, Window, scripted_adapter};
+use crate::harness::{Desktop, Window};
 
 const TAB: &str = "\u{e004}";
 
@@ -10,7 +10,7 @@ const TAB: &str = "\u{e004}";
 async fn the_form_shows_a_remote_agents_card_and_takes_a_token_that_never_comes_back() {
     let token = "gateway-pass-7c1f09d2";
     let hermes = Hermes::start(Options { token: Some(token.into()), ..Options::default() }).await.expect("a gateway");
-    let desktop = Desktop::paired_with(&scripted_adapter().await).await;
+    let desktop = Desktop::paired().await;
     let window = Window::open(&desktop).await;
     window.click("Executor").await;
     window.click("Agent2Agent").await;
@@ -26,7 +26,7 @@ async fn the_form_shows_a_remote_agents_card_and_takes_a_token_that_never_comes_
     window.sees("echo: ").await;
     assert!(!desktop.keyring.secrets().await.contains(&token.into()));
     window.click("Save").await;
-    window.sees("Saved.").await;
+    window.sees("Add an agent").await;
 
     assert!(desktop.keyring.secrets().await.contains(&token.into()));
     assert!(desktop.sandbox.files_containing(token).is_empty());
@@ -41,16 +41,14 @@ async fn the_form_shows_a_remote_agents_card_and_takes_a_token_that_never_comes_
     window.screenshot("a2a-zh").await;
 
     window.click("HTTP 适配器").await;
-    let adapter = scripted_adapter().await;
-    window.fill("#url", &adapter.url()).await;
+    window.fill("#url", &desktop.adapter.url()).await;
     window.click("保存").await;
     eventually_async("the token to go", async || !desktop.keyring.secrets().await.contains(&token.into())).await;
 }
 
 #[tokio::test]
 async fn settings_share_the_agent_show_a_peers_token_once_and_end_the_sharing() {
-    let adapter = scripted_adapter().await;
-    let desktop = Desktop::paired_with(&adapter).await;
+    let desktop = Desktop::paired().await;
     let squatter = std::net::TcpListener::bind("127.0.0.1:0").expect("a free port");
     desktop.cli(["config", "set", "share_port", &squatter.local_addr().expect("its address").port().to_string()]).await;
     let window = Window::open(&desktop).await;

@@ -4,6 +4,7 @@
 
 #![cfg(target_os = "linux")]
 
+mod agent2agent;
 mod agents;
 mod executors;
 mod first_run;
