@@ -66,6 +66,16 @@ impl Journal {
         saved.map_err(|error| self.unwritable(&error))
     }
 
+    /// The first write of a task that has just been claimed. It needs no draft and waits for no other thread, so a
+    /// kill can lose the task only in the instant before.
+    pub async fn add(&self, entry: &Entry) -> Result<(), Problem> {
+        let written = serde_json::to_vec(entry).map_err(io::Error::from);
+        match written.and_then(|content| disk::write_new(&self.path(&entry.task.id), &content)) {
+            Ok(sync) => disk::blocking(sync).await.map_err(|error| self.unwritable(&error)),
+            Err(_) => self.save(entry).await,
+        }
+    }
+
     pub fn remove(&self, task_id: &str) -> io::Result<()> {
         disk::remove(&self.path(task_id))
     }
@@ -90,6 +100,7 @@ impl Journal {
             let Ok(content) = read else { continue };
             match serde_json::from_slice::<Entry>(&content) {
                 Ok(entry) if entry.version <= VERSION => entries.push(entry),
+                _ if content.is_empty() => drop(fs::remove_file(&path)),
                 _ => damaged.push(set_aside(&path, &content)),
             }
         }
@@ -152,8 +163,10 @@ mod tests {
         let mut entries = ["b", "B", "../b", "NUL", "任务"].map(entry);
         for (second, entry) in entries.iter_mut().enumerate() {
             entry.received_at = Timestamp::from_second(second as i64).unwrap();
-            journal.save(entry).await.unwrap();
+            journal.add(entry).await.unwrap();
         }
+        entries[1].task.input = "the platform's retry".into();
+        journal.add(&entries[1]).await.unwrap();
         journal.remove("b").unwrap();
 
         assert_eq!(journal.recover().0, entries[1..]);

@@ -60,7 +60,9 @@ fn unless_known(agent: &Arc<Agent>, task: Task, can_run: bool) -> Option<Task> {
 }
 
 async fn take_in(agent: &Arc<Agent>, entry: Entry, line: Option<Line>) {
-    agent.save(&entry).await;
+    if let Err(problem) = agent.journal.add(&entry).await {
+        agent.report(Source::Disk, Some(problem));
+    }
     kept::set_aside(&agent.dir.kept_files(&entry.task.id));
     agent.record(&ledger::Event::TaskPulled(&entry.task));
     locked(&agent.today).tasks += 1;
