@@ -4,6 +4,8 @@ use std::time::{Duration, Instant};
 
 use futures_util::{Stream, StreamExt, stream};
 
+/// The exit code after a second request, as a shell reports a program that Ctrl-C ended.
+pub const INTERRUPTED: u8 = 130;
 /// A logout sends a hang-up along with its SIGTERM, in either order.
 const SAME_LOGOUT: Duration = Duration::from_secs(1);
 

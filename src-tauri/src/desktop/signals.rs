@@ -1,40 +1,17 @@
-use std::io;
 use std::sync::Arc;
+
+use a2a_engine::signals::{self, INTERRUPTED};
+use futures_util::StreamExt;
 
 use crate::controller::Controller;
 
-/// The handlers are in place when this returns.
+/// The handlers are in place when this returns. A second signal exits at once.
 pub fn quit_on_request(controller: Arc<Controller>) -> impl Future<Output = ()> {
-    let request = listen();
+    let mut requests = signals::stop_requests();
     async move {
-        match request {
-            Ok(request) => request.await,
-            Err(error) => return tracing::warn!("cannot listen for signals: {error}"),
-        }
-        controller.quit_unasked().await;
+        requests.next().await;
+        tokio::spawn(controller.quit_unasked());
+        requests.next().await;
+        std::process::exit(INTERRUPTED.into());
     }
-}
-
-#[cfg(unix)]
-fn listen() -> io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-
-    let mut terminate = signal(SignalKind::terminate())?;
-    let mut interrupt = signal(SignalKind::interrupt())?;
-    let mut hang_up = signal(SignalKind::hangup())?;
-    Ok(async move {
-        tokio::select! {
-            _ = terminate.recv() => {}
-            _ = interrupt.recv() => {}
-            _ = hang_up.recv() => {}
-        }
-    })
-}
-
-#[cfg(windows)]
-fn listen() -> io::Result<impl Future<Output = ()>> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
-    Ok(async move {
-        interrupt.recv().await;
-    })
 }

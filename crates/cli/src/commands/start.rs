@@ -11,8 +11,6 @@ use super::{Context, Exit};
 use crate::parse::help;
 
 pub const PROGRAM: &str = "a2a-runtime";
-/// As a shell reports a program that Ctrl-C ended.
-const INTERRUPTED: u8 = 130;
 
 #[derive(Args, Default)]
 pub struct Start {
@@ -75,7 +73,7 @@ pub async fn run_until_stopped(
     tracing::info!("{}", if was_asked { text!("stopping") } else { text!("stopping_profile_removed") });
     tokio::select! {
         () = engine.shutdown() => ExitCode::SUCCESS,
-        _ = stop_requests.next() => ExitCode::from(INTERRUPTED),
+        _ = stop_requests.next() => ExitCode::from(signals::INTERRUPTED),
     }
 }
 
