@@ -33,19 +33,19 @@ async fn hidden_the_tray_shows_each_state_with_no_webview_until_it_is_clicked() 
 
     panel.click_icon().await;
     eventually_async("a webview", async || children(&desktop, &app, "WebKitWeb").await > 0).await;
-    desktop.tool("wmctrl", ["-c", TITLE]).await.ok();
-    desktop.wait_for_windows(0).await;
+    desktop.screen.close_window().await;
+    desktop.screen.wait_for_windows(0).await;
     eventually_async("the page's end", async || children(&desktop, &app, "WebKitWeb").await == 0).await;
 
     panel.choose("Quit").await;
-    desktop.wait_for_windows(1).await;
+    desktop.screen.wait_for_windows(1).await;
     panel.screenshot("quit").await;
-    desktop.tool("wmctrl", ["-c", TITLE]).await.ok();
-    desktop.wait_for_windows(0).await;
+    desktop.screen.close_window().await;
+    desktop.screen.wait_for_windows(0).await;
     assert_eq!(desktop.platform.task(&task).unwrap().state, TaskState::Running);
 
     panel.choose("Quit").await;
-    desktop.wait_for_windows(1).await;
+    desktop.screen.wait_for_windows(1).await;
     click_first_button(&desktop).await;
     app.wait().await.ok();
     assert_reported_as_stopped(&desktop, &task);
@@ -93,11 +93,11 @@ async fn with_no_tray_and_no_notification_daemon_the_window_stays_reachable() {
     eventually("the notification", || fs::read_to_string(&log).unwrap().contains("cannot show a notification")).await;
 
     let on_screen = async || desktop.tool("xdotool", ["search", "--onlyvisible", "--name", TITLE]).await.code == 0;
-    desktop.wait_for_windows(1).await;
+    desktop.screen.wait_for_windows(1).await;
     eventually_async("the window to show", on_screen).await;
-    desktop.tool("wmctrl", ["-c", TITLE]).await.ok();
+    desktop.screen.close_window().await;
     eventually_async("the window to be minimised", async || !on_screen().await).await;
-    desktop.wait_for_windows(1).await;
+    desktop.screen.wait_for_windows(1).await;
 
     desktop.launch(&[]).wait().await.ok();
     eventually_async("the window to be raised", on_screen).await;
@@ -111,9 +111,9 @@ async fn a_logout_that_only_takes_the_display_away_still_reports_the_running_tas
     let mut app = desktop.launch(&[]);
     let task = desktop.platform.enqueue(AGENT, NewTask::new("hang"));
     desktop.adapter.wait_for_payloads(1).await;
-    desktop.wait_for_windows(1).await;
+    desktop.screen.wait_for_windows(1).await;
 
-    desktop.display.kill();
+    desktop.screen.server.kill();
     app.wait().await;
     assert_reported_as_stopped(&desktop, &task);
 }

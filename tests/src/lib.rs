@@ -11,6 +11,8 @@ mod programs;
 mod relay;
 mod running;
 mod sandbox;
+#[cfg(target_os = "linux")]
+mod screen;
 mod scripted_model;
 mod sharing;
 #[cfg(target_os = "linux")]
@@ -25,6 +27,8 @@ pub use programs::built_program;
 pub use relay::Relay;
 pub use running::Running;
 pub use sandbox::Sandbox;
+#[cfg(target_os = "linux")]
+pub use screen::Screen;
 pub use scripted_model::ScriptedModel;
 #[cfg(target_os = "linux")]
 pub use tls::TlsFront;

@@ -11,18 +11,17 @@ use std::time::Duration;
 
 use a2a_local_platform::{LocalPlatform, NewTask, TaskRecord};
 use a2a_tests::{
-    Keyring, Output, ReservedPort, Running, Sandbox, ScriptedModel, TestAdapter, built_program, eventually_async,
+    Keyring, Output, Running, Sandbox, Screen, ScriptedModel, TestAdapter, built_program, eventually_async,
     within,
 };
 use serde_json::{Value, json};
-use tokio::process::Command;
 use tokio::time::timeout;
 
 pub use panel::Panel;
 pub use window::{CONTROL, ENTER, Window};
 
 pub const AGENT: &str = "ag_1";
-pub const TITLE: &str = "A2A Runtime";
+pub const TITLE: &str = Screen::WINDOW_TITLE;
 
 /// The executor form asks every agent that it finds for its version, and must not find the developer's own.
 const STAND_INS: [(&str, &str); 3] = [
@@ -36,10 +35,7 @@ pub struct Desktop {
     pub adapter: TestAdapter,
     pub model: ScriptedModel,
     pub keyring: Keyring,
-    _window_manager: Running,
-    /// Whatever still runs on the display ends with it.
-    pub display: Running,
-    _dead_end: ReservedPort,
+    pub screen: Screen,
     pub sandbox: Sandbox,
 }
 
@@ -53,33 +49,18 @@ impl Desktop {
         }
         write_script(&stand_ins.join("xdg-open"), r#"echo "$1" >> ~/opened"#);
 
-        // With only an abstract socket, a killed server leaves no file behind.
-        let options = ["-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "unix", "-noreset"];
-        let mut display = Running::start(sandbox.command(system("Xvfb")).args(options));
-        eventually_async("the display", async || display.stdout().ends_with('\n') || !display.is_running()).await;
-        let dead_end = ReservedPort::new();
-        let sandbox = sandbox
-            .with_path(stand_ins)
-            .env("DISPLAY", format!(":{}", display.stdout().trim()))
-            // The pairing form starts at production, which not even a broken test may reach.
-            .env("HTTPS_PROXY", format!("http://127.0.0.1:{}", dead_end.port()))
-            .env("NO_PROXY", "127.0.0.1,localhost")
-            .env("NO_AT_BRIDGE", "1")
-            .env("GSETTINGS_BACKEND", "memory")
-            // With no GPU, compositing costs several times the CPU.
-            .env("WEBKIT_DISABLE_COMPOSITING_MODE", "1");
+        // With no GPU, compositing costs several times the CPU.
+        let screen = Screen::start(sandbox.with_path(stand_ins).env("WEBKIT_DISABLE_COMPOSITING_MODE", "1")).await;
+        let sandbox = screen.sandbox.clone();
         let desktop = Self {
             platform: LocalPlatform::start().await.expect("a local platform"),
             adapter: scripted_adapter().await,
             keyring: Keyring::start(&sandbox).await,
-            _window_manager: Running::start(&mut sandbox.command(system("openbox"))),
-            display,
-            _dead_end: dead_end,
+            screen,
             model,
             sandbox,
         };
         desktop.cli(["config", "set", "pull_idle_seconds", "0.2"]).await;
-        eventually_async("the window manager", async || desktop.tool("wmctrl", ["-m"]).await.code == 0).await;
         desktop
     }
 
@@ -126,12 +107,6 @@ impl Desktop {
         assert_eq!(self.sandbox.files_containing(&token), [] as [PathBuf; 0]);
     }
 
-    /// The windows that the window manager knows, by title.
-    pub async fn wait_for_windows(&self, count: usize) {
-        let listed = async || self.tool("wmctrl", ["-l"]).await.stdout.matches(TITLE).count();
-        eventually_async(&format!("{count} window(s)"), async || listed().await == count).await;
-    }
-
     /// Answers the native file dialog, once it is open.
     pub async fn pick(&self, path: &Path) {
         let find = async || self.tool("xdotool", ["search", "--onlyvisible", "--name", "^(Choose a|Save as)"]).await;
@@ -149,11 +124,7 @@ impl Desktop {
     }
 
     pub async fn tool(&self, name: &str, arguments: impl IntoIterator<Item: AsRef<OsStr>>) -> Output {
-        tool(&self.sandbox, name, arguments).await
-    }
-
-    pub fn command(&self, name: &str) -> Command {
-        self.sandbox.command(system(name))
+        self.sandbox.tool(name, arguments).await
     }
 }
 
@@ -171,17 +142,8 @@ async fn scripted_adapter() -> TestAdapter {
     .await
 }
 
-async fn tool(sandbox: &Sandbox, name: &str, arguments: impl IntoIterator<Item: AsRef<OsStr>>) -> Output {
-    Running::start(sandbox.command(system(name)).args(arguments)).wait().await
-}
-
 fn screenshot_file(name: &str) -> Option<PathBuf> {
     std::env::var_os("A2A_SCREENSHOTS").map(|folder| Path::new(&folder).join(format!("{name}.png")))
-}
-
-/// The sandbox's PATH holds no desktop programs.
-fn system(name: &str) -> PathBuf {
-    Path::new("/usr/bin").join(name)
 }
 
 fn write_script(path: &Path, body: &str) {

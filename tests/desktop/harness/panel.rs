@@ -3,30 +3,15 @@
 use std::collections::HashMap;
 use std::fs;
 use std::io::Cursor;
-use std::path::PathBuf;
 
-use a2a_tests::{Running, Sandbox, eventually_async};
+use a2a_tests::{Running, Sandbox, Screen, eventually_async};
 use zbus::zvariant::{OwnedObjectPath, OwnedValue, Value};
 use zbus::{Connection, Proxy};
 
-use super::{Desktop, screenshot_file, tool};
+use super::{Desktop, screenshot_file};
 
-const WATCHER: &str = "org.kde.StatusNotifierWatcher";
+const WATCHER: &str = Screen::TRAY_WATCHER;
 const NEVER_EXPIRE: &str = "[global]\nmarkup = full\n[urgency_normal]\ntimeout = 0\n";
-const ONLY_A_TRAY: &str = r#"<channel name="xfce4-panel" version="1.0">
-  <property name="configver" type="int" value="2"/>
-  <property name="panels" type="array">
-    <value type="int" value="1"/>
-    <property name="panel-1" type="empty">
-      <property name="position" type="string" value="p=6;x=0;y=0"/>
-      <property name="position-locked" type="bool" value="true"/>
-      <property name="size" type="uint" value="32"/>
-      <property name="length" type="uint" value="100"/>
-      <property name="plugin-ids" type="array"><value type="int" value="1"/></property>
-    </property>
-  </property>
-  <property name="plugins" type="empty"><property name="plugin-1" type="string" value="systray"/></property>
-</channel>"#;
 
 /// An id, its properties, and its children.
 type MenuNode<Child> = (i32, HashMap<String, OwnedValue>, Vec<Child>);
@@ -39,18 +24,10 @@ pub struct Panel {
 
 impl Panel {
     pub async fn start(desktop: &Desktop) -> Self {
-        let config = desktop.sandbox.home().join(".config");
-        let folder = config.join("xfce4/xfconf/xfce-perchannel-xml");
-        fs::create_dir_all(&folder).expect("a folder for the panel");
-        fs::write(folder.join("xfce4-panel.xml"), ONLY_A_TRAY).expect("the panel's settings");
-        let on_bus = async |name| desktop.tool("gdbus", ["wait", "--session", name]).await.ok();
-
-        let settings = Running::start(desktop.sandbox.command(xfconfd()).env("XDG_CONFIG_HOME", config));
-        let notifications = Running::start_with_stdin(desktop.command("dunst").args(["-conf", "-"]), NEVER_EXPIRE);
-        on_bus("org.xfce.Xfconf").await;
-        let panel = Running::start(desktop.command("xfce4-panel").args(["--disable-wm-check", "--sm-client-disable"]));
-        on_bus(WATCHER).await;
-        on_bus("org.freedesktop.Notifications").await;
+        let mut dunst = desktop.sandbox.desktop_command("dunst");
+        let notifications = Running::start_with_stdin(dunst.args(["-conf", "-"]), NEVER_EXPIRE);
+        let [settings, panel] = desktop.screen.start_panel().await;
+        desktop.screen.wait_on_bus("org.freedesktop.Notifications").await;
 
         let address = format!("unix:path={}/run/bus", desktop.sandbox.root().display());
         let bus = zbus::connection::Builder::address(&*address).expect("an address").build().await.expect("the bus");
@@ -97,8 +74,8 @@ impl Panel {
     /// With the real pointer, again and again until the panel has drawn the icon and the window is there.
     pub async fn click_icon(&self) {
         eventually_async("a window after a click on the icon", async || {
-            tool(&self.sandbox, "xdotool", ["mousemove", "16", "16", "click", "1"]).await.ok();
-            tool(&self.sandbox, "wmctrl", ["-l"]).await.stdout.contains(super::TITLE)
+            self.sandbox.tool("xdotool", ["mousemove", "16", "16", "click", "1"]).await.ok();
+            self.sandbox.tool("wmctrl", ["-l"]).await.stdout.contains(super::TITLE)
         })
         .await;
     }
@@ -122,7 +99,7 @@ impl Panel {
 
     pub async fn screenshot(&self, name: &str) {
         if let Some(file) = screenshot_file(name) {
-            tool(&self.sandbox, "import", ["-window", "root", &file.to_string_lossy()]).await.ok();
+            self.sandbox.tool("import", ["-window", "root", &file.to_string_lossy()]).await.ok();
         }
     }
 
@@ -158,11 +135,4 @@ impl Panel {
             .await
             .ok()
     }
-}
-
-/// The test's bus starts no service by itself.
-fn xfconfd() -> PathBuf {
-    let folders = fs::read_dir("/usr/lib").expect("/usr/lib").flatten().map(|entry| entry.path());
-    let mut places = folders.chain(["/usr/lib".into()]).map(|folder| folder.join("xfce4/xfconf/xfconfd"));
-    places.find(|program| program.exists()).expect("xfconfd is not installed: run cargo xtask test")
 }

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use a2a_tests::{ReservedPort, Running, Sandbox, built_program, eventually_async, within};
 use serde_json::{Value, json};
 
-use super::{Desktop, TITLE, screenshot_file, tool};
+use super::{Desktop, TITLE, screenshot_file};
 
 pub const CONTROL: &str = "\u{e009}";
 pub const ENTER: &str = "\u{e007}";
@@ -29,7 +29,7 @@ impl Window {
     /// Starts the app, which opens its window.
     pub async fn open(desktop: &Desktop) -> Self {
         let port = ReservedPort::new().release();
-        let mut command = desktop.command("WebKitWebDriver");
+        let mut command = desktop.sandbox.desktop_command("WebKitWebDriver");
         let driver = Running::start(command.arg(format!("--port={port}")).env("TAURI_WEBVIEW_AUTOMATION", "true"));
         let http = reqwest::Client::builder().no_proxy().pool_max_idle_per_host(0).build().expect("an HTTP client");
         let base = format!("http://127.0.0.1:{port}");
@@ -120,8 +120,8 @@ impl Window {
     pub async fn screenshot(&self, name: &str) {
         let Some(file) = screenshot_file(name) else { return };
         self.script("return new Promise((drawn) => setTimeout(drawn, 500))").await;
-        let id = tool(&self.sandbox, "xdotool", ["search", "--onlyvisible", "--name", TITLE]).await.ok().stdout;
-        tool(&self.sandbox, "import", ["-window", id.trim(), &file.to_string_lossy()]).await.ok();
+        let id = self.sandbox.tool("xdotool", ["search", "--onlyvisible", "--name", TITLE]).await.ok().stdout;
+        self.sandbox.tool("import", ["-window", id.trim(), &file.to_string_lossy()]).await.ok();
     }
 
     async fn act(&self, find: &str, what: &str, action: &str, body: Value) {

@@ -5,8 +5,9 @@ mod ledger;
 mod process;
 mod redaction;
 mod table;
+mod tray;
 
-const NAMES: &str = "idle start cpu logs claude agents growth redact history";
+const NAMES: &str = "idle start cpu logs claude agents growth redact history tray";
 
 /// Runs the measures that are `wanted`, or all.
 pub async fn run(wanted: &[String]) {
@@ -26,7 +27,8 @@ pub async fn run(wanted: &[String]) {
             "agents" => headless::many_agents().await,
             "growth" => headless::growth().await,
             "redact" => redaction::scaling().await,
-            _ => ledger::history().await,
+            "history" => ledger::history().await,
+            _ => tray::cost().await,
         }
     }
 }

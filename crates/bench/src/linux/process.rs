@@ -1,8 +1,9 @@
 //! What the kernel says that a process costs.
 
-use procfs::process::Process;
+use procfs::process::{Process, Stat, all_processes};
 
 const KIB_PER_MIB: f64 = 1024.0;
+const BYTES_PER_MIB: f64 = 1024.0 * KIB_PER_MIB;
 
 pub fn rss_mib(pid: u32) -> f64 {
     Process::new(pid as i32).unwrap().status().unwrap().vmrss.unwrap() as f64 / KIB_PER_MIB
@@ -12,4 +13,32 @@ pub fn rss_mib(pid: u32) -> f64 {
 pub fn cpu_milliseconds(pid: u32) -> f64 {
     let stat = Process::new(pid as i32).unwrap().stat().unwrap();
     (stat.utime + stat.stime) as f64 * 1000.0 / procfs::ticks_per_second() as f64
+}
+
+/// A process and all its descendants, in MiB.
+#[derive(Default)]
+pub struct Tree {
+    pub processes: usize,
+    pub rss: f64,
+    /// A shared page is divided among the processes that map it.
+    pub pss: f64,
+    /// The part of the PSS that no file backs, and that the kernel therefore cannot drop.
+    pub private: f64,
+}
+
+impl Tree {
+    pub fn of(pid: u32) -> Self {
+        let all: Vec<Stat> = all_processes().unwrap().filter_map(|process| process.ok()?.stat().ok()).collect();
+        let (mut tree, mut left) = (Self::default(), vec![pid as i32]);
+        while let Some(pid) = left.pop() {
+            left.extend(all.iter().filter(|child| child.ppid == pid && child.state != 'Z').map(|child| child.pid));
+            let rollup = Process::new(pid).unwrap().smaps_rollup().unwrap();
+            let mib = |name: &str| rollup.memory_map_rollup.0[0].extension.map[name] as f64 / BYTES_PER_MIB;
+            tree.processes += 1;
+            tree.rss += mib("Rss");
+            tree.pss += mib("Pss");
+            tree.private += mib("Pss_Anon");
+        }
+        tree
+    }
 }

@@ -5,7 +5,7 @@ use std::time::Instant;
 pub struct Measure {
     pub name: &'static str,
     pub unit: &'static str,
-    /// The highest ratio that meets the goal.
+    /// The highest ratio that meets the goal, or the highest value of a measure that stands alone.
     pub goal: f64,
 }
 
@@ -31,12 +31,21 @@ impl Measure {
 
     pub fn print(&self, measured: f64, against: f64) {
         let (Self { name, unit, goal }, ratio) = (self, measured / against);
-        let met = if ratio <= *goal { "yes" } else { "**no**" };
+        let met = self.verdict(ratio);
         println!("| {name} | {measured:.2} {unit} | {against:.2} {unit} | {ratio:.3} | ≤ {goal} | {met} |");
+    }
+
+    pub fn print_alone(&self, measured: f64) {
+        let (Self { name, unit, goal }, met) = (self, self.verdict(measured));
+        println!("| {name} | {measured:.2} {unit} | | | ≤ {goal} {unit} | {met} |");
+    }
+
+    fn verdict(&self, value: f64) -> &str {
+        if value <= self.goal { "yes" } else { "**no**" }
     }
 }
 
-pub fn median(mut values: Vec<f64>) -> f64 {
+fn median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
     values[values.len() / 2]
 }

@@ -14,8 +14,8 @@ use anyhow::{Context, Result};
 use crate::command::{Step, cargo, target_folder};
 use crate::system_packages::{self, TO_BUILD_THE_CLI, TO_BUILD_THE_TRAY, TO_PACKAGE};
 
-const CLI: &str = "a2a-runtime";
-const TRAY: &str = "a2a-tray";
+pub const CLI: &str = "a2a-runtime";
+pub const TRAY: &str = "a2a-tray";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 pub struct Folders {
@@ -27,8 +27,7 @@ pub struct Folders {
 
 pub fn run() -> Result<()> {
     system_packages::ensure(&[TO_BUILD_THE_CLI, TO_BUILD_THE_TRAY, TO_PACKAGE])?;
-    // One at a time: built together, the command line would get every feature that the tray app turns on.
-    [CLI, TRAY].into_iter().try_for_each(build)?;
+    build(&[CLI, TRAY])?;
 
     let target = target_folder();
     let folders = Folders {
@@ -57,13 +56,17 @@ impl Folders {
     }
 }
 
-fn build(package: &str) -> Result<()> {
-    let mut build = cargo(&format!("build --locked --release --package {package}"));
-    // A new Windows has no Visual C++ runtime.
-    if cfg!(windows) {
-        build.args(["--config", "target.'cfg(windows)'.rustflags = ['-Ctarget-feature=+crt-static']"]);
+/// One at a time: built together, the command line would get every feature that the tray app turns on.
+pub fn build(programs: &[&str]) -> Result<()> {
+    for program in programs {
+        let mut build = cargo(&format!("build --locked --release --package {program}"));
+        // A new Windows has no Visual C++ runtime.
+        if cfg!(windows) {
+            build.args(["--config", "target.'cfg(windows)'.rustflags = ['-Ctarget-feature=+crt-static']"]);
+        }
+        build.show()?;
     }
-    build.show()
+    Ok(())
 }
 
 fn emptied(folder: PathBuf) -> Result<PathBuf> {
