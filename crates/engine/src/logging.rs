@@ -2,17 +2,16 @@
 
 use std::fmt::{self, Write as _};
 use std::io::Write as _;
-use std::sync::Mutex;
 
 use a2a_redact::Redactor;
 use file_rotate::compression::Compression;
 use file_rotate::suffix::AppendCount;
 use file_rotate::{ContentLimit, FileRotate};
+use parking_lot::Mutex;
 use tracing::field::Field;
 use tracing::{Level, Metadata, Subscriber};
 use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 
-use crate::runner::locked;
 use crate::{Home, disk};
 
 const FILE_SIZE: usize = 2 << 20;
@@ -64,7 +63,7 @@ impl<S: Subscriber> Layer<S> for Lines {
         let (now, level) = (jiff::Zoned::now(), *event.metadata().level());
         if let Some(file) = &self.file {
             let line = format!("{} {level:5} {message}\n", now.strftime("%Y-%m-%dT%H:%M:%S%.3f%:z"));
-            locked(file).write_all(line.as_bytes()).ok();
+            file.lock().write_all(line.as_bytes()).ok();
         }
         if self.terminal.is_some_and(|least| level <= least) {
             std::io::stderr().write_all(format!("{} {message}\n", now.strftime("%H:%M:%S")).as_bytes()).ok();

@@ -1,5 +1,4 @@
 use std::collections::{BTreeMap, HashMap};
-use std::sync::PoisonError;
 
 use a2a_engine::history::{self, Cursor, Day, Format, Outcome, Query, Row, TimelineEvent};
 use a2a_engine::{Home, kept};
@@ -61,7 +60,7 @@ impl Controller {
 
     pub fn count_days(&self, agent: Option<String>) -> Result<Vec<Day>> {
         let Ledgers { home, profiles } = self.ledgers(agent.as_deref());
-        let mut counter = self.day_counter.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut counter = self.day_counter.lock();
         Ok(counter.count(&home, &profiles.into_keys().collect::<Vec<_>>(), &jiff::Zoned::now()))
     }
 

@@ -1,7 +1,6 @@
 //! The window exists only while it is open.
 
-use std::sync::Mutex;
-
+use parking_lot::Mutex;
 use tauri::{AppHandle, Manager, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder, Window, WindowEvent};
 
 use super::controller;

@@ -11,8 +11,7 @@ use std::time::Duration;
 
 use a2a_local_platform::{LocalPlatform, NewTask, TaskRecord};
 use a2a_tests::{
-    Keyring, Output, Running, Sandbox, Screen, ScriptedModel, TestAdapter, built_program, eventually_async,
-    within,
+    Keyring, Output, Running, Sandbox, Screen, ScriptedModel, TestAdapter, built_program, eventually_async, within,
 };
 use serde_json::{Value, json};
 use tokio::time::timeout;

@@ -27,7 +27,8 @@ pub async fn cost() {
     sleep(IDLE).await;
     let percent = 100.0 * (cpu_milliseconds(app.pid()) - before) / milliseconds_since(began);
     let unopened = Tree::of(app.pid());
-    Measure { name: "Tray, window never opened: private memory", unit: "MiB", goal: 18.0 }.print_alone(unopened.private);
+    Measure { name: "Tray, window never opened: private memory", unit: "MiB", goal: 18.0 }
+        .print_alone(unopened.private);
     Measure { name: "Tray, window never opened: CPU", unit: "%", goal: 0.1 }.print_alone(percent);
 
     println!("\n| The tray's process tree | Processes | RSS | PSS | Private |\n|---|---|---|---|---|");

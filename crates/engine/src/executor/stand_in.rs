@@ -3,9 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use tempfile::TempDir;
 
 use super::{Answer, Checkpoint, Conversation, Executor, Failure, Job, Mapping, Observer, Outcome, Run, Source};
@@ -89,7 +90,7 @@ impl StandIn {
         let latest = self.checkpoint.clone();
         tokio::spawn(async move {
             while let Some((checkpoint, _stored)) = checkpoints.recv().await {
-                *latest.lock().unwrap() = checkpoint;
+                *latest.lock() = checkpoint;
             }
         });
         (run, observer)

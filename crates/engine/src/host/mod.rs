@@ -4,16 +4,16 @@ mod clock;
 mod roster;
 pub(crate) mod watcher;
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
 use a2a_redact::Redacted;
+use parking_lot::Mutex;
 use tokio::sync::{broadcast, watch};
 use tokio_util::sync::CancellationToken;
 
 use crate::profile::Profile;
 use crate::report::kept;
-use crate::runner::locked;
 use crate::share::Listen;
 use crate::snapshot::Snapshot;
 use crate::{Home, Settings, disk};
@@ -82,7 +82,7 @@ impl Engine {
         engine.spawn(engine.clone().follow(files));
         engine.spawn(engine.clone().sweep());
         let waking = engine.clone();
-        engine.spawn(clock::on_jump(move || locked(&waking.roster).agents().for_each(|agent| agent.nudge())));
+        engine.spawn(clock::on_jump(move || waking.roster.lock().agents().for_each(|agent| agent.nudge())));
         engine
     }
 
@@ -91,13 +91,13 @@ impl Engine {
     }
 
     pub fn snapshot(&self) -> Snapshot {
-        let roster = locked(&self.roster);
+        let roster = self.roster.lock();
         Snapshot { agents: roster.snapshots(), problems: roster.problems().to_vec(), settings: self.host.settings() }
     }
 
     /// Whether no agent is left to run or to finish.
     pub fn is_empty(&self) -> bool {
-        locked(&self.roster).is_empty()
+        self.roster.lock().is_empty()
     }
 
     /// Signals whenever [`Self::snapshot`] may have changed.
@@ -111,14 +111,14 @@ impl Engine {
 
     /// Shares the agent of a [`Scope::One`] for as long as this engine runs, whichever agent the settings share.
     pub fn serve(&self, listen: Listen) {
-        *locked(&self.host.serving) = Some(listen);
-        locked(&self.roster).agents().for_each(|agent| agent.nudge());
+        *self.host.serving.lock() = Some(listen);
+        self.roster.lock().agents().for_each(|agent| agent.nudge());
     }
 
     /// Reads the files again now. Changes are noticed without this too, a moment later.
     pub fn reload(&self) {
         let _inside = self.host.runtime.enter();
-        let mut roster = locked(&self.roster);
+        let mut roster = self.roster.lock();
         if !self.stopped.is_cancelled() && roster.reconcile() {
             self.host.changed();
         }
@@ -127,14 +127,14 @@ impl Engine {
     /// Stops pulling, gives running tasks 10 s, ends them and reports, all within 30 s.
     pub async fn shutdown(&self) {
         self.stopped.cancel();
-        let agents = locked(&self.roster).all_to_stop();
+        let agents = self.roster.lock().all_to_stop();
         futures_util::future::join_all(agents.iter().map(|agent| agent.stop())).await;
     }
 
     async fn follow(self, mut files: watcher::Files) {
         let mut changes = self.changes();
         loop {
-            let must_poll = locked(&self.roster).needs_polling() || files.is_deaf();
+            let must_poll = self.roster.lock().needs_polling() || files.is_deaf();
             tokio::select! {
                 () = files.changed() => {}
                 () = tokio::time::sleep(STANDBY_POLL), if must_poll => {}
@@ -148,7 +148,7 @@ impl Engine {
 
     async fn sweep(self) {
         loop {
-            let dirs: Vec<_> = locked(&self.roster).agents().map(|agent| agent.dir().clone()).collect();
+            let dirs: Vec<_> = self.roster.lock().agents().map(|agent| agent.dir().clone()).collect();
             let days = self.host.settings().keep_files_days;
             disk::blocking(move || dirs.iter().for_each(|dir| kept::sweep(dir, days))).await;
             tokio::time::sleep(SWEEP_INTERVAL).await;
@@ -162,11 +162,11 @@ impl Engine {
 
 impl Host {
     pub fn settings(&self) -> Settings {
-        locked(&self.settings).clone()
+        self.settings.lock().clone()
     }
 
     pub fn serving(&self) -> Option<Listen> {
-        *locked(&self.serving)
+        *self.serving.lock()
     }
 
     pub fn changed(&self) {

@@ -5,7 +5,7 @@ use std::sync::{Arc, Weak};
 use super::{Host, Scope};
 use crate::agent_dir::AgentDir;
 use crate::profile::{Profile, Profiles};
-use crate::runner::{Agent, locked};
+use crate::runner::Agent;
 use crate::snapshot::{AgentSnapshot, AgentState};
 use crate::{Problem, Settings, control, lock};
 
@@ -98,7 +98,7 @@ impl Roster {
     fn read_files(&mut self) {
         let home = &self.host.home;
         let profiles = Profiles::load(home).map(|profiles| self.profiles = profiles);
-        let settings = Settings::load(home).map(|settings| *locked(&self.host.settings) = settings);
+        let settings = Settings::load(home).map(|settings| *self.host.settings.lock() = settings);
         let problems: Vec<_> =
             profiles.err().into_iter().chain(settings.err()).chain(self.profiles.unusable.clone()).collect();
         for problem in problems.iter().filter(|problem| !self.problems.contains(problem)) {

@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 use jiff::{Timestamp, Zoned};
 
-use super::{Agent, locked};
+use super::Agent;
 use crate::{Home, Problem, disk, ledger, problem};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -22,12 +22,12 @@ pub async fn check(agent: &Agent) -> Result<(), Problem> {
         _ => return Ok(()),
     };
     let now = Zoned::now();
-    if locked(&agent.today).day != Some(now.date()) {
+    if agent.today.lock().day != Some(now.date()) {
         let (home, agent_id) = (agent.host.home.clone(), agent.profile().agent_id.clone());
         let counted = disk::blocking(move || count(&home, &agent_id, &now)).await;
-        *locked(&agent.today) = counted;
+        *agent.today.lock() = counted;
     }
-    let today = *locked(&agent.today);
+    let today = *agent.today.lock();
     if let Some(cap) = task_cap.filter(|cap| today.tasks >= *cap) {
         return Err(problem!(Executor, "daily_task_cap", cap = cap));
     }

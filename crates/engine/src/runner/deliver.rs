@@ -7,7 +7,7 @@ use tokio::time::sleep;
 
 use super::conclude::{conclude, keep_refused};
 use super::health::Source;
-use super::{Agent, locked, share};
+use super::{Agent, share};
 use crate::journal::{Entry, Stage};
 use crate::platform::{Backoff, CallError, Client, Verdict};
 use crate::report::{Report, kept};
@@ -189,14 +189,14 @@ impl Delivery<'_> {
     /// Not `is_confirmed`: a conflict after a lost reply, which is very likely our own completion.
     async fn completed(&mut self, is_confirmed: bool) -> Step {
         let (agent, id) = (self.agent, self.task.id.clone());
-        if locked(&agent.completed).contains(&id) {
+        if agent.completed.lock().contains(&id) {
             kept::forget_unconfirmed(&agent.dir, &id);
             return Step::Ended;
         }
         if !is_confirmed && let Err(error) = kept::keep_unconfirmed(&agent.dir, &id, self.report()) {
             tracing::warn!("{}", disk::unwritable(&agent.dir.kept_root(), &error));
         }
-        let write_down = locked(&agent.completed).add(&id);
+        let write_down = agent.completed.lock().add(&id);
         if let Err(error) = disk::blocking(write_down).await {
             tracing::warn!("{}", disk::unwritable(&agent.dir.completed_file(), &error));
         }

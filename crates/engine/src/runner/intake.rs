@@ -10,7 +10,7 @@ use super::health::Source;
 use super::share::Line;
 use super::slots::Ticket;
 use super::state::InFlight;
-use super::{Agent, deliver, locked, run};
+use super::{Agent, deliver, run};
 use crate::executor::{self, Conversation, Outcome};
 use crate::journal::{Entry, Stage};
 use crate::report::{Origin, Report, kept};
@@ -42,7 +42,7 @@ fn unless_known(agent: &Arc<Agent>, task: Task, can_run: bool) -> Option<Task> {
         earlier.retry = (earlier.failure_may_be_known && can_run).then(|| task.clone());
     });
     // In this order: a task joins the completed ones before it leaves those in flight.
-    if !is_in_flight && !locked(&agent.completed).contains(&task.id) {
+    if !is_in_flight && !agent.completed.lock().contains(&task.id) {
         return Some(task);
     }
     if agent.state.borrow().tasks.get(&task.id).is_some_and(|earlier| earlier.retry.is_some()) {
@@ -65,7 +65,7 @@ async fn take_in(agent: &Arc<Agent>, entry: Entry, line: Option<Line>) {
     }
     kept::set_aside(&agent.dir.kept_files(&entry.task.id));
     agent.record(&ledger::Event::TaskPulled(&entry.task));
-    locked(&agent.today).tasks += 1;
+    agent.today.lock().tasks += 1;
     admit(agent, entry, line);
 }
 

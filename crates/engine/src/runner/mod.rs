@@ -16,10 +16,11 @@ mod share;
 mod slots;
 mod state;
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
+use parking_lot::Mutex;
 use tokio::sync::watch;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
@@ -115,7 +116,7 @@ impl Agent {
         }
         self.stop.everything.cancel();
         self.work.wait().await;
-        locked(&self.lock).take();
+        self.lock.lock().take();
     }
 
     /// Takes up a changed profile and pause. A running task keeps the executor that it began with.
@@ -225,9 +226,4 @@ impl Naps {
     fn ignore_nudges_so_far(&mut self) {
         self.0.mark_unchanged();
     }
-}
-
-/// A panic in one task must not take the others with it.
-pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,12 +1,13 @@
 //! Whether a task could be done now: the executor, the day's caps, the disk.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use tokio::time::{Instant, timeout_at};
 
 use super::health::Source;
-use super::{Agent, daily, locked};
+use super::{Agent, daily};
 use crate::executor::{self, Executor, Mapping};
 use crate::profile::{self, ExecutorOrigin};
 use crate::{Problem, text};
@@ -20,14 +21,14 @@ pub struct Built(Mutex<Option<(Mapping, Arc<dyn Executor>)>>);
 
 impl Built {
     pub fn forget(&self) {
-        locked(&self.0).take();
+        self.0.lock().take();
     }
 }
 
 impl Agent {
     pub(super) fn executor(&self) -> Result<Arc<dyn Executor>, Problem> {
         let mapping = self.state.borrow().mapping.clone()?;
-        let mut built = locked(&self.executor.0);
+        let mut built = self.executor.0.lock();
         if let Some((_, executor)) = built.as_ref().filter(|(own, _)| *own == mapping) {
             return Ok(executor.clone());
         }

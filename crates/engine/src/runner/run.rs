@@ -11,7 +11,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::health::Source;
 use super::slots::Ticket;
-use super::{Agent, awake, locked, progress};
+use super::{Agent, awake, progress};
 use crate::executor::{self, Checkpoint, Executor, Job, Outcome};
 use crate::host::Event;
 use crate::journal::{Entry, Stage};
@@ -189,7 +189,7 @@ fn learn_from(agent: &Agent, outcome: &Outcome) {
         Outcome::Failed(failure) => (failure.usage, failure.blocks_executor.clone()),
         Outcome::NotStarted(_) => return,
     };
-    locked(&agent.today).cost_usd += usage.cost_usd.unwrap_or_default();
+    agent.today.lock().cost_usd += usage.cost_usd.unwrap_or_default();
     match blocker {
         Some(cause) => agent.rest(cause),
         None => agent.state.send_modify(|state| state.strikes = 0),

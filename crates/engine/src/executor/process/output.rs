@@ -1,8 +1,9 @@
 //! Pipes are read in whole lines. A line is kept or dropped, never cut: half a secret would pass the redactor.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use tokio::io::{AsyncBufReadExt, AsyncRead, BufReader};
 use tokio::sync::mpsc;
 
@@ -18,7 +19,7 @@ impl Tail {
         if line.len() >= TAIL_BYTES {
             return;
         }
-        let (lines, bytes) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let (lines, bytes) = &mut *self.0.lock();
         *bytes += line.len() + 1;
         lines.push_back(line);
         while *bytes > TAIL_BYTES {
@@ -27,7 +28,7 @@ impl Tail {
     }
 
     pub fn text(&self) -> String {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).0.make_contiguous().join("\n")
+        self.0.lock().0.make_contiguous().join("\n")
     }
 }
 

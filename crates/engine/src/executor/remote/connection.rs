@@ -1,13 +1,12 @@
 //! The one client for a remote agent, and what was last found out about it.
 
-use std::sync::Mutex;
 use std::time::Duration;
 
 use agent2agent::client::{Client, Error, Peer};
+use parking_lot::Mutex;
 use tokio::time::{Instant, timeout};
 
 use super::{RemoteAgent, RemoteCard};
-use crate::runner::locked;
 use crate::token::Token;
 use crate::{Area, Home, Problem, Text, net, problem, text};
 
@@ -50,7 +49,7 @@ impl Connection {
 
     /// The name on its card, with the address, since many agents share a name.
     pub fn name(&self) -> String {
-        match locked(&self.card_name).as_str() {
+        match self.card_name.lock().as_str() {
             "" => self.label.clone(),
             name => format!("{name} ({})", self.label),
         }
@@ -82,7 +81,7 @@ impl Connection {
         let token = self.token.get_or_try_init(|| self.agent.token(&self.home)).await?.as_ref();
         let peer = Peer { token: token.map(|token| token.expose().into()), ..self.peer.clone() };
         let client = self.promptly(Client::connect(net::unpooled_client_for(&peer.url)?, peer)).await?;
-        *locked(&self.card_name) = RemoteCard::of(&client).name;
+        *self.card_name.lock() = RemoteCard::of(&client).name;
         Ok(client)
     }
 

@@ -1,14 +1,13 @@
 //! The messages that a run has sent, kept in the journal so that a restart can find their tasks.
 
 use std::convert::Infallible;
-use std::sync::Mutex;
 
 use agent2agent::client::Ticket;
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tokio::sync::Notify;
 
 use crate::executor::{Checkpoint, Run};
-use crate::runner::locked;
 
 /// A message that was, or may have been, sent to a remote agent. It holds ids only.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,7 +28,7 @@ impl<'a> Tickets<'a> {
     }
 
     pub fn of(&self, agent: &str) -> Option<Ticket> {
-        locked(&self.sent).iter().find(|sent| sent.agent == agent).map(|sent| sent.ticket.clone())
+        self.sent.lock().iter().find(|sent| sent.agent == agent).map(|sent| sent.ticket.clone())
     }
 
     /// Returns once the ticket is on disk.
@@ -52,13 +51,13 @@ impl<'a> Tickets<'a> {
     }
 
     fn replace(&self, agent: &str, ticket: Option<Ticket>) {
-        let mut sent = locked(&self.sent);
+        let mut sent = self.sent.lock();
         sent.retain(|sent| sent.agent != agent);
         sent.extend(ticket.map(|ticket| Sent { agent: agent.into(), ticket }));
     }
 
     async fn journal(&self) {
-        let remote = locked(&self.sent).clone();
+        let remote = self.sent.lock().clone();
         self.run.checkpoint(Checkpoint { remote, ..Checkpoint::default() }).await;
     }
 }

@@ -1,15 +1,16 @@
 //! The way back from a task to the peer that sent it.
 
 use std::io;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use a2a_redact::Redacted;
 use agent2agent::File;
 use agent2agent::server::{self, Outcome, Progress};
+use parking_lot::Mutex;
 use tokio::sync::{oneshot, watch};
 
 use crate::report::Report;
-use crate::runner::{Agent, locked};
+use crate::runner::Agent;
 use crate::{Text, disk, text};
 
 #[derive(Clone)]
@@ -39,7 +40,7 @@ pub async fn hand_over(agent: &Agent, task_id: &str, report: &mut Report) -> imp
         Some(task) => (task.line.clone(), task.cancel.is_cancelled()),
         None => (None, false),
     };
-    let listener = line.and_then(|line| locked(&line.outcome).take());
+    let listener = line.and_then(|line| line.outcome.lock().take());
     if report.failure.is_none() && listener.as_ref().is_some_and(oneshot::Sender::is_closed) {
         report.fail(&text!("peer_result_too_late"));
     }

@@ -19,7 +19,7 @@ async fn a_turn_goes_to_the_gateway_when_there_is_one_and_works_in_the_agents_ow
     let (agent, port) = openclaw(OK);
     assert_eq!(agent.answer(&job(None, "hi")).await.text, "完成");
     assert!(agent.args().contains("--timeout 0") && agent.args().contains("--local"));
-    assert_eq!(agent.checkpoint.lock().unwrap().workspace, Some(agent.root.join("ws2")));
+    assert_eq!(agent.checkpoint.lock().workspace, Some(agent.root.join("ws2")));
     assert!(agent.executor().advice().await[0].is("openclaw_ignores_cwd"));
 
     let _gateway = port.listen(8).unwrap();

@@ -120,7 +120,7 @@ async fn a_stored_checkpoint_is_enough_to_clear_up_after_a_crash() {
         outcome = &mut running => panic!("ended early: {outcome:?}"),
         () = until(|| agent.read("pid").ends_with('\n')) => std::mem::forget(running),
     }
-    let stored = serde_json::to_string(&*agent.checkpoint.lock().unwrap()).unwrap();
+    let stored = serde_json::to_string(&*agent.checkpoint.lock()).unwrap();
     let checkpoint: crate::executor::Checkpoint = serde_json::from_str(&stored).unwrap();
     let input_dir = checkpoint.input_dir.clone().unwrap();
     assert!(input_dir.exists() && agent.is_running("pid"));

@@ -141,7 +141,7 @@ async fn the_output_folder_is_fresh_hidden_from_git_and_never_behind_a_link() {
 
     for name in ["t1", "t1.2"] {
         agent.answer(&job(None, "hi")).await;
-        let output = agent.checkpoint.lock().unwrap().output_dir.clone().unwrap();
+        let output = agent.checkpoint.lock().output_dir.clone().unwrap();
         assert_eq!(output.canonicalize().unwrap(), agent.root.join("ws/.a2a-out").join(name));
     }
     assert_eq!([agent.read("ws/.a2a-out/.gitignore"), agent.read("ws/.a2a-out/t1/a.txt")], ["*\n", "x\n"]);
