@@ -20,7 +20,7 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { os: ubuntu-22.04, options: --agents }
+          - { os: ubuntu-24.04, options: --agents }
           - { os: macos-15 }
           - { os: windows-2025 }
     runs-on: ${{ matrix.os }}
@@ -28,6 +28,9 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - uses: ./.github/actions/prepare
+      - name: Let the agents' sandboxes make user namespaces
+        if: runner.os == 'Linux'
+        run: sudo sysctl --write kernel.apparmor_restrict_unprivileged_userns=0
       - run: cargo xtask test ${{ matrix.options }}
 
   package:

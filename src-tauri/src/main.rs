@@ -36,5 +36,6 @@ fn main() -> anyhow::Result<()> {
     let home = Home::locate()?;
     Settings::load(&home).unwrap_or_default().language.resolve().make_current();
     Logging { file: Some((home.clone(), PROGRAM)), terminal: Some(tracing::Level::ERROR) }.install();
-    desktop::run(home, hidden)
+    // On Windows there is no terminal to tell.
+    desktop::run(home, hidden).inspect_err(|error| tracing::warn!("{error:#}"))
 }

@@ -155,13 +155,12 @@ async fn an_agents_process_is_ended_by_a_cancel_and_after_a_crash() {
     use std::os::unix::fs::PermissionsExt;
 
     let sandbox = Sandbox::new();
-    let (program, pid_file) = (sandbox.root().join("agent"), sandbox.root().join("pid"));
+    let pid_file = sandbox.root().join("pid");
     let script = format!(
-        "#!/bin/sh\ncase \"$*\" in\n--version) echo '2.1.358 (Claude Code)';;\n*stream-json*) echo $$ > {}; exec sleep 600;;\nesac\n",
+        "case \"$*\" in\n--version) echo '2.1.358 (Claude Code)';;\n*stream-json*) echo $$ > {}; exec sleep 600;;\nesac\n",
         pid_file.display()
     );
-    std::fs::write(&program, script).unwrap();
-    std::fs::set_permissions(&program, PermissionsExt::from_mode(0o755)).unwrap();
+    let program = sandbox.script("agent", &script).await;
     sandbox.run(["profiles", "add-local", "desk"]).await.ok();
     let (workspace, program) = (sandbox.workspace(), program.to_str().unwrap());
     sandbox

@@ -53,9 +53,8 @@ impl Scene {
 
     /// Maps a bash script in Claude Code's place. It runs for tasks only, and answers every probe with nothing.
     pub async fn use_stand_in(&self, script: &str, options: &str) {
-        let (workspace, program) = (self.sandbox.workspace(), self.sandbox.root().join("claude"));
-        fs::write(&program, format!("#!/usr/bin/env bash\n[ -n \"$A2A_OUTPUT_DIR\" ] || exit 0\n{script}")).unwrap();
-        fs::set_permissions(&program, fs::Permissions::from_mode(0o755)).unwrap();
+        let program = self.sandbox.script("claude", &format!("[ -n \"$A2A_OUTPUT_DIR\" ] || exit 0\n{script}")).await;
+        let workspace = self.sandbox.workspace();
         let set =
             format!("executor set claude_cli --cwd {} --program {} {options}", workspace.display(), program.display());
         self.run(set.trim()).await.ok();

@@ -47,7 +47,9 @@ async fn a_paired_agent_delivers_a_file_and_obeys_other_processes() {
 async fn what_a_windows_task_runs_uses_the_given_home_and_stops_when_a_file_asks() {
     let (sandbox, platform) = (Sandbox::new(), LocalPlatform::start().await.unwrap());
     let home = sandbox.root().join("R&D 100% 数据");
-    sandbox.clone().env("A2A_HOME", &home).pair(&platform, "ag_1").await;
+    let (installer, adapter) = (sandbox.clone().env("A2A_HOME", &home), TestAdapter::answering("ok").await);
+    installer.pair(&platform, "ag_1").await;
+    installer.run(["executor", "set", "http", "--url", &adapter.url()]).await.ok();
 
     let mut service = sandbox.spawn(["service", "run", home.to_str().unwrap()]);
     within("a heartbeat", platform.wait_until(|platform| platform.heartbeats("ag_1") > 0)).await;

@@ -82,17 +82,12 @@ async fn nothing_is_written_without_a_pairing_or_a_user_session() {
     assert!(!unit_file(&sandbox).exists());
 }
 
-/// The scripts are written by a child: a file that this process holds open while another test forks cannot be run.
 async fn with_tools(systemctl: &str, loginctl: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     let folder = sandbox.root().join("tools");
-    fs::create_dir(&folder).unwrap();
     let systemctl = format!("[ \"$1\" = --user ] || exit 1\necho \"$2\" >> ~/calls\n{systemctl}");
-    for (name, body) in [("systemctl", systemctl.as_str()), ("loginctl", loginctl)] {
-        let mut write = sandbox.command("sh");
-        write.args(["-c", r#"cat > "$0" && chmod +x "$0""#]).arg(folder.join(name));
-        Running::start_with_stdin(&mut write, format!("#!/bin/sh\n{body}\n")).wait().await.ok();
-    }
+    sandbox.script(folder.join("systemctl"), &systemctl).await;
+    sandbox.script(folder.join("loginctl"), loginctl).await;
     sandbox.with_path(folder)
 }
 

@@ -24,7 +24,9 @@ cmd /c "ping -n 600 127.0.0.1 > held"
 async fn an_agent_is_found_off_the_path_and_its_descendants_end_with_a_task_or_the_runtime() {
     let (sandbox, platform) = (Sandbox::new(), LocalPlatform::start().await.unwrap());
     let app_data = sandbox.root().join("R&D 数据");
-    let (sandbox, npm) = (sandbox.env("APPDATA", &app_data).env("PATHEXT", ".EXE;.CMD"), app_data.join("npm"));
+    // The usual folders all lie under variables that the sandbox sets or leaves out.
+    let sandbox = sandbox.env("A2A_DISCOVERY", "").env("APPDATA", &app_data).env("PATHEXT", ".EXE;.CMD");
+    let npm = app_data.join("npm");
     fs::create_dir_all(&npm).unwrap();
     fs::write(npm.join("claude.cmd"), CLAUDE.replace('\n', "\r\n")).unwrap();
     // npm leaves this for Git Bash.

@@ -1,4 +1,3 @@
-use std::net::Ipv4Addr;
 use std::sync::Arc;
 
 use a2a_local_platform::LoopbackServer;
@@ -6,7 +5,6 @@ use axum::http::StatusCode;
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use serde_json::{Value, json};
-use tokio::net::TcpSocket;
 use tokio::sync::watch;
 
 use crate::within;
@@ -84,39 +82,6 @@ impl TestAdapter {
     }
 }
 
-/// A loopback port that refuses connections, and that no other test can take meanwhile.
-pub struct ReservedPort(TcpSocket);
-
-impl ReservedPort {
-    pub fn new() -> Self {
-        let socket = TcpSocket::new_v4().expect("a socket");
-        // A child that another test is forking just then holds the socket for a moment after its release.
-        socket.set_reuseaddr(cfg!(target_os = "linux")).expect("a socket option");
-        socket.bind((Ipv4Addr::LOCALHOST, 0).into()).expect("a free port");
-        Self(socket)
-    }
-
-    pub fn port(&self) -> u16 {
-        self.0.local_addr().expect("the socket is bound").port()
-    }
-
-    /// The address that an adapter on this port will have.
-    pub fn url(&self) -> String {
-        format!("http://127.0.0.1:{}/run-task", self.port())
-    }
-
-    /// Frees the port, for [`TestAdapter::start_on`].
-    pub fn release(self) -> u16 {
-        self.port()
-    }
-}
-
-impl Default for ReservedPort {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
 fn reply((status, body): (u16, Value)) -> (StatusCode, Json<Value>) {
     (StatusCode::from_u16(status).expect("an HTTP status"), Json(body))
 }
@@ -124,6 +89,7 @@ fn reply((status, body): (u16, Value)) -> (StatusCode, Json<Value>) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::ReservedPort;
 
     #[tokio::test]
     async fn an_adapter_comes_up_late_on_a_reserved_port_and_follows_its_script() {

@@ -1,21 +1,12 @@
 //! The real agents, in the pinned versions that `cargo xtask test` installs. Never one that the machine already has.
 
-use std::ffi::OsString;
 use std::path::PathBuf;
 
 use a2a_pinned_tools::{ALL, Tool};
 
-use crate::programs::search_path;
-
 /// `claude`, `hermes`, `openclaw`, `codex` or `node`; `a2a-sdk` gives the Python that has the SDK.
 pub fn program(name: &str) -> PathBuf {
     installed(name).program()
-}
-
-/// A whole PATH: all four agents, their Node, and the plain tools. For one agent, see
-/// [`Sandbox::with_agent`](crate::Sandbox::with_agent).
-pub fn path() -> OsString {
-    search_path(&["claude", "hermes", "openclaw", "codex"].map(folders).concat())
 }
 
 /// What must be on the PATH for this agent to be found and to run.

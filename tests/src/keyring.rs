@@ -2,7 +2,6 @@ use std::fs;
 
 use tokio::process::Command;
 
-use crate::sandbox::bus_address;
 use crate::{Output, Running, Sandbox};
 
 const SERVICE: &str = "a2a-runtime";
@@ -54,7 +53,7 @@ impl Keyring {
 
 /// The bus has no service folders, so it starts nothing by itself that could outlive the test.
 async fn start_bus(sandbox: &Sandbox) -> Running {
-    let address = bus_address(sandbox.root());
+    let address = sandbox.bus_address();
     let config = sandbox.root().join("run/bus.conf");
     let policy = r#"<policy context="default"><allow own="*"/><allow send_destination="*"/><allow receive_sender="*"/></policy>"#;
     fs::write(&config, format!("<busconfig><type>session</type><listen>{address}</listen>{policy}</busconfig>"))

@@ -7,6 +7,7 @@ pub mod agents;
 #[cfg(target_os = "linux")]
 mod keyring;
 mod output;
+mod port;
 mod programs;
 mod relay;
 mod running;
@@ -19,10 +20,11 @@ mod sharing;
 mod tls;
 mod waiting;
 
-pub use adapter::{ReservedPort, TestAdapter};
+pub use adapter::TestAdapter;
 #[cfg(target_os = "linux")]
 pub use keyring::Keyring;
 pub use output::Output;
+pub use port::ReservedPort;
 pub use programs::built_program;
 pub use relay::Relay;
 pub use running::Running;

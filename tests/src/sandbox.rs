@@ -110,11 +110,28 @@ impl Sandbox {
         self.run(["pair", &code, "--api-base", &api_base, "--token-store", "file"]).await.ok()
     }
 
+    /// Writes a bash script. A child does it: a file that this process has open while another test forks cannot be run.
+    #[cfg(unix)]
+    pub async fn script(&self, path: impl AsRef<Path>, body: &str) -> PathBuf {
+        let (path, mut write) = (self.root.join(path), self.command("sh"));
+        fs::create_dir_all(path.parent().expect("a folder")).expect("a folder for the script");
+        write.args(["-c", r#"cat > "$0" && chmod +x "$0""#]).arg(&path);
+        Running::start_with_stdin(&mut write, format!("#!/usr/bin/env bash\n{body}\n")).wait().await.ok();
+        path
+    }
+
+    /// Where its programs look for the session bus. Nothing listens there until a keyring is started.
+    pub fn bus_address(&self) -> String {
+        bus_address(&self.root)
+    }
+
     /// Every file in the sandbox whose contents hold `needle`.
     pub fn files_containing(&self, needle: impl AsRef<[u8]>) -> Vec<PathBuf> {
         let entries = WalkDir::new(&self.root).sort_by_file_name().into_iter();
         let entries = entries.filter_map(|entry| unless_gone(entry.map_err(io::Error::from)));
         let files = entries.filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path());
+        // Lock files are empty, and Windows lets nobody else read one that is held.
+        let files = files.filter(|file| unless_gone(file.metadata()).is_some_and(|about| about.len() > 0));
         let holds_needle = |contents: Vec<u8>| memchr::memmem::find(&contents, needle.as_ref()).is_some();
         files.filter(|file| unless_gone(fs::read(file)).is_some_and(holds_needle)).collect()
     }
@@ -126,8 +143,7 @@ impl Default for Sandbox {
     }
 }
 
-/// Where the sandbox's programs look for the session bus. Nothing listens there until a keyring is started.
-pub(crate) fn bus_address(root: &Path) -> String {
+fn bus_address(root: &Path) -> String {
     format!("unix:path={}/run/bus", root.display())
 }
 

@@ -1,14 +1,18 @@
 //! `a2a-runtime`: the engine behind a command line.
 
 mod commands;
+mod hosting;
 mod output;
 mod parse;
+mod platform_flags;
 mod secret_input;
 
 use std::process::ExitCode;
 
 use a2a_engine::i18n::Catalog;
 use a2a_engine::{Home, Problem, Settings, catalog, problem};
+
+const PROGRAM: &str = "a2a-runtime";
 
 static CATALOG: Catalog = catalog!["agent2agent", "agents", "help", "install", "messages"];
 

@@ -57,6 +57,11 @@ pub fn time_since(moment: Timestamp) -> Text {
     Text::of_duration(Timestamp::now().duration_since(moment).try_into().unwrap_or_default())
 }
 
+/// A string without its quotes, and anything else as JSON.
+pub fn plain(value: &serde_json::Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), Into::into)
+}
+
 pub fn exit_code(all_is_well: bool) -> ExitCode {
     if all_is_well { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

@@ -40,6 +40,5 @@ fn report(checks: &[Check]) -> String {
         });
         lines.extend(warnings.iter().map(|warning| format!("  ! {warning} [{}]", warning.code)));
     }
-    let redactor = std::env::home_dir().map_or_else(Redactor::new, |home| Redactor::new().with_home(&home));
-    redactor.redact(&lines.join("\n")).into_string()
+    Redactor::new().redact(&lines.join("\n")).into_string()
 }

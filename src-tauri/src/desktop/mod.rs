@@ -36,7 +36,6 @@ pub fn run(home: Home, hidden: bool) -> anyhow::Result<()> {
                 act(app, Action::Open(None));
             }
         }))
-        .plugin(autostart::plugin())
         .plugin(tauri_plugin_dialog::init())
         .invoke_handler(commands::handler())
         .on_window_event(window::on_event)
@@ -46,6 +45,8 @@ pub fn run(home: Home, hidden: bool) -> anyhow::Result<()> {
             start(app.handle(), home, hidden);
             Ok(())
         });
+    #[cfg(not(target_os = "linux"))]
+    let app = app.plugin(autostart::plugin());
     app.build(tauri::generate_context!()).context("cannot start the desktop app")?.run(on_event);
     Ok(())
 }

@@ -5,7 +5,6 @@ mod window;
 
 use std::ffi::OsStr;
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -44,9 +43,9 @@ impl Desktop {
         let sandbox = Sandbox::new().with_claude(&model);
         let stand_ins = sandbox.root().join("bin");
         for (name, body) in STAND_INS {
-            write_script(&stand_ins.join(name), body);
+            sandbox.script(stand_ins.join(name), body).await;
         }
-        write_script(&stand_ins.join("xdg-open"), r#"echo "$1" >> ~/opened"#);
+        sandbox.script(stand_ins.join("xdg-open"), r#"echo "$1" >> ~/opened"#).await;
 
         // With no GPU, compositing costs several times the CPU.
         let screen = Screen::start(sandbox.with_path(stand_ins).env("WEBKIT_DISABLE_COMPOSITING_MODE", "1")).await;
@@ -143,10 +142,4 @@ async fn scripted_adapter() -> TestAdapter {
 
 fn screenshot_file(name: &str) -> Option<PathBuf> {
     std::env::var_os("A2A_SCREENSHOTS").map(|folder| Path::new(&folder).join(format!("{name}.png")))
-}
-
-fn write_script(path: &Path, body: &str) {
-    fs::create_dir_all(path.parent().expect("a folder")).expect("a folder for scripts");
-    fs::write(path, format!("#!/bin/sh\n{body}\n")).expect("a script is written");
-    fs::set_permissions(path, fs::Permissions::from_mode(0o755)).expect("a script is made executable");
 }

@@ -29,7 +29,7 @@ impl Panel {
         let [settings, panel] = desktop.screen.start_panel().await;
         desktop.screen.wait_on_bus("org.freedesktop.Notifications").await;
 
-        let address = format!("unix:path={}/run/bus", desktop.sandbox.root().display());
+        let address = desktop.sandbox.bus_address();
         let bus = zbus::connection::Builder::address(&*address).expect("an address").build().await.expect("the bus");
         Self { sandbox: desktop.sandbox.clone(), bus, _programs: [settings, notifications, panel] }
     }

@@ -37,8 +37,8 @@
   <Segments
     name="mode"
     label={t("remote.mode")}
-    options={MODES.map((value) => ({ value, label: t(`remote.${value}`) }))}
-    hint={t(`remote.${mode}_hint`)}
+    options={MODES.map((value) => ({ value, label: t(`fan_out.${value}`) }))}
+    hint={t(`fan_out.${mode}_hint`)}
     bind:value={() => mode, (chosen) => (mapping.mode = chosen)}
   />
 {/if}

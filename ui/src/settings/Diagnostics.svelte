@@ -6,6 +6,7 @@
   import type { Diagnosis } from "../bindings";
   import { say, t } from "../i18n";
   import { latestOnly } from "../latest";
+  import Action from "../parts/Action.svelte";
   import Copy from "../parts/Copy.svelte";
   import Empty from "../parts/Empty.svelte";
   import Icon from "../parts/Icon.svelte";
@@ -60,8 +61,10 @@
             <ProblemNotice problem={shown} tone={shown === problem ? "bad" : "warning"}>
               {#if agent}
                 <Mend {agent} remedy={diagnosis.remedies[shown.code]} primary={shown === rootCause} ontaken={run} />
-              {:else}
+              {:else if shown.code === "not_paired"}
                 <button class="small primary">{t("pair.title")}</button>
+              {:else}
+                <Action class="small" run={() => call("reveal", { place: "home" })}>{t("mend.open_home")}</Action>
               {/if}
             </ProblemNotice>
           {/each}

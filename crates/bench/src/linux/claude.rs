@@ -1,7 +1,6 @@
 //! A turn of the real Claude Code through the runtime, against the very same command run directly.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::time::Instant;
 
 use a2a_local_platform::{NewTask, TaskState};
@@ -11,7 +10,7 @@ use super::contender::{AGENT, Contender, Who};
 use super::table::{Measure, milliseconds_since};
 
 /// Notes a turn's arguments, the variables that change Claude Code's behaviour, and the input.
-const RECORDER: &str = r#"#!/usr/bin/env bash
+const RECORDER: &str = r#"
 [ -n "$A2A_OUTPUT_DIR" ] || exec claude "$@"
 printf '%s\0' $(env | grep ^CLAUDE_CODE_) claude "$@" > ~/command
 tee ~/input | claude "$@"
@@ -21,9 +20,7 @@ pub async fn turn() {
     let model = ScriptedModel::start().await;
     let ours = Contender::paired(Who::Ours, Sandbox::new().with_claude(&model)).await;
     let (sandbox, workspace) = (&ours.sandbox, ours.sandbox.workspace());
-    let recorder = sandbox.root().join("recorder");
-    fs::write(&recorder, RECORDER).unwrap();
-    fs::set_permissions(&recorder, fs::Permissions::from_mode(0o755)).unwrap();
+    let recorder = sandbox.script("recorder", RECORDER).await;
     let through_the_runtime = async || {
         let id = ours.platform.enqueue(AGENT, NewTask::new("[[say ok]]"));
         within("the pull", ours.platform.wait_until(|platform| platform.task(&id).unwrap().times_pulled > 0)).await;

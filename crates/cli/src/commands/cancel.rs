@@ -26,8 +26,8 @@ impl Cancel {
         let (home, task) = (&context.home, self.task.trim());
         let has_task = |agent: &AgentSnapshot| agent.running_tasks.iter().any(|running| running.task_run_id == task);
         let profiles = Profiles::load(home)?;
-        let is_named = context.choice.profile.is_some() || context.choice.agent_id.is_some();
-        let candidates = if is_named { vec![profiles.choose(&context.choice)?] } else { profiles.one_per_agent() };
+        let candidates =
+            if context.choice.is_named() { vec![profiles.choose(&context.choice)?] } else { profiles.one_per_agent() };
         let find =
             || candidates.iter().filter(|profile| has_task(&AgentSnapshot::read(home, profile))).collect::<Vec<_>>();
         if find().is_empty() {

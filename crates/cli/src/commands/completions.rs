@@ -4,7 +4,7 @@ use clap::Args;
 use clap_complete::Shell;
 
 use super::Exit;
-use super::start::PROGRAM;
+use crate::PROGRAM;
 use crate::output;
 use crate::parse::{self, help};
 

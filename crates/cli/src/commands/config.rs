@@ -26,16 +26,16 @@ impl Config {
     pub fn run(self, Context { home, .. }: &Context) -> Exit {
         match self {
             Self::List(Format { json: true }) => output::json(&Settings::load(home)?),
-            Self::List(_) => {
-                output::table(Settings::load(home)?.to_map().into_iter().map(|(key, value)| [key, plain(&value)]))
-            }
-            Self::Get { key } => output::say(plain(&Settings::load(home)?.get(&normalized(&key))?)),
+            Self::List(_) => output::table(
+                Settings::load(home)?.to_map().into_iter().map(|(key, value)| [key, output::plain(&value)]),
+            ),
+            Self::Get { key } => output::say(output::plain(&Settings::load(home)?.get(&normalized(&key))?)),
             Self::Set { key, value } => {
                 let (key, value) = (normalized(&key), value.trim());
                 let is_text = Settings::default().get(&key)?.is_string();
                 let value = serde_json::from_str(value).ok().filter(|_| !is_text).unwrap_or_else(|| Value::from(value));
                 Settings::set(home, &key, value.clone())?;
-                output::table([[key, plain(&value)]]);
+                output::table([[key, output::plain(&value)]]);
             }
         }
         Ok(ExitCode::SUCCESS)
@@ -44,8 +44,4 @@ impl Config {
 
 fn normalized(key: &str) -> String {
     key.trim().to_lowercase().replace('-', "_")
-}
-
-fn plain(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), Into::into)
 }

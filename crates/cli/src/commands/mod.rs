@@ -25,12 +25,13 @@ use a2a_engine::profile::{Choice, Profile, Profiles};
 use a2a_engine::{Home, Problem};
 use clap::{Args, Parser, Subcommand};
 
+use crate::PROGRAM;
 use crate::parse::help;
 
 pub type Exit = Result<ExitCode, Problem>;
 
 #[derive(Parser)]
-#[command(name = "a2a-runtime", version, about = help!("about"), after_help = help!("after_help"))]
+#[command(name = PROGRAM, version, about = help!("about"), after_help = help!("after_help"))]
 #[command(arg_required_else_help = true)]
 pub struct Cli {
     #[arg(long, global = true, value_name = "AGENT_ID/RUNTIME_ID", help = help!("help_profile"), display_order = 100)]
@@ -99,7 +100,7 @@ impl Cli {
         let context = &Context { home, choice: Choice { profile: self.profile, agent_id: self.agent_id } };
         let logging = match self.command {
             Command::Start(_) | Command::Serve(_) | Command::Service(service::Service::Run { .. }) => {
-                Logging { file: Some((context.home.clone(), start::PROGRAM)), terminal: Some(tracing::Level::INFO) }
+                Logging { file: Some((context.home.clone(), PROGRAM)), terminal: Some(tracing::Level::INFO) }
             }
             _ => Logging { file: None, terminal: Some(tracing::Level::WARN) },
         };

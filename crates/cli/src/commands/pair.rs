@@ -7,11 +7,12 @@ use a2a_engine::profile::ExecutorOrigin;
 use a2a_engine::snapshot::AgentSnapshot;
 use a2a_engine::token::TokenStore;
 use a2a_engine::{Home, Problem, Text, text};
-use clap::{Args, ValueEnum};
+use clap::Args;
 
 use super::{Context, Exit};
 use crate::output;
 use crate::parse::help;
+use crate::platform_flags::Platform;
 use crate::secret_input::StoreChoice;
 
 #[derive(Args)]
@@ -26,24 +27,6 @@ pub struct Pair {
     device_name: Option<String>,
     #[command(flatten)]
     store: StoreChoice,
-}
-
-#[derive(Args, Default)]
-pub struct Platform {
-    #[arg(long, value_name = "URL", conflicts_with = "env", help = help!("help_api_base"))]
-    api_base: Option<String>,
-    #[arg(long, value_name = "dev|prod", hide_possible_values = true, help = help!("help_environment"))]
-    env: Option<Environment>,
-    #[arg(long, help = help!("help_allow_http"))]
-    pub allow_http: bool,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Environment {
-    #[value(alias = "development")]
-    Dev,
-    #[value(alias = "production")]
-    Prod,
 }
 
 impl Pair {
@@ -77,16 +60,6 @@ impl Pair {
             return read_line();
         }
         io::read_to_string(io::stdin()).unwrap_or_default()
-    }
-}
-
-impl Platform {
-    pub fn given(&self) -> Result<Option<ApiBase>, Problem> {
-        let of_environment = self.env.map(|environment| match environment {
-            Environment::Dev => ApiBase::DEVELOPMENT,
-            Environment::Prod => ApiBase::PRODUCTION,
-        });
-        self.api_base.as_deref().or(of_environment).map(ApiBase::parse).transpose()
     }
 }
 

@@ -5,9 +5,9 @@ use a2a_engine::{Engine, Problem, Scope, Settings, signals, text};
 use clap::Args;
 use futures_util::StreamExt;
 
-use super::{Context, Exit, start};
-use crate::output;
+use super::{Context, Exit};
 use crate::parse::help;
+use crate::{PROGRAM, hosting, output};
 
 #[derive(Args)]
 pub struct Serve {
@@ -25,8 +25,8 @@ impl Serve {
         profile.mapping()?;
         share::check(home, &profile, &Settings::load(home)?, listen).map_err(|problem| self.reword(problem))?;
 
-        let engine = Engine::start(home.clone(), Scope::One(Box::new(profile.clone())), start::PROGRAM);
-        start::announce(&engine.snapshot().agents).map_err(|problem| match problem.is("already_running") {
+        let engine = Engine::start(home.clone(), Scope::One(Box::new(profile.clone())), PROGRAM);
+        hosting::announce(&engine.snapshot().agents).map_err(|problem| match problem.is("already_running") {
             true => Problem { next: text!("serve_elsewhere_next"), ..problem }
                 .with_command(format!("a2a-runtime config set share_agent {}", profile.agent_id)),
             false => problem,
@@ -43,7 +43,7 @@ impl Serve {
         output::say(url);
         let count = peers::list(&profile)?.len();
         output::note(if count == 0 { text!("serve_open_locally") } else { text!("serve_needs_token", count = count) });
-        Ok(start::run_until_stopped(&engine, stop_requests, true).await)
+        Ok(hosting::run_until_stopped(&engine, stop_requests, true).await)
     }
 
     /// A setting would not change the port that the command line names.

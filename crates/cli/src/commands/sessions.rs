@@ -36,7 +36,7 @@ impl Sessions {
 /// Those of every agent, unless one is chosen. A record whose owner is unknown may be anyone's.
 fn list(context: &Context, format: &Format) -> Exit {
     let mut sessions = sessions::list(&context.home);
-    if context.choice.profile.is_some() || context.choice.agent_id.is_some() {
+    if context.choice.is_named() {
         let profile = context.profile()?;
         sessions.retain(|session| session.owner.as_ref().is_none_or(|owner| owner.agent_id == profile.agent_id));
     }

@@ -27,6 +27,10 @@ impl Choice {
     pub fn key(key: impl Into<String>) -> Self {
         Self { profile: Some(key.into()), agent_id: None }
     }
+
+    pub fn is_named(&self) -> bool {
+        self.profile.is_some() || self.agent_id.is_some()
+    }
 }
 
 impl Profiles {

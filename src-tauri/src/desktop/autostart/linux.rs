@@ -1,22 +1,21 @@
-//! The plugin also ignores `XDG_CONFIG_HOME`, and calls any entry enabled that exists.
+//! An XDG autostart entry. Tauri's plugin would leave the path unquoted, ignore `XDG_CONFIG_HOME`, and call any entry
+//! enabled that exists.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use tauri::{AppHandle, Manager};
-use tauri_plugin_autostart::ManagerExt;
 
 use crate::{HIDDEN, PRODUCT, PROGRAM};
 
-pub fn replace_entry(app: &AppHandle) -> io::Result<()> {
-    app.autolaunch().disable().map_err(io::Error::other)?;
+pub fn enable(app: &AppHandle) -> io::Result<()> {
     let file = entry_file(app)?;
     file.parent().map(fs::create_dir_all).transpose()?;
     let program = app.env().appimage.map_or_else(std::env::current_exe, |image| Ok(image.into()))?;
     fs::write(file, entry(&program.to_string_lossy()))
 }
 
-pub fn remove_entry(app: &AppHandle) -> io::Result<()> {
+pub fn disable(app: &AppHandle) -> io::Result<()> {
     fs::remove_file(entry_file(app)?).or_else(|error| match error.kind() {
         io::ErrorKind::NotFound => Ok(()),
         _ => Err(error),

@@ -3,7 +3,8 @@ use std::process::ExitCode;
 
 use a2a_engine::executor::{self, Access, Mapping};
 use a2a_engine::home::expand_tilde;
-use a2a_engine::{Problem, problem, profile, text};
+use a2a_engine::profile::{self, Profile};
+use a2a_engine::{Home, Problem, problem, text};
 use clap::{Args, Subcommand, ValueEnum};
 
 use super::set_a2a::{self, A2a};
@@ -43,7 +44,7 @@ pub struct ClaudeCli {
 #[derive(Args)]
 pub struct Hermes {
     #[arg(long = "ref", value_name = "R", help = help!("help_ref_hermes"))]
-    reference: String,
+    reference: Option<String>,
     #[arg(long, value_name = "DIR", alias = "cwd", help = help!("help_cwd"))]
     workspace: PathBuf,
     #[command(flatten)]
@@ -112,10 +113,8 @@ enum Level {
 impl Set {
     pub async fn run(self, context: &Context) -> Exit {
         let profile = context.profile()?;
-        let (mapping, store) = match self {
-            Self::A2a(a2a) => a2a.with_tokens(&context.home, &profile)?,
-            other => (other.into_mapping()?, Default::default()),
-        };
+        let store = if let Self::A2a(a2a) = &self { a2a.store.get() } else { Default::default() };
+        let mapping = self.into_mapping(&context.home, &profile)?;
         let changed = profile::change_executor(&context.home, &profile.key, mapping, store).await;
         let mapping = changed.map_err(crate::secret_input::suggest_a_file)?;
         output::say(text!("executor_saved", agent = profile.name(), kind = executor::display_name(&mapping.kind)));
@@ -133,16 +132,14 @@ impl Set {
         Ok(ExitCode::SUCCESS)
     }
 
-    fn into_mapping(self) -> Result<Mapping, Problem> {
+    fn into_mapping(self, home: &Home, profile: &Profile) -> Result<Mapping, Problem> {
         Ok(match self {
             Self::ClaudeCli(ClaudeCli { cwd, reference, instruction_file, agent }) => {
                 Mapping { cwd: Some(absolute(&cwd)), reference, instruction_file, ..agent.into_mapping("claude_cli")? }
             }
-            Self::Hermes(Hermes { reference, workspace, agent }) => Mapping {
-                workspace: Some(absolute(&workspace)),
-                reference: Some(reference),
-                ..agent.into_mapping("hermes")?
-            },
+            Self::Hermes(Hermes { reference, workspace, agent }) => {
+                Mapping { workspace: Some(absolute(&workspace)), reference, ..agent.into_mapping("hermes")? }
+            }
             Self::Openclaw(OpenClaw { reference, cwd, agent }) => Mapping {
                 cwd: cwd.as_deref().map(absolute),
                 reference: Some(reference),
@@ -150,7 +147,7 @@ impl Set {
             },
             Self::Codex(Codex { cwd, agent }) => Mapping { cwd: Some(absolute(&cwd)), ..agent.into_mapping("codex")? },
             Self::Http(Http { url, limits }) => limits.add_to(Mapping::adapter(url.trim())),
-            Self::A2a(a2a) => a2a.mapping(),
+            Self::A2a(a2a) => a2a.with_tokens(home, profile)?,
         })
     }
 }

@@ -1,7 +1,6 @@
 use a2a_engine::executor::remote::{self, FanOut, RemoteAgent};
 use a2a_engine::executor::{self, Mapping};
 use a2a_engine::profile::Profile;
-use a2a_engine::token::TokenStore;
 use a2a_engine::{Home, Problem, text};
 use clap::{Args, ValueEnum};
 use futures_util::future::join_all;
@@ -22,7 +21,7 @@ pub struct A2a {
     #[arg(long, conflicts_with = "with_token", help = help!("help_no_token"))]
     no_token: bool,
     #[command(flatten)]
-    store: StoreChoice,
+    pub store: StoreChoice,
     #[arg(long, help = help!("help_a2a_allow_http"))]
     allow_http: bool,
     #[command(flatten)]
@@ -36,7 +35,7 @@ enum Mode {
 }
 
 impl A2a {
-    pub fn mapping(&self) -> Mapping {
+    fn mapping(&self) -> Mapping {
         self.limits.add_to(Mapping {
             kind: Mapping::A2A.into(),
             agents: self.urls.iter().map(|url| RemoteAgent::at(url.trim())).collect(),
@@ -50,7 +49,7 @@ impl A2a {
     }
 
     /// An agent that the profile names already keeps its token, unless it is given another.
-    pub fn with_tokens(&self, home: &Home, profile: &Profile) -> Result<(Mapping, TokenStore), Problem> {
+    pub fn with_tokens(&self, home: &Home, profile: &Profile) -> Result<Mapping, Problem> {
         let mut mapping = self.mapping();
         executor::build(home, &mapping)?;
         let earlier = profile.mapping().ok().filter(|_| !self.no_token).unwrap_or_default().agents;
@@ -64,7 +63,7 @@ impl A2a {
         if self.with_token && mapping.agents.iter().all(|agent| agent.token.is_none()) {
             return Err(secret_input::none_given());
         }
-        Ok((mapping, self.store.get()))
+        Ok(mapping)
     }
 }
 

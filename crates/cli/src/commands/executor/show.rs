@@ -24,9 +24,7 @@ pub fn run(context: &Context, format: &Format) -> Exit {
         return Ok(ExitCode::SUCCESS);
     }
     let fields = shown.as_object().into_iter().flatten();
-    output::table(
-        fields.map(|(name, value)| [name.clone(), value.as_str().map_or_else(|| value.to_string(), Into::into)]),
-    );
+    output::table(fields.map(|(name, value)| [name.clone(), output::plain(value)]));
     enforcement.iter().for_each(|enforcement| output::say(format!("\n{enforcement}")));
     if profile.executor_origin() == ExecutorOrigin::Default {
         output::warn(&profile::default_adapter_note());
