@@ -158,6 +158,24 @@ async fn a_push_to_this_machine_needs_permission_and_follows_no_redirect() {
     }
 }
 
+/// With no platform and no adapter, the push is the first request that the process makes.
+#[cfg(unix)]
+#[tokio::test]
+async fn a_local_profile_with_a_built_in_agent_pushes_too() {
+    let (sandbox, (hook, mut pushes)) = (Sandbox::new(), callback(&[]).await);
+    let answer = r#"echo '{"type":"result","subtype":"success","result":"from a program"}'"#;
+    let (program, workspace) = (sandbox.script("agent", answer).await, sandbox.workspace());
+    let [program, workspace] = [&program, &workspace].map(|path| path.to_str().unwrap());
+    sandbox.run(["profiles", "add-local", "desk"]).await.ok();
+    sandbox.run(["executor", "set", "claude_cli", "--cwd", workspace, "--program", program]).await.ok();
+    sandbox.run(["config", "set", "share_private_callbacks", "true"]).await.ok();
+    let (_server, url) = sandbox.serve().await;
+
+    send_with_push(&url, &hook).await;
+
+    assert!(within("a push", pushes.recv()).await.unwrap().2.contains("from a program"));
+}
+
 #[tokio::test]
 async fn a_push_is_retried_and_signed_with_the_stored_secret_or_that_of_the_environment() {
     let (sandbox, _adapter) = agent().await;

@@ -152,8 +152,6 @@ async fn a_silent_executor_is_ended_by_the_watchdog() {
 #[cfg(unix)]
 #[tokio::test]
 async fn an_agents_process_is_ended_by_a_cancel_and_after_a_crash() {
-    use std::os::unix::fs::PermissionsExt;
-
     let sandbox = Sandbox::new();
     let pid_file = sandbox.root().join("pid");
     let script = format!(

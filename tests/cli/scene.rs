@@ -1,7 +1,6 @@
 //! A paired user with a platform and an adapter, and pauses short enough for tests.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 
 use a2a_local_platform::{LocalPlatform, NewTask, Route, TaskRecord};

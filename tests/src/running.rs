@@ -150,11 +150,10 @@ mod tests {
     #[tokio::test]
     async fn signals_reach_the_program_and_its_last_words_are_kept() {
         let sandbox = Sandbox::new();
-        let script =
-            "trap 'echo interrupted' INT; trap 'echo bye >&2; exit 3' TERM; echo up; while :; do sleep 0.1; done";
+        // Not SIGINT: a shell cannot trap it where the tests were started in the background.
+        let script = "trap 'echo bye >&2; exit 3' TERM; echo up; while :; do sleep 0.1; done";
         let mut shell = Running::start(sandbox.command("sh").args(["-c", script]));
         shell.wait_for_output("up").await;
-        shell.interrupt().wait_for_output("interrupted").await;
         let output = shell.terminate().wait().await;
         assert_eq!((output.code, output.stderr.as_str()), (3, "bye\n"));
 

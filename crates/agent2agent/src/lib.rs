@@ -14,4 +14,5 @@ pub mod stand_in;
 #[cfg(test)]
 mod testing;
 
+pub use model::read::decode_base64;
 pub use model::{Card, Dialect, File, Interface, Link, Part, Skill};

@@ -110,6 +110,16 @@ fn camel_case(name: &str) -> String {
     camel
 }
 
+/// The JSON object or list that starts a line of `text`, whatever else is printed around it.
+pub fn document_in(text: &str) -> Option<Value> {
+    let starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1));
+    let documents = starts.filter(|at| text[*at..].starts_with(['{', '['])).filter_map(|at| {
+        let mut values = serde_json::Deserializer::from_str(&text[at..]).into_iter::<Value>();
+        values.next()?.ok().map(|value| (values.byte_offset(), value))
+    });
+    documents.max_by_key(|(length, _)| *length).map(|(_, value)| value)
+}
+
 #[cfg(test)]
 mod tests {
     use serde_json::json;

@@ -5,23 +5,15 @@ use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::OnceLock;
 use std::time::Duration;
 
+pub use agent2agent::client::is_loopback;
 use reqwest::{Client, ClientBuilder, Response};
-use url::{Host, Url};
+use url::Url;
 
 use crate::{Problem, problem};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 /// Notices a peer that vanished, as after a sleep, during a call that has no deadline.
 const TCP_KEEPALIVE: Duration = Duration::from_secs(30);
-
-pub fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Domain(name)) => name == "localhost",
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.to_canonical().is_loopback(),
-        None => false,
-    }
-}
 
 /// Reads an http or https address as people type it. One without a scheme gets `default_scheme`.
 pub(crate) fn parse_url(address: &str, default_scheme: &str) -> Option<Url> {
@@ -94,6 +86,7 @@ impl Clients {
 }
 
 fn builder_for(url: &Url) -> ClientBuilder {
+    prepare_tls();
     let builder = with_tls(Client::builder())
         .user_agent(concat!("a2a-runtime/", env!("CARGO_PKG_VERSION")))
         .redirect(reqwest::redirect::Policy::none())
@@ -109,11 +102,16 @@ fn builder_for(url: &Url) -> ClientBuilder {
     if url.scheme() == "https" { builder } else { builder.tls_certs_only([]) }
 }
 
+/// Must come before any client is built, the Agent2Agent server's own too.
+pub(crate) fn prepare_tls() {
+    #[cfg(target_os = "linux")]
+    #[expect(deprecated, reason = "it lacks post-quantum key exchange, but builds in seconds and starts at once")]
+    rustls::crypto::ring::default_provider().install_default().ok();
+}
+
 /// OpenSSL would take longer to parse the system's certificates than all the rest of the start.
 #[cfg(target_os = "linux")]
 fn with_tls(builder: ClientBuilder) -> ClientBuilder {
-    #[expect(deprecated, reason = "it lacks post-quantum key exchange, but builds in seconds and starts at once")]
-    rustls::crypto::ring::default_provider().install_default().ok();
     builder.tls_backend_rustls()
 }
 
@@ -121,22 +119,4 @@ fn with_tls(builder: ClientBuilder) -> ClientBuilder {
 #[cfg(not(target_os = "linux"))]
 fn with_tls(builder: ClientBuilder) -> ClientBuilder {
     builder.tls_backend_native()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_real_loopback_hosts_are_loopback() {
-        let loopback = |url: &str| is_loopback(&url.parse().unwrap());
-        for url in ["http://LOCALHOST:1", "http://127.0.0.1", "http://127.8.9.1", "http://[::1]:3"] {
-            assert!(loopback(url), "{url}");
-        }
-        for url in
-            ["http://localhost.example", "http://127.0.0.1.example", "http://localhost@example.com", "http://0.0.0.0"]
-        {
-            assert!(!loopback(url), "{url}");
-        }
-    }
 }

@@ -29,6 +29,7 @@ mod url_passwords;
 
 pub use controls::strip_controls;
 pub use files::is_secret_file;
+pub use labelled::names_a_secret;
 pub use redacted::{Redacted, RedactedJson};
 pub use redactor::Redactor;
 pub use remembered::remember_secret;

@@ -39,8 +39,8 @@ pub struct Enforcement {
 
 impl Controller {
     pub async fn inspect_executor(&self, agent: String, form: ExecutorForm) -> Result<Option<Installation>> {
-        let (engine, mapping) = self.fill_in(&agent, form)?;
-        Ok(executor::inspect(engine.home(), &mapping).await)
+        let (_, mapping) = self.fill_in(&agent, form)?;
+        Ok(executor::inspect(&mapping).await)
     }
 
     pub fn enforcement(&self, kind: String) -> Result<Vec<Enforcement>> {

@@ -96,6 +96,26 @@ async fn a_new_agent_pulls_nothing_until_its_executor_is_chosen() {
 }
 
 #[tokio::test]
+async fn history_is_exported_only_where_the_user_picks_and_a_tasks_files_are_shown() {
+    let (app, echo) = (App::start().await, EchoAdapter::start().await.unwrap());
+    let agent = app.pair_with(Mapping::adapter(echo.url())).await;
+    let task = app.platform.enqueue("ag", NewTask::new("你好"));
+    app.platform.ended(&task).await;
+    let export = || app.controller.export_tasks(HistoryFilter::default(), a2a_engine::history::Format::Json).unwrap();
+    assert_eq!(export(), None);
+
+    let file = app.folder.path().join("history.json");
+    app.shell.0.send_modify(|screen| screen.picks = Some(file.clone()));
+    assert_eq!(export(), Some(1));
+    assert!(std::fs::read_to_string(file).unwrap().contains(&task));
+
+    let reveal = |task: &str| app.controller.reveal(Place::Task { agent: agent.clone(), task: task.into() });
+    assert!(reveal("another").unwrap_err().is("files_gone"));
+    reveal(&task).unwrap();
+    assert!(app.shell.0.borrow().shown_folder.as_ref().unwrap().read_dir().unwrap().count() > 0);
+}
+
+#[tokio::test]
 async fn a_closed_window_is_never_drawn_and_opens_where_it_was_asked_to() {
     let app = App::start().await;
     app.pair().await;

@@ -220,7 +220,7 @@ export const en = {
   "remote.streams": "streams",
   "remote.skills": "Skills: {skills}",
   "remote.add": "Add another agent",
-  "fan_out.allow_http": "Allow plain http to other computers",
+  "remote.allow_http": "Allow plain http to other computers",
   "remote.mode": "Each task goes to all of them",
   "fan_out.first": "Take the first answer",
   "fan_out.first_hint": "The others are cancelled as soon as one succeeds.",

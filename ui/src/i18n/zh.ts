@@ -220,7 +220,7 @@ export const zh: Record<keyof typeof en, string> = {
   "remote.streams": "支持流式",
   "remote.skills": "技能：{skills}",
   "remote.add": "再添加一个 Agent",
-  "fan_out.allow_http": "允许通过明文 http 连接其他电脑",
+  "remote.allow_http": "允许通过明文 http 连接其他电脑",
   "remote.mode": "每个任务都会同时发给这些 Agent",
   "fan_out.first": "采用最先的答复",
   "fan_out.first_hint": "只要有一个成功，就取消其余的。",

@@ -1,23 +1,23 @@
 //! From the address that the user gave to the card and the endpoint.
 
-use url::{Host, Url};
+use url::Url;
 
 use super::Error;
+use super::is_loopback;
 use super::transport::Transport;
 use crate::model::Card;
 
 const CARD_PATHS: [&str; 2] = ["/.well-known/agent-card.json", "/.well-known/agent.json"];
 
 pub fn check_address(url: &Url, allow_plain_http: bool) -> Result<(), Error> {
-    if !matches!(url.scheme(), "http" | "https") || !url.username().is_empty() || url.password().is_some() {
+    if !matches!(url.scheme(), "http" | "https")
+        || !url.has_host()
+        || !url.username().is_empty()
+        || url.password().is_some()
+    {
         return Err(Error::BadAddress);
     }
-    let is_local = match url.host().ok_or(Error::BadAddress)? {
-        Host::Domain(name) => name == "localhost",
-        Host::Ipv4(address) => address.is_loopback(),
-        Host::Ipv6(address) => address.to_canonical().is_loopback(),
-    };
-    if url.scheme() == "http" && !is_local && !allow_plain_http {
+    if url.scheme() == "http" && !is_loopback(url) && !allow_plain_http {
         return Err(Error::PlainHttp);
     }
     Ok(())

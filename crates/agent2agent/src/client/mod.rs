@@ -21,6 +21,7 @@ mod discover;
 mod ending;
 mod error;
 mod follow;
+mod loopback;
 mod sse;
 #[cfg(test)]
 mod tests;
@@ -33,6 +34,7 @@ use std::time::Duration;
 
 pub use ending::{Answer, Ending};
 pub use error::{Delivery, Error, SendError};
+pub use loopback::is_loopback;
 use secrecy::SecretString;
 use serde_json::json;
 pub use ticket::Ticket;
@@ -147,11 +149,6 @@ impl Client {
 
     pub fn dialect(&self) -> Dialect {
         self.interface.dialect
-    }
-
-    /// Where calls go: always on the configured origin, whatever the card names.
-    pub fn endpoint(&self) -> &Url {
-        &self.endpoint
     }
 
     /// Proves that the peer accepts our calls, which a public card does not. Starts no work.

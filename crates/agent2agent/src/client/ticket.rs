@@ -33,6 +33,7 @@ impl Ticket {
     }
 
     /// For [`Client::resume`] and [`Client::cancel`], when only the task's id was kept.
+    #[cfg(test)]
     pub fn for_task(task_id: impl Into<String>) -> Self {
         Self { task_id: Some(task_id.into()), ..Self::in_new_context() }
     }

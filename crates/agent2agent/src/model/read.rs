@@ -134,12 +134,16 @@ fn part(value: &Value) -> Result<Part, Malformed> {
     Ok(if holds_nothing { Part::Text(String::new()) } else { Part::Data(value.clone()) })
 }
 
-/// Protobuf's JSON allows either base64 alphabet, with or without padding.
 fn decode(encoded: &str) -> Result<Vec<u8>, Malformed> {
+    decode_base64(encoded).ok_or(Malformed("a file's contents are not base64"))
+}
+
+/// Either alphabet, with or without padding, as Protobuf's JSON allows.
+pub fn decode_base64(encoded: &str) -> Option<Vec<u8>> {
     let standard = encoded.bytes().filter(|byte| *byte != b'=' && !byte.is_ascii_whitespace()).map(|byte| match byte {
         b'-' => b'+',
         b'_' => b'/',
         other => other,
     });
-    STANDARD_NO_PAD.decode(standard.collect::<Vec<_>>()).map_err(|_| Malformed("a file's contents are not base64"))
+    STANDARD_NO_PAD.decode(standard.collect::<Vec<_>>()).ok()
 }

@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 use tokio_util::sync::CancellationToken;
 
 use super::registry::Registry;
-use crate::model::{File, Part, Skill, State, new_id, text_of};
+use crate::model::{File, Part, Skill, State, new_id};
 
 /// The program behind a server. What it hands over is stored and sent as it is, so it must redact first.
 #[async_trait]
@@ -58,11 +58,6 @@ impl Request {
     /// Names the conversation by agent, tenant, peer and context, with no collisions. 64 hex digits.
     pub fn session_key(&self, agent: &str) -> String {
         hex::encode(Sha256::digest(json!([agent, self.tenant, self.peer, self.context_id]).to_string()))
-    }
-
-    /// The text parts alone, unmarked.
-    pub fn text(&self) -> String {
-        text_of(&self.parts, "\n")
     }
 
     /// All parts as text for a model, marked as untrusted. It cannot start with a slash command, and its sender

@@ -1,15 +1,12 @@
 //! Tasks on disk: a small `<id>.json` each, and `<id>.answer` beside a completed one, so that a start reads little.
 
-use std::fs;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::{fs, io};
 
 use serde_json::Value;
 
 use super::record::{INTERRUPTED, Record};
 use crate::model::{Artifact, Dialect, State, read};
-
-const PARTIAL: &str = ".partial-";
 
 #[derive(Clone)]
 pub struct Store {
@@ -38,8 +35,8 @@ impl Store {
         let mut records = Vec::new();
         for entry in fs::read_dir(&self.folder)?.collect::<io::Result<Vec<_>>>()? {
             let name = entry.file_name().to_string_lossy().into_owned();
-            if name.starts_with(PARTIAL) {
-                fs::remove_file(entry.path())?;
+            if a2a_files::is_draft(name.as_ref()) {
+                fs::remove_file(entry.path()).ok();
             }
             let Some(id) = name.strip_suffix(".json") else { continue };
             match serde_json::from_slice::<Record>(&fs::read(entry.path())?) {
@@ -55,11 +52,11 @@ impl Store {
         if let Some(answer) = answer {
             self.save_answer(&record.id, answer)?;
         }
-        self.write(&self.record_path(&record.id), &serde_json::to_vec(record)?)
+        a2a_files::write_durably(&self.record_path(&record.id), &serde_json::to_vec(record)?)
     }
 
     pub fn save_answer(&self, id: &str, answer: &[u8]) -> io::Result<()> {
-        self.write(&self.answer_path(id), answer)
+        a2a_files::write_durably(&self.answer_path(id), answer)
     }
 
     pub fn read_answer(&self, id: &str) -> io::Result<Vec<u8>> {
@@ -67,10 +64,7 @@ impl Store {
     }
 
     pub fn remove(&self, id: &str) -> io::Result<()> {
-        [self.answer_path(id), self.record_path(id)].iter().try_for_each(|path| match fs::remove_file(path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-            other => other,
-        })
+        [self.answer_path(id), self.record_path(id)].iter().try_for_each(|path| a2a_files::remove(path))
     }
 
     fn settle(&self, mut record: Record) -> io::Result<Record> {
@@ -86,18 +80,6 @@ impl Store {
         }
         self.save(&record, None)?;
         Ok(record)
-    }
-
-    fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
-        // A temporary file is made with mode 0600.
-        let mut file = tempfile::Builder::new().prefix(PARTIAL).tempfile_in(&self.folder)?;
-        file.write_all(bytes)?;
-        file.as_file().sync_all()?;
-        // Unlike `persist`, this works on Windows while someone reads the old file. A leftover goes at the next start.
-        fs::rename(file.into_temp_path().keep()?, path)?;
-        #[cfg(unix)]
-        fs::File::open(&self.folder)?.sync_all()?;
-        Ok(())
     }
 
     fn record_path(&self, id: &str) -> PathBuf {

@@ -12,7 +12,18 @@ pub fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
     if let Some(encoding) = unmarked_utf16(bytes) {
         return strictly(encoding, bytes);
     }
-    strictly(UTF_8, bytes).or_else(|| strictly(GB18030, bytes))
+    strictly(UTF_8, bytes).or_else(|| strictly(GB18030, bytes).filter(|_| resembles_chinese(bytes)))
+}
+
+pub fn decode_lossy(bytes: &[u8]) -> Cow<'_, str> {
+    decode(bytes).unwrap_or_else(|| String::from_utf8_lossy(bytes))
+}
+
+/// Western text is often valid GBK too, but there a high byte mostly stands alone among ASCII letters.
+fn resembles_chinese(bytes: &[u8]) -> bool {
+    let runs = bytes.split(u8::is_ascii).map(<[u8]>::len);
+    let (alone, all) = runs.fold((0, 0), |(alone, all), run| (alone + usize::from(run == 1), all + run));
+    alone * 2 < all
 }
 
 fn strictly<'a>(encoding: &'static Encoding, bytes: &'a [u8]) -> Option<Cow<'a, str>> {
@@ -54,5 +65,12 @@ mod tests {
     #[test]
     fn bytes_in_no_known_encoding_are_not_guessed_at() {
         assert_eq!(decode(b"\x89\xff\xfe\x00\xff"), None);
+        assert_eq!(decode(b"M\xfcller,Jos\xe9e,na\xe7\xe3o\n"), None);
+    }
+
+    #[test]
+    fn gbk_may_hold_characters_whose_second_byte_is_ascii() {
+        let text = "這個檔案記錄了執行結果";
+        assert_eq!(decode(&encoding_rs::GBK.encode(text).0).as_deref(), Some(text));
     }
 }

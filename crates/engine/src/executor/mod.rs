@@ -2,6 +2,7 @@
 
 mod adapter;
 mod agents;
+mod complaint;
 mod discovery;
 mod driver;
 mod mapping;

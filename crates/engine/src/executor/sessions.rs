@@ -1,13 +1,13 @@
 //! Which agent session continues which conversation.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Usage, remote};
+use super::{Conversation, Job, Usage, remote};
 use crate::disk::{self, names};
 use crate::{Home, Problem, problem};
 
@@ -101,6 +101,13 @@ pub(super) fn is_valid_id(id: &str) -> bool {
 }
 
 impl Owner {
+    /// `None` for a job outside any conversation.
+    pub(super) fn of(job: &Job, executor: &str, reference: Option<String>, workspace: &Path) -> Option<Self> {
+        let Conversation { platform, agent_id, id } = job.conversation.clone()?;
+        let workspace = workspace.to_string_lossy().into_owned();
+        Some(Self { platform, agent_id, executor: executor.into(), reference, workspace, conversation_id: id })
+    }
+
     fn key(&self) -> String {
         let Self { platform, agent_id, executor, reference, workspace, conversation_id } = self;
         let identity = serde_json::json!([platform, agent_id, executor, reference, workspace, conversation_id]);

@@ -57,7 +57,7 @@ impl Counted {
             *self = Self::default();
         }
         let known = std::mem::replace(&mut self.up_to, length);
-        let endings = ["task_completed", "task_failed"].map(memmem::Finder::new);
+        let endings = [ledger::TASK_COMPLETED, ledger::TASK_FAILED].map(memmem::Finder::new);
         let lines = Backwards::before(&path, length).into_iter().flatten().map_while(Result::ok);
         for line in lines.take_while(|line| line.end > known) {
             let record = Some(&line.bytes).filter(|bytes| endings.iter().any(|ending| ending.find(bytes).is_some()));

@@ -111,7 +111,7 @@ pub fn timeline(home: &Home, agent_id: &str, task_id: &str, position: u64) -> Re
         if !events.is_empty() && Outcome::of_event(&event) != Outcome::Unfinished {
             break;
         }
-        let is_first = event == "task_pulled";
+        let is_first = event == ledger::TASK_PULLED;
         events.push(TimelineEvent { event, at: ledger::time_of(&record) });
         if is_first {
             break;
@@ -146,8 +146,8 @@ impl Iterator for Merged<'_> {
 impl Outcome {
     fn of_event(event: &str) -> Self {
         match event {
-            "task_completed" => Self::Completed,
-            "task_failed" => Self::Failed,
+            ledger::TASK_COMPLETED => Self::Completed,
+            ledger::TASK_FAILED => Self::Failed,
             _ => Self::Unfinished,
         }
     }

@@ -48,8 +48,8 @@ impl Filter {
         // Some writers escape all that is not ASCII.
         let pattern = format!(r"{}|\\u", regex::escape(&as_stored[1..as_stored.len() - 1]));
         let event = match query.outcome {
-            Some(Outcome::Completed) => Some("task_completed"),
-            Some(Outcome::Failed) => Some("task_failed"),
+            Some(Outcome::Completed) => Some(ledger::TASK_COMPLETED),
+            Some(Outcome::Failed) => Some(ledger::TASK_FAILED),
             Some(Outcome::Unfinished) | None => None,
         };
         Self {
@@ -126,7 +126,7 @@ impl<'a> Scan<'a> {
                 .map(|row| (row, Position { before: line.end, open: self.open.clone() }));
 
             self.open.retain(|open| *open != id);
-            if event != "task_pulled" && self.filter.event.is_none() {
+            if event != ledger::TASK_PULLED && self.filter.event.is_none() {
                 self.open.push_front(id);
                 self.open.truncate(MOST_OPEN);
             }

@@ -12,6 +12,10 @@ pub(crate) use write::{Ending, Event, append};
 
 use crate::{Home, Problem, disk};
 
+pub(crate) const TASK_PULLED: &str = "task_pulled";
+pub(crate) const TASK_COMPLETED: &str = "task_completed";
+pub(crate) const TASK_FAILED: &str = "task_failed";
+
 /// A line as it is stored. Other runtimes write this file too, so no field is taken for granted.
 pub type Record = Map<String, Value>;
 

@@ -41,10 +41,12 @@ pub fn append(home: &Home, profile: &Profile, event: &Event) -> io::Result<u64> 
 fn record(profile: &Profile, event: &Event) -> Value {
     let (name, status, task, ending) = match event {
         Event::RuntimeStarted => ("runtime_started", "started", None, None),
-        Event::TaskPulled(task) => ("task_pulled", "pulled", Some(task), None),
+        Event::TaskPulled(task) => (super::TASK_PULLED, "pulled", Some(task), None),
         Event::TaskStarted(task) => ("task_started", "running", Some(task), None),
-        Event::TaskCompleted(task, ending) => ("task_completed", "completed", Some(task), Some(("summary", ending))),
-        Event::TaskFailed(task, ending) => ("task_failed", "failed", Some(task), Some(("error_summary", ending))),
+        Event::TaskCompleted(task, ending) => {
+            (super::TASK_COMPLETED, "completed", Some(task), Some(("summary", ending)))
+        }
+        Event::TaskFailed(task, ending) => (super::TASK_FAILED, "failed", Some(task), Some(("error_summary", ending))),
     };
     let redactor = Redactor::new();
     let clean = |text: &str| redactor.redact(text);

@@ -157,5 +157,5 @@ fn content_of(bytes: &[u8], is_text: bool, redactor: &Redactor) -> Content {
     if !is_text {
         return Content::Base64(BASE64_STANDARD.encode(bytes));
     }
-    Content::Text(redactor.redact(&encoding::decode(bytes).unwrap_or_else(|| String::from_utf8_lossy(bytes))))
+    Content::Text(redactor.redact(&encoding::decode_lossy(bytes)))
 }

@@ -101,8 +101,7 @@ impl OutputDir {
 
     fn name_of(&self, path: &Path) -> String {
         let parts = path.strip_prefix(&self.path).unwrap_or(path).iter();
-        let decoded =
-            parts.map(|part| encoding::decode(part.as_encoded_bytes()).unwrap_or_else(|| part.to_string_lossy()));
+        let decoded = parts.map(|part| encoding::decode_lossy(part.as_encoded_bytes()));
         decoded.collect::<Vec<_>>().join("/")
     }
 }

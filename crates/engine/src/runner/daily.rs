@@ -42,7 +42,7 @@ fn count(home: &Home, agent_id: &str, now: &Zoned) -> Tally {
     let records = ledger::newest_first(home, agent_id).into_iter().flatten().map_while(Result::ok);
     let mut tally = Tally { day: Some(now.date()), ..Tally::default() };
     for record in records.take_while(|record| ledger::time_of(record).is_none_or(|time| time >= midnight)) {
-        tally.tasks += u32::from(record.get("event").is_some_and(|event| event == "task_pulled"));
+        tally.tasks += u32::from(record.get("event").is_some_and(|event| event == ledger::TASK_PULLED));
         tally.cost_usd += record.get("cost_usd").and_then(|cost| cost.as_f64()).unwrap_or_default();
     }
     tally

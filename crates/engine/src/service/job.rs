@@ -9,7 +9,7 @@ use crate::{Home, Problem, problem};
 
 /// What the runtime itself reads, and a service would not inherit. Agents get theirs from the login shell.
 const CARRIED_OVER: &str = "HTTPS_PROXY https_proxy HTTP_PROXY http_proxy ALL_PROXY all_proxy NO_PROXY no_proxy \
-    SSL_CERT_FILE SSL_CERT_DIR A2A_AGENT_PATH";
+    SSL_CERT_FILE SSL_CERT_DIR A2A_DISCOVERY A2A_REPLY_TIMEOUT";
 
 pub struct Job {
     pub program: String,

@@ -31,6 +31,5 @@ impl Tools for SystemTools {
 }
 
 fn one_line(bytes: &[u8]) -> String {
-    let text = encoding::decode(bytes).unwrap_or_else(|| String::from_utf8_lossy(bytes));
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    encoding::decode_lossy(bytes).split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -43,6 +43,11 @@ pub fn find(text: &[u8], found: &mut Vec<Span>) {
     }
 }
 
+/// Whether a variable of this name surely holds a password or a credential.
+pub fn names_a_secret(name: &str) -> bool {
+    matches!(label_of_key(name), Some(Label::Password | Label::Credential))
+}
+
 /// What a key of a JSON object says about its value.
 pub fn label_of_key(key: &str) -> Option<Label> {
     let key = tail(key.as_bytes(), MAX_NAME_BYTES);

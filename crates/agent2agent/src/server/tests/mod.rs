@@ -39,7 +39,7 @@ impl Host for Agent {
     }
 
     async fn run(&self, request: Request, progress: Progress, cancel: CancellationToken) -> Outcome {
-        let text = request.text();
+        let text = crate::model::text_of(&request.parts, "\n");
         self.requests.lock().push(request);
         let mut files = Vec::new();
         match text.as_str() {

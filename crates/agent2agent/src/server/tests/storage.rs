@@ -38,12 +38,12 @@ async fn a_crash_between_the_answer_and_its_record_loses_nothing() {
     rig.caller.ended(&id).await;
     let name = format!("{}.answer", id["id"].as_str().unwrap());
     fs::copy(rig.folder.path().join(&name), crashed.path().join(name)).unwrap();
-    fs::write(crashed.path().join(".partial-x"), "{").unwrap();
+    fs::write(crashed.path().join(".draft-x"), "{").unwrap();
     fs::write(crashed.path().join("damaged.json"), "{").unwrap();
 
     let rig = Rig::start_in(crashed, Settings::default()).await;
     assert_eq!(answer(&rig.caller.ended(&id).await), "echo: wait");
-    assert!(!rig.folder.path().join(".partial-x").exists());
+    assert!(!rig.folder.path().join(".draft-x").exists());
 }
 
 #[tokio::test]
@@ -72,11 +72,12 @@ async fn when_the_disk_fails_nothing_new_runs_and_a_result_is_kept_until_it_can_
     let rig = Rig::start(Settings::default()).await;
     let id = rig.caller.begin(message("wait")).await;
     fs::remove_dir_all(rig.folder.path()).unwrap();
+    fs::write(rig.folder.path(), "in the folder's place").unwrap();
     assert_eq!(rig.caller.call("SendMessage", message("hi")).await, Err(-32603));
     rig.release();
     assert_eq!((answer(&rig.caller.ended(&id).await), rig.runs()), ("echo: wait", 1));
 
-    fs::create_dir(rig.folder.path()).unwrap();
+    fs::remove_file(rig.folder.path()).unwrap();
     let rig = rig.restart(Settings::default()).await;
     assert_eq!(answer(&rig.caller.ended(&id).await), "echo: wait");
 }

@@ -3,11 +3,11 @@ use std::process::ExitCode;
 use a2a_engine::executor::{self, Installation, Login};
 use a2a_engine::text;
 
-use crate::commands::{Context, Exit, Format};
+use crate::commands::{Exit, Format};
 use crate::output;
 
-pub async fn run(context: &Context, format: &Format) -> Exit {
-    let found = executor::detect(&context.home).await;
+pub async fn run(format: &Format) -> Exit {
+    let found = executor::detect().await;
     if format.json {
         output::json(&found);
     } else {

@@ -24,7 +24,7 @@ pub enum Executor {
 impl Executor {
     pub async fn run(self, context: &Context) -> Exit {
         match self {
-            Self::Detect(format) => detect::run(context, &format).await,
+            Self::Detect(format) => detect::run(&format).await,
             Self::Set(set) => set.run(context).await,
             Self::Show(format) => show::run(context, &format),
             Self::Test(test) => test.run(context).await,

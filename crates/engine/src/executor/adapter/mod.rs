@@ -45,7 +45,7 @@ impl Adapter {
             Ok(body) => wire::read_reply(status, &body),
             Err(BodyError::TooLarge) => Outcome::failed(text!("adapter_reply_too_large", limit = MAX_REPLY_MIB)),
             Err(BodyError::Interrupted(error)) => connection_lost(&error),
-            Err(BodyError::Stalled) => Outcome::failed(text!("run_stopped")),
+            Err(BodyError::Stalled) => unreachable!("the body is read with no time limit"),
         }
     }
 

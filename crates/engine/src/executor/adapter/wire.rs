@@ -1,6 +1,5 @@
 //! What the adapter is sent, and how its reply is read.
 
-use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine as _};
 use reqwest::StatusCode;
 use serde_json::{Value, json};
 
@@ -78,8 +77,7 @@ fn read_write_request((index, request): (usize, Value)) -> Result<OutputFile, Te
     let Value::Object(mut request) = request else { return Err(unusable()) };
     let content = match (take_text(&mut request, "content_text"), take_text(&mut request, "content_base64")) {
         (text, Some(encoded)) if text.as_ref().is_none_or(String::is_empty) => {
-            let standard = encoded.replace(['\r', '\n', '='], "").replace('-', "+").replace('_', "/");
-            FileContent::Bytes(BASE64_STANDARD_NO_PAD.decode(standard).map_err(|_| unusable())?)
+            FileContent::Bytes(agent2agent::decode_base64(&encoded).ok_or_else(unusable)?)
         }
         (text, _) => FileContent::Text(text.ok_or_else(unusable)?),
     };

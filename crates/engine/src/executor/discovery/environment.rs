@@ -112,8 +112,10 @@ pub fn remember_if_secret(name: &str, value: &str) {
     }
 }
 
+/// Wider than the redactor's rule for names in text, since a wrong guess here blanks only one value.
 fn is_secret(name: &str) -> bool {
-    let is_named_so = name.to_ascii_uppercase().split('_').any(|word| SECRET_WORDS.contains(&word));
+    let name = name.to_ascii_uppercase();
+    let is_named_so = a2a_redact::names_a_secret(&name) || name.split('_').any(|word| SECRET_WORDS.contains(&word));
     let is_a_setting = ["_MS", "_URL", "_FILE", "_PATH", "_HELPER"].iter().any(|ending| name.ends_with(ending));
     is_named_so && !is_a_setting
 }
@@ -165,10 +167,12 @@ mod tests {
 
     #[test]
     fn a_secret_is_told_from_a_setting_by_its_name() {
-        for name in ["ANTHROPIC_API_KEY", "github_token", "AWS_SECRET_ACCESS_KEY", "DB_PASSWORD"] {
+        for name in ["ANTHROPIC_API_KEY", "github_token", "AWS_SECRET_ACCESS_KEY", "PGPASSWORD", "MYSQL_PWD"] {
             assert!(is_secret(name), "{name}");
         }
-        for name in ["MAX_THINKING_TOKENS", "PATH", "CLAUDE_CODE_API_KEY_HELPER_TTL_MS", "OAUTH_TOKEN_URL"] {
+        for name in
+            ["MAX_THINKING_TOKENS", "PATH", "CLAUDE_CODE_API_KEY_HELPER_TTL_MS", "OAUTH_TOKEN_URL", "api_key_file"]
+        {
             assert!(!is_secret(name), "{name}");
         }
     }

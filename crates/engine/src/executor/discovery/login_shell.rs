@@ -60,6 +60,24 @@ mod tests {
         assert!(!variables.keys().any(|name| ["TIP", "BYE"].iter().any(|word| name.to_str().unwrap().contains(word))));
     }
 
+    #[tokio::test]
+    async fn a_helper_that_the_shell_starts_lives_on() {
+        let folder = tempfile::tempdir().unwrap();
+        let [go, done] = ["go", "done"].map(|name| folder.path().join(name));
+        let helper = format!("until [ -e {go:?} ]; do /bin/sleep 0.05; done; : > {done:?}");
+        let shell = script(folder.path(), "shell", &format!("({helper}) >/dev/null 2>&1 & eval \"$4\""));
+
+        ask_shell(shell.as_os_str(), &Environment::default()).await.unwrap();
+        std::fs::write(go, "").unwrap();
+
+        let finished = async {
+            while !done.exists() {
+                tokio::time::sleep(Duration::from_millis(20)).await;
+            }
+        };
+        tokio::time::timeout(Duration::from_secs(60), finished).await.expect("the helper was ended");
+    }
+
     #[tokio::test(start_paused = true)]
     async fn a_shell_that_hangs_is_given_up() {
         let folder = tempfile::tempdir().unwrap();

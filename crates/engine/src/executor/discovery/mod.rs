@@ -12,12 +12,12 @@ use futures_util::future::join_all;
 use serde::Serialize;
 use ts_rs::TS;
 
-pub(super) use environment::{Environment, remember_if_secret};
-pub(super) use program::{Program, Search, json_document};
+pub(super) use environment::Environment;
+pub(super) use program::{Program, Search};
 
 use super::Mapping;
 use super::agents::{self, Kind, Need};
-use crate::{Home, Problem};
+use crate::Problem;
 
 /// What is known of one kind of agent on this machine.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
@@ -57,13 +57,13 @@ pub struct AgentRef {
 }
 
 /// Every built-in kind, whether installed or not. OpenClaw takes ten seconds or more to answer.
-pub async fn detect(home: &Home) -> Vec<Installation> {
+pub async fn detect() -> Vec<Installation> {
     let mappings = agents::ALL.iter().map(|kind| Mapping { kind: kind.id.into(), ..Mapping::default() });
-    join_all(mappings.map(async |mapping| inspect(home, &mapping).await)).await.into_iter().flatten().collect()
+    join_all(mappings.map(async |mapping| inspect(&mapping).await)).await.into_iter().flatten().collect()
 }
 
 /// The installation that `mapping` would use. `None` if its kind is not built in.
-pub async fn inspect(_home: &Home, mapping: &Mapping) -> Option<Installation> {
+pub async fn inspect(mapping: &Mapping) -> Option<Installation> {
     let kind = agents::kind(&mapping.kind)?;
     let mut installation = Installation::not_found(kind);
     let Some(program) = search(kind, mapping).await.program() else { return Some(installation) };
@@ -77,8 +77,13 @@ pub async fn inspect(_home: &Home, mapping: &Mapping) -> Option<Installation> {
 }
 
 pub(super) async fn search(kind: &Kind, mapping: &Mapping) -> Search {
-    mapping.env.iter().for_each(|(name, value)| remember_if_secret(name, value));
+    remember_secrets(mapping);
     Search::new(mapping.program.as_deref().unwrap_or(kind.program), Environment::for_agents(&mapping.env).await)
+}
+
+/// Has the redactor remove the values of the mapping's secret variables.
+pub(super) fn remember_secrets(mapping: &Mapping) {
+    mapping.env.iter().for_each(|(name, value)| environment::remember_if_secret(name, value));
 }
 
 /// `A2A_DISCOVERY=path` leaves the login shell and the usual folders out.

@@ -10,7 +10,7 @@ use tokio::process::Command;
 use tokio::time::timeout;
 
 use super::{Environment, folders, is_confined_to_path, shim};
-use crate::executor::driver::last_words;
+use crate::executor::complaint::last_words;
 use crate::executor::process::{Exit, Process, ProcessTree};
 use crate::home::expand_tilde;
 use crate::{Problem, Text, problem};
@@ -117,18 +117,8 @@ impl Program {
 
 impl Reply {
     pub fn json(&self) -> Option<Value> {
-        json_document(&self.stdout)
+        crate::json::document_in(&self.stdout)
     }
-}
-
-/// The JSON object or list that starts a line of `text`, whatever else is printed around it.
-pub fn json_document(text: &str) -> Option<Value> {
-    let starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1));
-    let documents = starts.filter(|at| text[*at..].starts_with(['{', '['])).filter_map(|at| {
-        let mut values = serde_json::Deserializer::from_str(&text[at..]).into_iter::<Value>();
-        values.next()?.ok().map(|value| (values.byte_offset(), value))
-    });
-    documents.max_by_key(|(length, _)| *length).map(|(_, value)| value)
 }
 
 /// A login shell may start helpers, such as ssh-agent, that are the user's and must stay: `ends_all` is false for it.
@@ -150,7 +140,7 @@ pub(super) async fn ask(command: Command, patience: Duration, ends_all: bool) ->
     };
     let is_late = timeout(patience, until_exit).await.is_err();
     if !is_late && !ends_all {
-        process.tree = ProcessTree::new();
+        process.spare_descendants();
     }
     let exit = process.end(keep).await;
     if is_late { Err(io::ErrorKind::TimedOut.into()) } else { Ok(Reply { stdout, exit }) }

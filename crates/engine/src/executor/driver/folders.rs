@@ -55,11 +55,7 @@ fn fresh_folder(parent: &Path, name: &str) -> io::Result<PathBuf> {
             fs::remove_dir(&folder).ok();
             fs::create_dir(&folder).map(|()| folder)
         });
-        // A task that ends just now may take the empty parent away.
-        if !result
-            .as_ref()
-            .is_err_and(|error| matches!(error.kind(), io::ErrorKind::AlreadyExists | io::ErrorKind::NotFound))
-        {
+        if !result.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::AlreadyExists) {
             break;
         }
     }

@@ -15,7 +15,7 @@ use async_trait::async_trait;
 use tokio::sync::Mutex;
 use tokio::time::timeout;
 
-pub use report::{Ending, Report, last_words, tokens};
+pub use report::{Ending, Report, tokens};
 pub use setup::Setup;
 pub use turn::Turn;
 
@@ -114,14 +114,7 @@ impl Driver {
     }
 
     fn owner(&self, job: &Job, workspace: &Path) -> Option<Owner> {
-        job.conversation.clone().map(|conversation| Owner {
-            platform: conversation.platform,
-            agent_id: conversation.agent_id,
-            executor: self.setup.kind.id.into(),
-            reference: self.setup.mapping.reference.clone(),
-            workspace: workspace.to_string_lossy().into_owned(),
-            conversation_id: conversation.id,
-        })
+        Owner::of(job, self.setup.kind.id, self.setup.mapping.reference.clone(), workspace)
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::disk::{self, encoding};
 use crate::executor::agents::{Kind, Need};
-use crate::executor::discovery::remember_if_secret;
+use crate::executor::discovery::remember_secrets;
 use crate::executor::{Access, Mapping};
 use crate::home::expand_tilde;
 use crate::{Home, Problem, problem};
@@ -18,7 +18,7 @@ pub struct Setup {
 
 impl Setup {
     pub(super) fn new(kind: &'static Kind, home: &Home, mapping: &Mapping) -> Result<Self, Problem> {
-        mapping.env.iter().for_each(|(name, value)| remember_if_secret(name, value));
+        remember_secrets(mapping);
         let setup =
             Self { kind, home: home.clone(), mapping: mapping.clone(), access: mapping.access.unwrap_or_default() };
         setup.check_words()?;

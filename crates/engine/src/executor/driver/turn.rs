@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use tokio::process::Command;
-use tokio::time::{Instant, MissedTickBehavior, interval_at, sleep, sleep_until, timeout};
+use tokio::time::{Instant, MissedTickBehavior, interval_at, sleep_until, timeout};
 
 use super::folders::Folders;
 use super::{Ready, Report, Setup};
@@ -18,7 +18,8 @@ use crate::{Problem, disk, text};
 /// How long a program may stay after its last record. With the time that it gets to stop, that is under 30 s.
 pub(super) const LINGER: Duration = Duration::from_secs(20);
 const CLEAN_UP_PATIENCE: Duration = Duration::from_secs(60);
-const CLEAN_UP_AFTER_STOP: Duration = Duration::from_secs(11);
+/// Counted from the stop, so it includes the time that the program takes to end.
+const CLEAN_UP_AFTER_STOP: Duration = Duration::from_secs(12);
 const TICK: Duration = Duration::from_secs(1);
 const NOTE_PROCESSES_EVERY: Duration = Duration::from_secs(3);
 
@@ -75,13 +76,14 @@ impl Turn<'_> {
             () = self.follow(&mut process, &mut *reader, &mut report, &mut stored) => false,
             () = self.run.stop_requested() => !report.is_over,
         };
+        let stopped_at = is_stopped.then(Instant::now);
         let exit = process.end(|line| reader.line(&line, &mut report, self.run)).await;
         reader.finish(&exit, &mut report, self.run);
         self.store_session(&report, &mut stored).await;
         if let Some(session) = report.session.as_ref().filter(|_| report.has_work_elsewhere) {
             let out_of_time = async {
                 timeout(CLEAN_UP_PATIENCE, self.run.stop_requested()).await.ok();
-                sleep(CLEAN_UP_AFTER_STOP).await;
+                sleep_until(stopped_at.unwrap_or_else(Instant::now) + CLEAN_UP_AFTER_STOP).await;
             };
             tokio::select! {
                 () = ready.agent.end_work_elsewhere(self.program, &session.id) => {}

@@ -68,6 +68,12 @@ impl Process {
         Ok(Self { child, stdout, tree, stderr, stderr_reader, _pipes: pipes.map(AbortOnDropHandle::new), group })
     }
 
+    /// What the program has started lives on after [`Self::end`].
+    pub fn spare_descendants(&mut self) {
+        self.tree = ProcessTree::new();
+        std::mem::forget(self.group.take());
+    }
+
     /// Ends all that still runs, and hands over the lines that are still to come.
     pub async fn end(mut self, mut on_line: impl FnMut(String)) -> Exit {
         let status = self.child.try_wait().ok().flatten();

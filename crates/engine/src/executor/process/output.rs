@@ -71,7 +71,7 @@ async fn next_line(pipe: &mut BufReader<impl AsyncRead + Unpin>, longest: usize)
 fn decode(mut line: Vec<u8>) -> String {
     line.pop_if(|last| *last == b'\r');
     String::from_utf8(line).unwrap_or_else(|error| {
-        // Windows programs write their errors in the local code page.
+        // On a Chinese Windows, programs write their errors in GBK.
         let decoded = crate::disk::encoding::decode(error.as_bytes()).filter(|_| cfg!(windows));
         decoded.unwrap_or_else(|| String::from_utf8_lossy(error.as_bytes())).into_owned()
     })

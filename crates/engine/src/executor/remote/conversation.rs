@@ -1,5 +1,7 @@
 //! One context for each conversation, and a recap for when that context cannot go on.
 
+use std::path::Path;
+
 use a2a_redact::{Redacted, Redactor};
 use agent2agent::client::Ticket;
 use jiff::{SignedDuration, Timestamp};
@@ -55,14 +57,7 @@ pub struct Record<'a> {
 
 impl<'a> Record<'a> {
     pub fn of(connection: &'a Connection, job: &Job) -> Self {
-        let owner = job.conversation.clone().map(|conversation| Owner {
-            platform: conversation.platform,
-            agent_id: conversation.agent_id,
-            executor: Mapping::A2A.into(),
-            reference: Some(connection.label.clone()),
-            workspace: String::new(),
-            conversation_id: conversation.id,
-        });
+        let owner = Owner::of(job, Mapping::A2A, Some(connection.label.clone()), Path::new(""));
         Self { connection, owner }
     }
 
@@ -72,6 +67,7 @@ impl<'a> Record<'a> {
     }
 
     /// A record that cannot be written costs the conversation its context, and must not cost the task its answer.
+    /// It blocks on purpose: a fan-out drops its losers at any await, and a late write would undo the next one.
     pub fn store(&self, memory: &Memory) {
         let Some(owner) = self.owner.clone() else { return };
         let context = &memory.context_id;

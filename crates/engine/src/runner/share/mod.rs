@@ -73,6 +73,7 @@ impl Hosting {
             self.close().await;
             // A server fails whatever it finds unfinished, so an answer from the journal must get there first.
             peers_tasks_ended(agent).await;
+            crate::net::prepare_tls();
             let server = Server::start(config, Arc::new(Door::new(agent))).await.map_err(share::explain)?;
             Ok(self.server.insert((server, place)).0.address())
         };

@@ -1,5 +1,6 @@
 //! OpenClaw has no switches for a single run, so its own configuration decides what a task can do. We only read it.
 
+use regex::Regex;
 use serde_json::Value;
 
 use super::query;
@@ -94,17 +95,12 @@ fn patterns(list: &Value) -> impl Iterator<Item = String> {
 
 /// Wildcards match tools, not groups or aliases; only those two have names that a wildcard must miss.
 fn matches(pattern: &str, name: &str) -> bool {
-    let Some((start, rest)) = pattern.split_once('*') else { return pattern == name };
-    let is_a_tool = ALSO_NAMED.iter().any(|(tool, _)| *tool == name);
-    is_a_tool && glob(start, rest, name)
-}
-
-fn glob(start: &str, after_star: &str, name: &str) -> bool {
-    let Some(name) = name.strip_prefix(start) else { return false };
-    match after_star.split_once('*') {
-        Some((next, rest)) => (0..=name.len()).any(|skipped| glob(next, rest, &name[skipped..])),
-        None => name.ends_with(after_star),
+    if !pattern.contains('*') {
+        return pattern == name;
     }
+    let is_a_tool = ALSO_NAMED.iter().any(|(tool, _)| *tool == name);
+    let wildcard = Regex::new(&format!("^{}$", regex::escape(pattern).replace(r"\*", ".*")));
+    is_a_tool && wildcard.is_ok_and(|wildcard| wildcard.is_match(name))
 }
 
 #[cfg(test)]

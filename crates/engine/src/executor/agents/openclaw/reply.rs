@@ -4,7 +4,6 @@ use serde_json::Value;
 
 use super::CONTENTION;
 use crate::executor::agents::Reader;
-use crate::executor::discovery::json_document;
 use crate::executor::driver::{Ending, Report, tokens};
 use crate::executor::process::Exit;
 use crate::executor::{Run, Usage};
@@ -32,7 +31,7 @@ impl Reader for Reply {
         if !line.ends_with('}') || line.starts_with(' ') {
             return;
         }
-        let Some(document) = json_document(&without_lone_surrogates(&self.output)) else { return };
+        let Some(document) = json::document_in(&without_lone_surrogates(&self.output)) else { return };
         self.output.clear();
         let result = document.get("result").unwrap_or(&document);
         if document["ok"] != false && result.get("payloads").is_none() && document.get("status").is_none() {

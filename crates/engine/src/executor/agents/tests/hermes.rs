@@ -91,6 +91,6 @@ async fn profiles_are_listed_and_one_is_noticed_when_it_is_made() {
 
     agent.write(".hermes/profiles/geo/SOUL.md", "");
     assert_eq!(executor.check().await, Ok(()));
-    let refs = inspect(&agent.home, &agent.mapping).await.unwrap().refs;
+    let refs = inspect(&agent.mapping).await.unwrap().refs;
     assert_eq!(refs.iter().map(|found| found.name.as_str()).collect::<Vec<_>>(), ["default", "geo"]);
 }

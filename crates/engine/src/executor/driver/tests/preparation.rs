@@ -83,10 +83,10 @@ async fn a_missing_login_is_asked_about_ever_more_rarely_yet_noticed_at_once() {
 async fn a_custom_provider_needs_no_login() {
     let mut agent = claude(OK);
     agent.write("status", r#"{"loggedIn": false, "apiProvider": "firstParty"}"#);
-    assert_eq!(inspect(&agent.home, &agent.mapping).await.unwrap().login, Login::LoggedOut);
+    assert_eq!(inspect(&agent.mapping).await.unwrap().login, Login::LoggedOut);
 
     agent.mapping.env.insert("ANTHROPIC_BASE_URL".into(), "https://models.example".into());
-    let found = inspect(&agent.home, &agent.mapping).await.unwrap();
+    let found = inspect(&agent.mapping).await.unwrap();
     assert_eq!((found.login, found.version.as_deref()), (Login::Unknown, Some("1.2.3")));
     assert_eq!(agent.executor().check().await, Ok(()));
 }

@@ -42,7 +42,7 @@ fn patiently(change: impl Fn() -> io::Result<()>) -> io::Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::disk::{entries, write_atomically};
+    use crate::{entries, write_atomically};
 
     #[test]
     fn a_file_that_cannot_be_replaced_leaves_no_draft() {
