@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use a2a_tests::{Sandbox, TestAdapter, eventually_async, within};
-use reqwest::{Client, RequestBuilder};
+use a2a_tests::{Sandbox, TestAdapter, eventually_async, http, within};
+use reqwest::RequestBuilder;
 use serde_json::{Value, json};
 use tokio::sync::Semaphore;
 
@@ -60,10 +60,6 @@ impl Caller {
         within("the end of the task", subscription.text()).await.unwrap();
         self.task(id).await
     }
-}
-
-pub fn http() -> Client {
-    Client::builder().no_proxy().build().unwrap()
 }
 
 pub fn message(text: &str) -> Value {

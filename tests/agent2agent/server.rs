@@ -1,8 +1,8 @@
-use a2a_tests::{Sandbox, TestAdapter, within};
+use a2a_tests::{Sandbox, TestAdapter, http, within};
 use serde_json::{Value, json};
 
 use crate::caller::{
-    COMPLETED, Caller, REJECTED, answer, gated_adapter, http, message, message_in, reason, state, status_at,
+    COMPLETED, Caller, REJECTED, answer, gated_adapter, message, message_in, reason, state, status_at,
 };
 
 #[tokio::test]

@@ -152,11 +152,7 @@ impl Scene {
     /// A profile as the official runtime writes it, with a token that the platform accepts.
     pub async fn official_profile(&self) -> Value {
         let (code, api_base) = (self.platform.issue_code(AGENT), self.platform.api_base());
-        let attach = reqwest::Client::builder()
-            .no_proxy()
-            .build()
-            .unwrap()
-            .post(format!("{api_base}/agent-runtimes/runtime/attach-via-pairing"));
+        let attach = a2a_tests::http().post(format!("{api_base}/agent-runtimes/runtime/attach-via-pairing"));
         attach.json(&json!({"pairing_token": code, "device_name": "d", "agent_name": "a"})).send().await.unwrap();
         json!({
             "agent_id": AGENT, "runtime_id": self.platform.runtime_id(AGENT), "api_base": api_base, "runtime_token": self.token(),

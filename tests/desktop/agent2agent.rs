@@ -69,7 +69,7 @@ async fn settings_share_the_agent_show_a_peers_token_once_and_end_the_sharing() 
     let (url, token) = (url.as_str().expect("an address"), token.as_str().expect("a token"));
     let message = json!({"message": {"parts": [{"text": "hello"}]}});
     let request = json!({"jsonrpc": "2.0", "id": 1, "method": "SendMessage", "params": message});
-    let http = reqwest::Client::builder().no_proxy().build().expect("an HTTP client");
+    let http = a2a_tests::http();
     let send = async |token: &str| http.post(url).bearer_auth(token).json(&request).send().await;
     eventually_async("the lock", async || send("wrong").await.is_ok_and(|reply| reply.status() == 401)).await;
     let reply: Value = send(token).await.expect("a reply").json().await.expect("JSON");

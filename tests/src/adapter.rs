@@ -93,7 +93,7 @@ mod tests {
 
     #[tokio::test]
     async fn an_adapter_comes_up_late_on_a_reserved_port_and_follows_its_script() {
-        let http = reqwest::Client::builder().no_proxy().build().unwrap();
+        let http = crate::http();
         let reserved = ReservedPort::new();
         let url = reserved.url();
         assert!(http.post(&url).send().await.unwrap_err().is_connect());

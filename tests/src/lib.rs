@@ -4,6 +4,7 @@
 
 mod adapter;
 pub mod agents;
+mod http;
 #[cfg(target_os = "linux")]
 mod keyring;
 mod output;
@@ -21,6 +22,7 @@ mod tls;
 mod waiting;
 
 pub use adapter::TestAdapter;
+pub use http::http;
 #[cfg(target_os = "linux")]
 pub use keyring::Keyring;
 pub use output::Output;

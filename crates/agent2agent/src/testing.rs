@@ -14,6 +14,9 @@ use crate::model::Part;
 const PATIENCE: Duration = Duration::from_secs(120);
 
 pub fn http() -> reqwest::Client {
+    #[cfg(target_os = "linux")]
+    #[expect(deprecated, reason = "it is the provider that the engine uses")]
+    rustls::crypto::ring::default_provider().install_default().ok();
     let builder = reqwest::Client::builder().no_proxy().pool_max_idle_per_host(0);
     builder.redirect(reqwest::redirect::Policy::none()).build().unwrap()
 }

@@ -31,7 +31,7 @@ impl Window {
         let port = ReservedPort::new().release();
         let mut command = desktop.sandbox.desktop_command("WebKitWebDriver");
         let driver = Running::start(command.arg(format!("--port={port}")).env("TAURI_WEBVIEW_AUTOMATION", "true"));
-        let http = reqwest::Client::builder().no_proxy().pool_max_idle_per_host(0).build().expect("an HTTP client");
+        let http = a2a_tests::http();
         let base = format!("http://127.0.0.1:{port}");
         eventually_async("WebDriver", async || http.get(format!("{base}/status")).send().await.is_ok()).await;
 

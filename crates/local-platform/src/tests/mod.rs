@@ -72,6 +72,9 @@ impl Runtime {
 }
 
 fn client() -> reqwest::Client {
+    #[cfg(target_os = "linux")]
+    #[expect(deprecated, reason = "it is the provider that the engine uses")]
+    rustls::crypto::ring::default_provider().install_default().ok();
     reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none()).build().unwrap()
 }
 
