@@ -24,12 +24,10 @@ pub fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
     replace(path, draft_beside(path, content)?)
 }
 
-/// Writes a file that must not exist yet. The returned work makes it survive a power cut, and may block.
-pub fn write_new(path: &Path, content: &[u8]) -> io::Result<impl FnOnce() -> io::Result<()> + use<>> {
-    let folder = folder_of(path).to_owned();
-    let mut file = in_folder(&folder, || private_file().write(true).create_new(true).open(path))?;
-    file.write_all(content).inspect_err(|_| drop(fs::remove_file(path)))?;
-    Ok(move || file.sync_all().and_then(|()| sync_folder(&folder)))
+/// Writes a file that must not exist yet. It survives a kill at once, but not yet a power cut.
+pub fn write_new(path: &Path, content: &[u8]) -> io::Result<()> {
+    let mut file = in_folder(folder_of(path), || private_file().write(true).create_new(true).open(path))?;
+    file.write_all(content).inspect_err(|_| drop(fs::remove_file(path)))
 }
 
 /// Whether this is what a crash in the middle of a write leaves behind.

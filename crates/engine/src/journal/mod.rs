@@ -67,11 +67,11 @@ impl Journal {
     }
 
     /// The first write of a task that has just been claimed. It needs no draft and waits for no other thread, so a
-    /// kill can lose the task only in the instant before.
+    /// kill can lose the task only in the instant before. It is not synced: the caller goes straight on to a `save`.
     pub async fn add(&self, entry: &Entry) -> Result<(), Problem> {
         let written = serde_json::to_vec(entry).map_err(io::Error::from);
         match written.and_then(|content| disk::write_new(&self.path(&entry.task.id), &content)) {
-            Ok(sync) => disk::blocking(sync).await.map_err(|error| self.unwritable(&error)),
+            Ok(()) => Ok(()),
             Err(_) => self.save(entry).await,
         }
     }

@@ -117,6 +117,10 @@ impl Report {
         self.fail(reason);
     }
 
+    pub fn is_only_an_answer(&self) -> bool {
+        self.failure.is_none() && self.files.is_empty() && self.output_dir.is_none()
+    }
+
     pub fn has_unsorted_output(&self) -> bool {
         self.output_dir.as_ref().is_some_and(|folder| !folder.is_sorted())
     }

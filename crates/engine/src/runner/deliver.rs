@@ -31,17 +31,34 @@ struct Delivery<'a> {
     task: Task,
     entry: &'a mut Entry,
     is_saved: bool,
+    is_marked_ahead: bool,
     failures: u32,
     unreadable_replies: u32,
     /// The platform would not even take the failure, so the task may still be open there.
     is_left_open: bool,
 }
 
+/// Where the completion is sent next, the report's first write also says that it may have been delivered, which saves a
+/// second one. Returns whether that is so.
+pub fn mark_ahead(agent: &Agent, entry: &mut Entry) -> bool {
+    let Stage::Finished(report) = &mut entry.stage else { return false };
+    let is_next = report.is_only_an_answer() && entry.task.caller.is_none() && agent.state.borrow().client.is_some();
+    is_next && !std::mem::replace(&mut report.maybe_delivered, true)
+}
+
 /// Returns the platform's retry of the task, if one came before the delivery had ended.
-pub async fn deliver(agent: &Agent, entry: &mut Entry, is_saved: bool) -> Option<Task> {
+pub async fn deliver(agent: &Agent, entry: &mut Entry, is_saved: bool, is_marked_ahead: bool) -> Option<Task> {
     let task = entry.task.clone();
-    let mut delivery =
-        Delivery { agent, task, entry, is_saved, failures: 0, unreadable_replies: 0, is_left_open: false };
+    let mut delivery = Delivery {
+        agent,
+        task,
+        entry,
+        is_saved,
+        is_marked_ahead,
+        failures: 0,
+        unreadable_replies: 0,
+        is_left_open: false,
+    };
     if delivery.task.caller.is_some() {
         let tell_peer = share::hand_over(agent, &delivery.task.id.clone(), delivery.report()).await;
         delivery.conclude().await;
@@ -115,10 +132,11 @@ impl Delivery<'_> {
     }
 
     async fn complete(&mut self, client: &Arc<Client>) -> Step {
-        let was_maybe_delivered = std::mem::replace(&mut self.report().maybe_delivered, true);
-        if !was_maybe_delivered {
+        let was_marked = std::mem::replace(&mut self.report().maybe_delivered, true);
+        if !was_marked {
             self.save().await;
         }
+        let was_maybe_delivered = was_marked && !std::mem::take(&mut self.is_marked_ahead);
         let task_id = self.task.id.clone();
         let sent = match self.report().completion() {
             Some(completion) => client.complete(&task_id, &completion).await,

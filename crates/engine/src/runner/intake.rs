@@ -143,11 +143,12 @@ async fn carry_through(agent: &Arc<Agent>, entry: &mut Entry, ticket: Option<Tic
         }
         _ => abandon(agent, entry, text!("task_interrupted")).await,
     }
+    let is_marked_ahead = deliver::mark_ahead(agent, entry);
     let is_saved = secure(agent, entry).await;
     drop(ticket);
     agent.state.send_modify(|state| state.last_task_at = Some(Instant::now()));
     agent.change_task(&entry.task.id, |task| task.delivering = true);
-    if let Some(retry) = deliver::deliver(agent, entry, is_saved).await {
+    if let Some(retry) = deliver::deliver(agent, entry, is_saved, is_marked_ahead).await {
         take_in(agent, Entry::new(retry), None).await;
     }
 }

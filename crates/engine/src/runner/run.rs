@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use jiff::Timestamp;
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep};
@@ -29,12 +30,19 @@ pub async fn run(agent: &Arc<Agent>, entry: &mut Entry, ticket: &Ticket) -> Opti
     if entry.stage != Stage::Received {
         return resume(agent, entry, &cancel).await;
     }
+    let its_turn = async || {
+        ticket.turn().await;
+        agent.rested().await;
+    };
+    // One that starts at once is synced as started.
+    if its_turn().now_or_never().is_none() {
+        agent.save(entry).await;
+    }
     let mut naps = agent.naps();
     let mut held_since: Option<Instant> = None;
     loop {
         let turn = async {
-            ticket.turn().await;
-            agent.rested().await;
+            its_turn().await;
             if held_since.is_some() {
                 naps.take(agent.settings().pull_idle_seconds.get()).await;
             }
