@@ -11,7 +11,7 @@ use a2a_tests::{Keyring, Running, Sandbox, built_program};
 async fn systemd_reads_awkward_paths_in_the_unit_as_they_were_meant() {
     let (sandbox, platform) = (with_tools("", "echo Linger=yes").await, LocalPlatform::start().await.unwrap());
     let (folder, home) = (sandbox.root().join("R&D 100%h $HOME 程序"), sandbox.root().join(r#"数据 %h "a" \ $HOME"#));
-    let sandbox = sandbox.env("A2A_HOME", &home);
+    let sandbox = sandbox.env("A2A_HOME", &home).env("A2A_DISCOVERY", "");
     sandbox.pair(&platform, "ag_1").await;
     fs::create_dir(&folder).unwrap();
     Running::start(sandbox.command("cp").arg(built_program("a2a-runtime")).arg(&folder)).wait().await.ok();
