@@ -35,7 +35,11 @@ async fn hidden_the_tray_shows_each_state_with_no_webview_until_it_is_clicked() 
     eventually_async("a webview", async || children(&desktop, &app, "WebKitWeb").await > 0).await;
     desktop.screen.close_window().await;
     desktop.screen.wait_for_windows(0).await;
-    eventually_async("the page's end", async || children(&desktop, &app, "WebKitWeb").await == 0).await;
+    eventually_async("WebKit's end", async || children(&desktop, &app, "WebKit").await == 0).await;
+    panel.click_icon().await;
+    eventually_async("WebKit's return", async || children(&desktop, &app, "WebKit").await == 2).await;
+    desktop.screen.close_window().await;
+    desktop.screen.wait_for_windows(0).await;
 
     panel.choose("Quit").await;
     desktop.screen.wait_for_windows(1).await;

@@ -9,6 +9,8 @@ mod signals;
 #[cfg(target_os = "linux")]
 mod tray_host;
 mod tray_icon;
+#[cfg(target_os = "linux")]
+mod webkit;
 mod window;
 
 use std::sync::Arc;

@@ -8,13 +8,14 @@ use crate::PRODUCT;
 
 const LABEL: &str = "main";
 
+static OPENING: Mutex<()> = Mutex::new(());
+
 pub fn get(app: &AppHandle) -> Option<WebviewWindow> {
     app.get_webview_window(LABEL)
 }
 
 /// Must not run on the main thread, where creating a webview deadlocks on Windows.
 pub fn open(app: &AppHandle) -> tauri::Result<()> {
-    static OPENING: Mutex<()> = Mutex::new(());
     let _alone = OPENING.lock();
     let window = match get(app) {
         Some(window) => window,
@@ -41,11 +42,28 @@ pub fn on_event(window: &Window, event: &WindowEvent) {
             api.prevent_close();
             window.minimize().ok();
         }
-        WindowEvent::Destroyed => controller.window_closed(),
+        WindowEvent::Destroyed => {
+            controller.window_closed();
+            #[cfg(target_os = "linux")]
+            give_memory_back(window.app_handle().clone());
+        }
         // The user may be back from the system's own autostart settings.
         WindowEvent::Focused(true) => drop(controller.redraw()),
         _ => {}
     }
+}
+
+#[cfg(target_os = "linux")]
+fn give_memory_back(app: AppHandle) {
+    /// A page that is still ending would start the process again.
+    const PAGE_ENDS_WITHIN: std::time::Duration = std::time::Duration::from_secs(3);
+    std::thread::spawn(move || {
+        std::thread::sleep(PAGE_ENDS_WITHIN);
+        let _alone = OPENING.lock();
+        if get(&app).is_none() {
+            super::webkit::end_network_process();
+        }
+    });
 }
 
 fn is_our_page(url: &Url) -> bool {
