@@ -95,7 +95,7 @@ async fn what_a_real_agent_writes_and_says_is_redacted_too() {
     let workspace = scene.sandbox.workspace();
     scene.run(&format!("executor set claude_cli --cwd {}", workspace.display())).await.ok();
     let (secrets, passage) = planted(&scene.token());
-    // Claude Code unescapes control codes in a prompt, which would break the script's JSON.
+    // Control codes are left to the test above: the script does not reach the model intact with them.
     let passage = passage.split('\0').next().unwrap();
     let write = |name| json!({"file_path": workspace.join(".a2a-out/t1").join(name), "content": passage});
     let script = format!(
