@@ -62,6 +62,7 @@ async fn processes_that_write_at_once_lose_nothing() {
         writer.wait().await.ok();
     }
     assert_eq!(scene.run("profiles list --json").await.ok().json().as_array().unwrap().len(), 8);
+    scene.run("profiles add-local desk").await.ok().says("--agent-id desk");
 }
 
 #[tokio::test]

@@ -70,6 +70,7 @@ no_profiles = There are no profiles yet. To add one: a2a-runtime pair CODE
 now_active = { $key } is now the active profile.
 now_removed = Removed { $key }. Its history stays.
 now_added = Added { $key }.
+added_but_not_active = It is not the active profile: give commands --agent-id { $id } to act on it.
 token_now = The token of { $agent } is now { $store }.
 
 executor_saved = The tasks of { $agent } now run on { $kind }.

@@ -68,6 +68,7 @@ no_profiles = 还没有连接档案。添加请运行：a2a-runtime pair 配对�
 now_active = 已将 { $key } 设为默认档案。
 now_removed = 已移除 { $key }，历史记录仍然保留。
 now_added = 已添加 { $key }。
+added_but_not_active = 它不是默认档案，操作它时请在命令后加上 --agent-id { $id }。
 token_now = { $agent } 的令牌现已{ $store }。
 
 executor_saved = { $agent } 的任务今后由 { $kind } 执行。

@@ -45,7 +45,13 @@ impl Profiles {
                 profile::remove(home, &profile.key, force).await?.iter().for_each(output::warn);
                 output::say(text!("now_removed", key = profile.key));
             }
-            Self::AddLocal { name } => output::say(text!("now_added", key = profile::add_local(home, &name)?.key)),
+            Self::AddLocal { name } => {
+                let added = profile::add_local(home, &name)?;
+                output::say(text!("now_added", key = added.key));
+                if profile::Profiles::load(home)?.active.as_ref() != Some(&added.key) {
+                    output::note(text!("added_but_not_active", id = added.agent_id));
+                }
+            }
         }
         Ok(ExitCode::SUCCESS)
     }
