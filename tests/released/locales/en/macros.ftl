@@ -1,0 +1,2 @@
+greeting = Hello, { $name }
+    .next = Wait { $time }.
