@@ -13,9 +13,9 @@ use tauri::State;
 use tauri::ipc::Invoke;
 
 use crate::controller::{
-    Controller, Diagnosis, Enforcement, ExecutorForm, Flaw, HistoryFilter, PairForm, Paired, Pick, Place, Result, Site,
-    Tasks, Trail,
+    Controller, Diagnosis, Enforcement, Flaw, HistoryFilter, PairForm, Paired, Pick, Place, Result, Tasks, Trail,
 };
+use crate::forms::{ExecutorForm, Site};
 use crate::remedy::Step;
 
 /// One list gives the Tauri commands, their handler, and their TypeScript signatures.

@@ -7,6 +7,8 @@ mod bindings;
 mod commands;
 mod controller;
 mod desktop;
+mod forms;
+mod names;
 mod notices;
 mod remedy;
 mod tray;
@@ -17,9 +19,7 @@ use a2a_engine::logging::Logging;
 use a2a_engine::{Home, Settings, catalog};
 use clap::Parser;
 
-const PROGRAM: &str = "a2a-tray";
-const PRODUCT: &str = "A2A Runtime";
-const HIDDEN: &str = "--hidden";
+use crate::names::PROGRAM;
 
 static CATALOG: Catalog = catalog!["tray"];
 

@@ -5,7 +5,7 @@ use a2a_engine::{Language, Problem, Settings, Text};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::controller::{DemoView, ExecutorForm, Site};
+use crate::forms::{ExecutorForm, Site};
 use crate::remedy::Remedies;
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -33,6 +33,27 @@ pub struct AgentView {
     pub site: Option<Site>,
     pub executor: Option<ExecutorForm>,
     pub remedies: Remedies,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct DemoView {
+    pub agent: String,
+    pub echo: ExecutorForm,
+    pub last_task: Option<DemoTask>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct DemoTask {
+    pub prompt: String,
+    /// What the local platform was given, once the task has ended.
+    pub reply: Option<Reply>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Reply {
+    pub failure: Option<String>,
+    pub answer: String,
+    pub files: Vec<String>,
 }
 
 /// A screen that the tray or a notification can open. `agent` is a profile's key.

@@ -5,6 +5,7 @@
 
 mod accounts;
 mod api;
+mod artifact;
 mod completion;
 mod echo;
 mod fault;
@@ -18,10 +19,11 @@ mod task;
 #[cfg(test)]
 mod tests;
 
+pub use artifact::StoredArtifact;
 pub use completion::CompletionForm;
 pub use echo::EchoAdapter;
 pub use fault::Fault;
 pub use platform::LocalPlatform;
 pub use route::{RecordedRequest, Route};
 pub use server::LoopbackServer;
-pub use task::{NewTask, StoredArtifact, TaskRecord, TaskState};
+pub use task::{NewTask, TaskRecord, TaskState};

@@ -3,9 +3,8 @@ use serde_json::{Map, Value, json};
 use uuid::Uuid;
 
 use crate::CompletionForm;
+use crate::artifact::{StoredArtifact, check_write_request};
 use crate::refusal::{Refusal, required_text};
-
-const ARTIFACT_TYPES: [&str; 5] = ["report", "dataset", "evidence", "media", "other"];
 
 /// A task to put in an agent's queue.
 #[derive(Clone, Debug)]
@@ -60,13 +59,6 @@ impl TaskState {
     pub fn has_ended(self) -> bool {
         !matches!(self, Self::Queued | Self::Running)
     }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct StoredArtifact {
-    pub id: String,
-    /// The write request, contents included.
-    pub request: Value,
 }
 
 /// All that the platform knows of a task.
@@ -142,18 +134,4 @@ impl TaskRecord {
         let completion = self.completion.as_ref()?;
         completion.get(key).or_else(|| completion["output"].get(key))
     }
-}
-
-fn check_write_request(request: &Value) -> Result<(), Refusal> {
-    required_text(request, "filename")?;
-    if !ARTIFACT_TYPES.contains(&required_text(request, "artifact_type")?) {
-        return Err(Refusal::bad_request(format!("artifact_type must be one of {}", ARTIFACT_TYPES.join(", "))));
-    }
-    if request.get("artifact_id").is_some() {
-        return Err(Refusal::bad_request("artifact_id is made by the platform"));
-    }
-    if request["content_text"].is_string() == request["content_base64"].is_string() {
-        return Err(Refusal::bad_request("An artifact needs either content_text or content_base64"));
-    }
-    Ok(())
 }

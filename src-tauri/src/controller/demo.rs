@@ -4,44 +4,17 @@ use std::sync::Arc;
 
 use a2a_engine::demo::Demo;
 use a2a_engine::{Engine, problem};
-use serde::Serialize;
 use tokio_util::task::AbortOnDropHandle;
-use ts_rs::TS;
 
-use super::{Controller, ExecutorForm, Result};
-use crate::PROGRAM;
-
-pub struct Session {
-    demo: Arc<Demo>,
-    pub view: DemoView,
-    _redrawing: AbortOnDropHandle<()>,
-    awaiting: Option<AbortOnDropHandle<()>>,
-}
-
-#[derive(Clone, Debug, Serialize, TS)]
-pub struct DemoView {
-    pub agent: String,
-    pub echo: ExecutorForm,
-    pub last_task: Option<DemoTask>,
-}
-
-#[derive(Clone, Debug, Serialize, TS)]
-pub struct DemoTask {
-    pub prompt: String,
-    /// What the local platform was given, once the task has ended.
-    pub reply: Option<Reply>,
-}
-
-#[derive(Clone, Debug, Serialize, TS)]
-pub struct Reply {
-    pub failure: Option<String>,
-    pub answer: String,
-    pub files: Vec<String>,
-}
+use super::state::DemoSession;
+use super::{Controller, Result};
+use crate::forms::ExecutorForm;
+use crate::names::PROGRAM;
+use crate::view::{DemoTask, DemoView, Reply};
 
 impl Controller {
     pub async fn start_demo(self: &Arc<Self>) -> Result {
-        let _alone = self.trying.lock().await;
+        let _alone = self.trial_lock.lock().await;
         if self.demo_engine().is_some() {
             return Ok(());
         }
@@ -54,7 +27,7 @@ impl Controller {
         });
         let view =
             DemoView { agent: demo.profile.key.clone(), echo: ExecutorForm::of(demo.echo_mapping()), last_task: None };
-        let session = Session { demo, view, _redrawing: AbortOnDropHandle::new(redrawing), awaiting: None };
+        let session = DemoSession { demo, view, _redrawing: AbortOnDropHandle::new(redrawing), awaiting: None };
         self.change(|state| state.demo = Some(session));
         Ok(())
     }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::{Controller, Result};
-use crate::PROGRAM;
+use crate::names::PROGRAM;
 use crate::remedy::{Remedies, Remedy};
 
 #[derive(Serialize, TS)]

@@ -4,25 +4,12 @@ use a2a_engine::executor::{self, Access, Installation, Mapping};
 use a2a_engine::token::TokenStore;
 use a2a_engine::trial::{self, Trial};
 use a2a_engine::{Engine, Home, Problem, Text, problem, profile};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use tokio_util::sync::CancellationToken;
 use ts_rs::TS;
 
 use super::{Controller, Result};
-
-/// A mapping whose `env` is empty: its values may be keys, so the window sees only their names.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
-pub struct ExecutorForm {
-    pub mapping: Mapping,
-    pub env: Vec<Variable>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
-pub struct Variable {
-    pub name: String,
-    /// `None` stands for the value that is stored under this name.
-    pub value: Option<String>,
-}
+use crate::forms::{ExecutorForm, Variable};
 
 #[derive(Debug, Serialize, TS)]
 pub struct Flaw {
@@ -51,7 +38,7 @@ impl Controller {
     pub fn check_executor(&self, agent: String, form: ExecutorForm) -> Result<Option<Flaw>> {
         let (engine, mapping) = self.fill_in(&agent, form)?;
         let problem = executor::build(engine.home(), &mapping).err();
-        Ok(problem.map(|problem| Flaw { field: culprit(engine.home(), &mapping, &problem), problem }))
+        Ok(problem.map(|problem| Flaw { field: field_at_fault(engine.home(), &mapping, &problem), problem }))
     }
 
     /// A remote agent's token goes in a file only where the user chose that for the runtime's own.
@@ -68,7 +55,7 @@ impl Controller {
         let (engine, mapping) = self.fill_in(&agent, form)?;
         let stop = CancellationToken::new();
         std::mem::replace(&mut self.state().stop_test, stop.clone()).cancel();
-        let _alone = self.trying.lock().await;
+        let _alone = self.trial_lock.lock().await;
         let show = |step: &Text| self.change(|state| state.test_step = Some(step.clone()));
         let trial = trial::run(engine.home(), &mapping, Some(&prompt), show, stop.cancelled()).await;
         self.change(|state| state.test_step = None);
@@ -92,15 +79,8 @@ impl Controller {
     }
 }
 
-impl ExecutorForm {
-    pub(super) fn of(mut mapping: Mapping) -> Self {
-        let names = std::mem::take(&mut mapping.env).into_keys();
-        Self { env: names.map(|name| Variable { name, value: None }).collect(), mapping }
-    }
-}
-
 /// The field without which the problem would not arise. Folders come last, because other paths depend on them.
-fn culprit(home: &Home, mapping: &Mapping, problem: &Problem) -> Option<String> {
+fn field_at_fault(home: &Home, mapping: &Mapping, problem: &Problem) -> Option<String> {
     let serde_json::Value::Object(fields) = serde_json::json!(mapping) else { return None };
     let causes_it = |name: &&String| {
         let mut others = fields.clone();

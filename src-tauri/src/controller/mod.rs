@@ -11,31 +11,30 @@ mod history;
 mod pairing;
 mod quit;
 mod shell;
+mod state;
 #[cfg(test)]
 mod tests;
 mod watch;
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use a2a_engine::history::DayCounter;
 use a2a_engine::profile::{Profile, Profiles};
-use a2a_engine::{Engine, Home, Problem, Scope, Settings, Text, problem};
+use a2a_engine::{Engine, Home, Problem, Scope, Settings, problem};
 use parking_lot::{Mutex, MutexGuard};
 use serde_json::Value;
 use tokio::sync::{Notify, OnceCell};
-use tokio_util::sync::CancellationToken;
 
 pub use agents::Place;
-pub use demo::DemoView;
 pub use diagnostics::Diagnosis;
-pub use executor::{Enforcement, ExecutorForm, Flaw};
+pub use executor::{Enforcement, Flaw};
 pub use history::{HistoryFilter, Tasks, Trail};
-pub use pairing::{PairForm, Paired, Site};
+pub use pairing::{PairForm, Paired};
 pub use shell::{Pick, Question, Shell};
 
-use crate::PROGRAM;
+use self::state::State;
+use crate::names::PROGRAM;
 use crate::tray::Action;
 use crate::view::Destination;
 
@@ -48,21 +47,8 @@ pub struct Controller {
     day_counter: Mutex<DayCounter>,
     stale: Notify,
     /// Held while an executor is tested, and while the demo starts.
-    trying: tokio::sync::Mutex<()>,
+    trial_lock: tokio::sync::Mutex<()>,
     shut_down: OnceCell<()>,
-}
-
-#[derive(Default)]
-struct State {
-    destination: Option<Destination>,
-    demo: Option<demo::Session>,
-    test_step: Option<Text>,
-    stop_test: CancellationToken,
-    /// Profile and id of tasks that the user has cancelled, and so need not hear of.
-    cancelled: HashSet<(String, String)>,
-    lacks_tray: bool,
-    asking_to_quit: bool,
-    quitting: bool,
 }
 
 impl Controller {
@@ -74,7 +60,7 @@ impl Controller {
             state: Mutex::default(),
             day_counter: Mutex::default(),
             stale: Notify::new(),
-            trying: tokio::sync::Mutex::default(),
+            trial_lock: tokio::sync::Mutex::default(),
             shut_down: OnceCell::new(),
         });
         tokio::spawn(controller.clone().watch(controller.engine.events()));

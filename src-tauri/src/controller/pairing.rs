@@ -1,12 +1,12 @@
 use a2a_engine::Problem;
 use a2a_engine::pairing::{self, Pasted, Request};
-use a2a_engine::platform::ApiBase;
 use a2a_engine::profile::ExecutorOrigin;
 use a2a_engine::token::TokenStore;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{Controller, Result};
+use crate::forms::Site;
 
 #[derive(Deserialize, TS)]
 pub struct PairForm {
@@ -15,21 +15,6 @@ pub struct PairForm {
     pub name: String,
     pub token_in_file: bool,
     pub allow_http: bool,
-}
-
-/// Which platform. The address counts only in the custom environment.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
-pub struct Site {
-    pub environment: Environment,
-    pub address: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum Environment {
-    Production,
-    Development,
-    Custom,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -64,23 +49,5 @@ impl Controller {
         self.reload(&self.engine);
         let needs_executor = profile.executor_origin() == ExecutorOrigin::Pending;
         Ok(Paired { agent: profile.key, replaced, needs_executor, warnings })
-    }
-}
-
-impl Site {
-    pub(super) fn at(api_base: &str) -> Self {
-        match api_base {
-            ApiBase::PRODUCTION => Self { environment: Environment::Production, address: String::new() },
-            ApiBase::DEVELOPMENT => Self { environment: Environment::Development, address: String::new() },
-            address => Self { environment: Environment::Custom, address: address.into() },
-        }
-    }
-
-    fn api_base(&self) -> Result<ApiBase> {
-        ApiBase::parse(match self.environment {
-            Environment::Production => ApiBase::PRODUCTION,
-            Environment::Development => ApiBase::DEVELOPMENT,
-            Environment::Custom => &self.address,
-        })
     }
 }

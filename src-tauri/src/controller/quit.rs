@@ -34,11 +34,11 @@ impl Controller {
                 state.quitting = true;
                 state.stop_test.cancel();
             });
-            let stop_trying = async {
-                let _ended = self.trying.lock().await;
+            let stop_trial_and_demo = async {
+                let _ended = self.trial_lock.lock().await;
                 self.stop_demo().await.ok();
             };
-            tokio::join!(self.engine.shutdown(), stop_trying);
+            tokio::join!(self.engine.shutdown(), stop_trial_and_demo);
         };
         self.shut_down.get_or_init(stop_everything).await;
     }

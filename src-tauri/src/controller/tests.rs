@@ -9,9 +9,9 @@ use axum::routing::post;
 use serde_json::json;
 use tempfile::TempDir;
 
-use super::executor::Variable;
 use super::fake::FakeShell;
 use super::*;
+use crate::forms::{ExecutorForm, Site, Variable};
 use crate::remedy::{Remedy, Step};
 use crate::tray::Icon;
 use crate::view::View;

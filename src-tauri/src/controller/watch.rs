@@ -9,7 +9,8 @@ use a2a_engine::{Engine, Event, Language};
 use tokio::sync::broadcast;
 use tokio::time::{Instant, sleep, sleep_until};
 
-use super::{Controller, ExecutorForm, Site};
+use super::Controller;
+use crate::forms::{ExecutorForm, Site};
 use crate::notices::Policy;
 use crate::remedy::Remedy;
 use crate::tray::Tray;
@@ -41,14 +42,14 @@ impl Controller {
                 }
             });
             loop {
-                let next_look = policy.next_look();
-                let look = next_look.map_or_else(|| sleep(Duration::MAX), sleep_until);
+                let next_check = policy.next_check();
+                let look = next_check.map_or_else(|| sleep(Duration::MAX), sleep_until);
                 tokio::select! {
                     () = &mut redraw => break,
                     () = look => break,
                     event = events.recv() => {
-                        if let Some(event) = event.ok().filter(|event| self.is_news(event)) {
-                            policy.hear(&event, &settings);
+                        if let Some(event) = event.ok().filter(|event| self.should_notify(event)) {
+                            policy.record(&event, &settings);
                         }
                     }
                 }
@@ -56,7 +57,7 @@ impl Controller {
         }
     }
 
-    fn is_news(&self, event: &Event) -> bool {
+    fn should_notify(&self, event: &Event) -> bool {
         let Event::TaskEnded { task, .. } = event else { return true };
         !self.state().cancelled.remove(&(task.profile.clone(), task.task_run_id.clone()))
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::controller::Controller;
 
-const LAST_WORDS: [&str; 5] = [
+const FATAL_MESSAGES: [&str; 5] = [
     "Fatal IO error",
     "Lost connection to Wayland compositor",
     "dispatching to Wayland display",
@@ -16,7 +16,7 @@ const LAST_WORDS: [&str; 5] = [
 pub fn shut_down_first(controller: Arc<Controller>) {
     glib::log_set_writer_func(move |level, fields| {
         let field = |key| fields.iter().find(|field| field.key() == key).and_then(glib::LogField::value_str);
-        let is_fatal = |message: &str| LAST_WORDS.iter().any(|words| message.contains(words));
+        let is_fatal = |message: &str| FATAL_MESSAGES.iter().any(|words| message.contains(words));
         if field("GLIB_DOMAIN") == Some("Gdk") && field("MESSAGE").is_some_and(is_fatal) {
             tauri::async_runtime::block_on(controller.shut_down());
         }

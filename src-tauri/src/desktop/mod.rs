@@ -3,6 +3,7 @@
 mod autostart;
 #[cfg(target_os = "linux")]
 mod display_loss;
+mod handle;
 mod notification;
 mod shell;
 mod signals;
@@ -13,15 +14,15 @@ mod tray_icon;
 mod webkit;
 mod window;
 
-use std::sync::Arc;
-
 use a2a_engine::{Home, problem};
 use anyhow::{Context, bail};
 use tauri::{AppHandle, Manager, RunEvent};
 
+use self::handle::{act, controller};
+use crate::commands;
 use crate::controller::Controller;
+use crate::names::HIDDEN;
 use crate::tray::Action;
-use crate::{HIDDEN, commands};
 
 pub fn run(home: Home, hidden: bool) -> anyhow::Result<()> {
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
@@ -89,16 +90,4 @@ fn on_event(app: &AppHandle, event: RunEvent) {
         RunEvent::Reopen { .. } => act(app, Action::Open(None)),
         _ => {}
     }
-}
-
-/// Off the main thread, which a dialog needs to be free.
-fn act(app: &AppHandle, action: Action) {
-    if let Some(controller) = controller(app) {
-        tauri::async_runtime::spawn_blocking(move || controller.act(action));
-    }
-}
-
-/// `None` in the first moments.
-fn controller(app: &AppHandle) -> Option<Arc<Controller>> {
-    app.try_state::<Arc<Controller>>().map(|controller| Arc::clone(&controller))
 }

@@ -3,8 +3,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use notify_rust::{Notification, NotificationResponse};
 use tauri::AppHandle;
 
-use super::act;
-use crate::PRODUCT;
+use super::handle::act;
+use crate::names::PRODUCT;
 use crate::notices::Notice;
 use crate::tray::Action;
 
@@ -49,7 +49,7 @@ fn adapt(_: &AppHandle, notification: &mut Notification) -> notify_rust::error::
     if offers("actions") {
         notification.action("default", &a2a_engine::text!("notice_open").to_string());
     }
-    notification.icon(crate::PROGRAM);
+    notification.icon(crate::names::PROGRAM);
     Ok(())
 }
 

@@ -6,8 +6,8 @@ use tauri::{AppHandle, Emitter, Wry};
 use tauri_plugin_dialog::{DialogExt, MessageDialogBuilder, MessageDialogButtons, MessageDialogKind};
 
 use super::{autostart, notification, tray_icon, window};
-use crate::PRODUCT;
 use crate::controller::{Pick, Question, Shell};
+use crate::names::PRODUCT;
 use crate::notices::Notice;
 use crate::tray::Tray;
 use crate::view::View;

@@ -9,9 +9,9 @@ use tauri::menu::{CheckMenuItem, Menu, MenuEvent, MenuId, MenuItem, PredefinedMe
 use tauri::tray::{MouseButton, MouseButtonState, TrayIconBuilder, TrayIconEvent};
 use tauri::{AppHandle, Wry, include_image};
 
-use super::act;
+use super::handle::act;
+use crate::names::{PRODUCT, PROGRAM};
 use crate::tray::{Action, Entry, Icon, Tray};
-use crate::{PRODUCT, PROGRAM};
 
 const QUIT: &str = "quit";
 

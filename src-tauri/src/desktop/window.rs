@@ -3,8 +3,8 @@
 use parking_lot::Mutex;
 use tauri::{AppHandle, Manager, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder, Window, WindowEvent};
 
-use super::controller;
-use crate::PRODUCT;
+use super::handle::controller;
+use crate::names::PRODUCT;
 
 const LABEL: &str = "main";
 

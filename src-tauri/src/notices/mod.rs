@@ -52,7 +52,7 @@ enum Trouble {
 }
 
 impl Policy {
-    pub fn hear(&mut self, event: &Event, settings: &Settings) {
+    pub fn record(&mut self, event: &Event, settings: &Settings) {
         let (kind, title, body, opens) = match event {
             Event::TaskEnded { task, failure: Some(reason), .. } => (
                 Kind::Failed,
@@ -86,7 +86,7 @@ impl Policy {
     }
 
     /// When to call [`Self::observe`] and [`Self::take_due`] again, if nothing happens before.
-    pub fn next_look(&self) -> Option<Instant> {
+    pub fn next_check(&self) -> Option<Instant> {
         let outages = self.troubles.values().filter_map(|trouble| match trouble {
             Trouble::OfflineSince(since) => Some(*since + LONG_OUTAGE),
             Trouble::Told(_) => None,

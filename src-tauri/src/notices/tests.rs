@@ -11,7 +11,7 @@ fn task(id: &str) -> TaskRef {
 
 fn fail(policy: &mut Policy, id: &str, reason: &str) {
     let failure = Some(Redactor::default().redact(reason));
-    policy.hear(&Event::TaskEnded { task: task(id), failure, duration: Duration::ZERO }, &Settings::default());
+    policy.record(&Event::TaskEnded { task: task(id), failure, duration: Duration::ZERO }, &Settings::default());
 }
 
 fn troubled(state: AgentState, area: Area) -> [AgentSnapshot; 1] {
@@ -24,7 +24,7 @@ async fn shown(policy: &mut Policy, agents: &[AgentSnapshot]) -> Vec<Notice> {
     loop {
         policy.observe(agents);
         notices.extend(policy.take_due());
-        let Some(next) = policy.next_look() else { return notices };
+        let Some(next) = policy.next_check() else { return notices };
         sleep_until(next).await;
     }
 }
@@ -92,7 +92,7 @@ async fn a_finished_task_is_told_only_if_it_was_long_and_that_is_wanted() {
     {
         let mut policy = Policy::default();
         let settings = Settings { notify_finished, ..Settings::default() };
-        policy.hear(&Event::TaskEnded { task: task("t"), failure: None, duration }, &settings);
+        policy.record(&Event::TaskEnded { task: task("t"), failure: None, duration }, &settings);
         assert_eq!(shown(&mut policy, &[]).await.len(), expected);
     }
 }
@@ -100,6 +100,6 @@ async fn a_finished_task_is_told_only_if_it_was_long_and_that_is_wanted() {
 #[tokio::test(start_paused = true)]
 async fn a_silent_task_leads_to_where_it_can_be_cancelled() {
     let mut policy = Policy::default();
-    policy.hear(&Event::TaskSilent(task("t")), &Settings::default());
+    policy.record(&Event::TaskSilent(task("t")), &Settings::default());
     assert_eq!(shown(&mut policy, &[]).await[0].opens, Destination::Agents);
 }

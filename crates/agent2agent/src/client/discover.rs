@@ -3,25 +3,10 @@
 use url::Url;
 
 use super::Error;
-use super::is_loopback;
 use super::transport::Transport;
 use crate::model::Card;
 
 const CARD_PATHS: [&str; 2] = ["/.well-known/agent-card.json", "/.well-known/agent.json"];
-
-pub fn check_address(url: &Url, allow_plain_http: bool) -> Result<(), Error> {
-    if !matches!(url.scheme(), "http" | "https")
-        || !url.has_host()
-        || !url.username().is_empty()
-        || url.password().is_some()
-    {
-        return Err(Error::BadAddress);
-    }
-    if url.scheme() == "http" && !is_loopback(url) && !allow_plain_http {
-        return Err(Error::PlainHttp);
-    }
-    Ok(())
-}
 
 pub async fn fetch_card(transport: &Transport, configured: &Url) -> Result<Card, Error> {
     if configured.path().ends_with(".json") {

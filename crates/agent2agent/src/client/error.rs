@@ -51,7 +51,7 @@ pub struct SendError {
 /// What became of the message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Delivery {
-    /// It never arrived, or was refused at the door. Sending again is safe.
+    /// It never arrived, or was refused before any work began. Sending again is safe.
     NothingRan,
     /// It may have arrived. Do not send again unasked.
     Unknown,
@@ -83,7 +83,7 @@ impl Error {
     }
 
     /// Whether a poll is worth repeating. Redirects and foreign pages count, since a Wi-Fi portal gives those.
-    pub(super) fn is_passing(&self) -> bool {
+    pub(super) fn is_transient(&self) -> bool {
         matches!(
             self,
             Self::Unreachable(_)

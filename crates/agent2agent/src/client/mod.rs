@@ -17,11 +17,14 @@
 //! # }
 //! ```
 
+mod connection;
 mod discover;
 mod ending;
 mod error;
+mod event;
 mod follow;
 mod loopback;
+mod peer;
 mod sse;
 #[cfg(test)]
 mod tests;
@@ -29,86 +32,18 @@ mod ticket;
 mod transport;
 mod view;
 
-use std::sync::Arc;
-use std::time::Duration;
-
 pub use ending::{Answer, Ending};
 pub use error::{Delivery, Error, SendError};
+pub use event::Event;
 pub use loopback::is_loopback;
-use secrecy::SecretString;
+pub use peer::{Limits, Peer};
 use serde_json::json;
 pub use ticket::Ticket;
-use tokio::sync::Mutex;
-use tokio::time::Instant;
-use url::Url;
 
+use self::connection::Connection;
 use self::follow::Follower;
-use self::transport::Transport;
-use crate::model::{Card, Dialect, Interface, Part, new_id};
+use crate::model::{Card, Dialect, Part, new_id};
 use crate::rpc::{Method, code};
-
-/// Where an agent is and how to talk to it.
-#[derive(Clone, Debug)]
-pub struct Peer {
-    /// The agent's address, or that of its card. No request ever goes to another origin.
-    pub url: Url,
-    pub token: Option<SecretString>,
-    /// The user's explicit choice to reach another machine without TLS.
-    pub allow_plain_http: bool,
-    pub limits: Limits,
-}
-
-impl Peer {
-    pub fn new(url: Url) -> Self {
-        Self { url, token: None, allow_plain_http: false, limits: Limits::default() }
-    }
-
-    /// Checks the address without sending anything.
-    pub fn check(&self) -> Result<(), Error> {
-        discover::check_address(&self.url, self.allow_plain_http)
-    }
-}
-
-/// Pace and sizes. None of these limits how long a task may take.
-#[derive(Clone, Debug)]
-pub struct Limits {
-    /// For a call that should be answered at once: 60 s.
-    pub call_timeout: Duration,
-    /// The least time between polls, over all tasks of a client and its clones: 2 s, half of Hermes' rate limit.
-    pub poll_gap: Duration,
-    /// Polls of one task slow down to this: 10 s.
-    pub slowest_poll: Duration,
-    /// A stream that is silent for this long is kept, and the task is polled beside it: 45 s.
-    pub silence: Duration,
-    /// A peer that cannot be reached for this long is given up: 30 min.
-    pub outage: Duration,
-    /// For one reply, one stream event, and an answer with all its files: 48 MiB.
-    pub reply_bytes: usize,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self {
-            call_timeout: Duration::from_secs(60),
-            poll_gap: Duration::from_secs(2),
-            slowest_poll: Duration::from_secs(10),
-            silence: Duration::from_secs(45),
-            outage: Duration::from_secs(30 * 60),
-            reply_bytes: 48 << 20,
-        }
-    }
-}
-
-/// What happens while a task runs.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Event {
-    /// The remote task's id is now known, and is in this ticket.
-    Accepted(Ticket),
-    /// New status text.
-    Progress(String),
-    /// A keepalive, or another sign of life with nothing to show.
-    Alive,
-}
 
 /// The peer's reply to [`Client::cancel`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -123,11 +58,7 @@ pub enum Cancellation {
 /// A connection to one agent. Clones share the budget for polls, so keep one per peer.
 #[derive(Clone, Debug)]
 pub struct Client {
-    transport: Transport,
-    card: Arc<Card>,
-    interface: Interface,
-    endpoint: Url,
-    next_poll: Arc<Mutex<Instant>>,
+    connection: Connection,
 }
 
 impl Client {
@@ -135,27 +66,22 @@ impl Client {
     ///
     /// `http` must follow no redirects and have no total or read timeout; it should have a connect timeout.
     pub async fn connect(http: reqwest::Client, peer: Peer) -> Result<Self, Error> {
-        peer.check()?;
-        let transport = Transport::new(http, &peer)?;
-        let card = discover::fetch_card(&transport, &peer.url).await?;
-        let interface = card.interfaces.first().ok_or(Error::NoUsableInterface)?.clone();
-        let endpoint = discover::endpoint(&peer.url, &interface.url);
-        Ok(Self { transport, card: card.into(), interface, endpoint, next_poll: Arc::new(Mutex::new(Instant::now())) })
+        Ok(Self { connection: Connection::open(http, peer).await? })
     }
 
     pub fn card(&self) -> &Card {
-        &self.card
+        &self.connection.card
     }
 
     pub fn dialect(&self) -> Dialect {
-        self.interface.dialect
+        self.connection.dialect()
     }
 
     /// Proves that the peer accepts our calls, which a public card does not. Starts no work.
     pub async fn check_token(&self) -> Result<(), Error> {
         let reply = match self.dialect() {
-            Dialect::V1_0 => self.call(Method::List, json!({"pageSize": 1})).await,
-            Dialect::V0_3 => self.call(Method::Get, json!({"id": new_id()})).await,
+            Dialect::V1_0 => self.connection.call(Method::List, json!({"pageSize": 1})).await,
+            Dialect::V0_3 => self.connection.call(Method::Get, json!({"id": new_id()})).await,
         };
         match reply {
             Ok(_) | Err(Error::TaskUnknown) => Ok(()),
@@ -174,7 +100,7 @@ impl Client {
         parts: Vec<Part>,
         mut on_event: impl FnMut(Event) + Send,
     ) -> Result<Ending, SendError> {
-        Follower::new(self, ticket, &mut on_event).send(parts).await
+        Follower::new(&self.connection, ticket, &mut on_event).send(parts).await
     }
 
     /// Picks up a task that was, or may have been, sent earlier. Never sends the message.
@@ -183,28 +109,25 @@ impl Client {
         ticket: &mut Ticket,
         mut on_event: impl FnMut(Event) + Send,
     ) -> Result<Ending, SendError> {
-        Follower::new(self, ticket, &mut on_event).resume().await
+        Follower::new(&self.connection, ticket, &mut on_event).resume().await
+    }
+
+    /// A ticket for the next message of a conversation. Keep one task in flight per context.
+    ///
+    /// `asking_task` is the task of an [`InputRequired`](Ending::InputRequired) that the message answers.
+    /// If that task no longer waits, the message starts a new one in the same context. After an error, nothing ran.
+    pub async fn follow_up(&self, context_id: &str, asking_task: Option<&str>) -> Result<Ticket, Error> {
+        Ticket::follow_up(&self.connection, context_id, asking_task).await
     }
 
     /// Asks the peer to stop the ticket's task, looking for it first if its id never arrived.
     pub async fn cancel(&self, ticket: &Ticket) -> Result<Cancellation, Error> {
-        let Some(id) = self.find_task(ticket).await? else { return Ok(Cancellation::NoSuchTask) };
-        match self.call(Method::Cancel, json!({"id": id})).await {
+        let Some(id) = ticket.find_task(&self.connection).await? else { return Ok(Cancellation::NoSuchTask) };
+        match self.connection.call(Method::Cancel, json!({"id": id})).await {
             Ok(_) => Ok(Cancellation::Accepted),
             Err(Error::TaskUnknown) => Ok(Cancellation::NoSuchTask),
             Err(Error::Rpc { code: code::NOT_CANCELABLE | code::UNSUPPORTED, .. }) => Ok(Cancellation::Refused),
             Err(error) => Err(error),
         }
-    }
-
-    fn limits(&self) -> &Limits {
-        &self.transport.limits
-    }
-
-    async fn wait_to_poll(&self, at_least: Duration) {
-        tokio::time::sleep(at_least).await;
-        let mut next_poll = self.next_poll.lock().await;
-        tokio::time::sleep_until(*next_poll).await;
-        *next_poll = Instant::now() + self.limits().poll_gap;
     }
 }

@@ -1,11 +1,10 @@
 //! Knowing which remote task is ours, even when its id never arrived.
 
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
-use super::{Client, Error};
-use crate::model::{Dialect, Message, Part, Role, Status, Task, new_id, read};
-use crate::rpc::Method;
+use super::Error;
+use super::connection::Connection;
+use crate::model::{Message, Part, Role, Status, Task, new_id};
 
 /// Names one message and its task. Store it before sending: it is all that a restart needs. Holds no content.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,6 +37,39 @@ impl Ticket {
         Self { task_id: Some(task_id.into()), ..Self::in_new_context() }
     }
 
+    pub(super) async fn follow_up(
+        connection: &Connection,
+        context_id: &str,
+        asking_task: Option<&str>,
+    ) -> Result<Self, Error> {
+        let mut answers = None;
+        if let Some(id) = asking_task {
+            match connection.get_task(id).await {
+                Ok(task) if task.status.state.awaits_caller() => {
+                    answers = Some(Question { task_id: task.id, mark: status_key(&task.status) });
+                }
+                Ok(_) | Err(Error::TaskUnknown) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        let earlier = connection.list_tasks(context_id).await.ok().flatten();
+        let earlier_tasks = earlier.map(|tasks| tasks.into_iter().map(|task| task.id).collect());
+        Ok(Self { message_id: new_id(), context_id: context_id.to_owned(), task_id: None, earlier_tasks, answers })
+    }
+
+    /// The id of this ticket's task, looked for on the peer if it never arrived.
+    pub(super) async fn find_task(&self, connection: &Connection) -> Result<Option<String>, Error> {
+        if self.task_id.is_some() {
+            return Ok(self.task_id.clone());
+        }
+        let tasks = match (connection.list_tasks(&self.context_id).await?, &self.answers) {
+            (Some(tasks), _) => tasks,
+            (None, Some(question)) => vec![connection.get_task(&question.task_id).await?],
+            (None, None) => Vec::new(),
+        };
+        Ok(self.pick(&tasks).map(|task| task.id.clone()))
+    }
+
     pub(super) fn message(&self, parts: Vec<Part>) -> Message {
         Message {
             id: Some(self.message_id.clone()),
@@ -50,9 +82,9 @@ impl Ticket {
 
     /// A task shows its old question until it has taken in our answer.
     pub(super) fn is_answering(&self, status: &Status) -> bool {
-        self.answers
-            .as_ref()
-            .is_some_and(|question| Some(&question.task_id) == self.task_id.as_ref() && question.mark == mark(status))
+        self.answers.as_ref().is_some_and(|question| {
+            Some(&question.task_id) == self.task_id.as_ref() && question.mark == status_key(status)
+        })
     }
 
     /// Taking an earlier turn's result for this one would be worse than finding none, so any doubt finds none.
@@ -69,57 +101,7 @@ impl Ticket {
     }
 }
 
-impl Client {
-    /// A ticket for the next message of a conversation. Keep one task in flight per context.
-    ///
-    /// `asking_task` is the task of an [`InputRequired`](super::Ending::InputRequired) that the message answers.
-    /// If that task no longer waits, the message starts a new one in the same context. After an error, nothing ran.
-    pub async fn follow_up(&self, context_id: &str, asking_task: Option<&str>) -> Result<Ticket, Error> {
-        let mut answers = None;
-        if let Some(id) = asking_task {
-            match self.get_task(id).await {
-                Ok(task) if task.status.state.awaits_caller() => {
-                    answers = Some(Question { task_id: task.id, mark: mark(&task.status) });
-                }
-                Ok(_) | Err(Error::TaskUnknown) => {}
-                Err(error) => return Err(error),
-            }
-        }
-        let earlier = self.list_tasks(context_id).await.ok().flatten();
-        let earlier_tasks = earlier.map(|tasks| tasks.into_iter().map(|task| task.id).collect());
-        Ok(Ticket { message_id: new_id(), context_id: context_id.to_owned(), task_id: None, earlier_tasks, answers })
-    }
-
-    pub(super) async fn get_task(&self, id: &str) -> Result<Task, Error> {
-        Ok(read::task(&self.call(Method::Get, json!({"id": id})).await?)?)
-    }
-
-    pub(super) async fn find_task(&self, ticket: &Ticket) -> Result<Option<String>, Error> {
-        if ticket.task_id.is_some() {
-            return Ok(ticket.task_id.clone());
-        }
-        let tasks = match (self.list_tasks(&ticket.context_id).await?, &ticket.answers) {
-            (Some(tasks), _) => tasks,
-            (None, Some(question)) => vec![self.get_task(&question.task_id).await?],
-            (None, None) => Vec::new(),
-        };
-        Ok(ticket.pick(&tasks).map(|task| task.id.clone()))
-    }
-
-    /// The context's newest tasks, or `None` if the peer does not list.
-    async fn list_tasks(&self, context_id: &str) -> Result<Option<Vec<Task>>, Error> {
-        if self.dialect() == Dialect::V0_3 {
-            return Ok(None);
-        }
-        match self.call(Method::List, json!({"contextId": context_id, "pageSize": 100})).await {
-            Ok(page) => Ok(Some(read::list(&page, "tasks").iter().map(read::task).collect::<Result<_, _>>()?)),
-            Err(error @ Error::Rpc { .. }) if !error.is_passing() => Ok(None),
-            Err(error) => Err(error),
-        }
-    }
-}
-
-fn mark(status: &Status) -> String {
+fn status_key(status: &Status) -> String {
     let message_id = status.message.as_ref().and_then(|message| message.id.as_deref()).unwrap_or_default();
     format!("{message_id}@{}", status.timestamp.unwrap_or_default())
 }

@@ -3,8 +3,8 @@
 use super::{Ending, Error, Event, Ticket};
 use crate::model::{Artifact, Part, State, Status, Task, Update};
 
-/// After this many sightings, the question that we answered counts as asked again.
-const MOST_STALE_SIGHTINGS: u32 = 5;
+/// After this many reads, the question that we answered counts as asked again.
+const MOST_STALE_READS: u32 = 5;
 
 pub struct View<'a> {
     pub ticket: &'a mut Ticket,
@@ -13,13 +13,13 @@ pub struct View<'a> {
     artifacts: Vec<Artifact>,
     held_bytes: usize,
     limit: usize,
-    stale_sightings: u32,
+    stale_reads: u32,
 }
 
 impl<'a> View<'a> {
     pub fn new(ticket: &'a mut Ticket, on_event: &'a mut (dyn FnMut(Event) + Send), limit: usize) -> Self {
         let status = Status { state: State::Unknown, message: None, timestamp: None };
-        Self { ticket, on_event, status, artifacts: Vec::new(), held_bytes: 0, limit, stale_sightings: 0 }
+        Self { ticket, on_event, status, artifacts: Vec::new(), held_bytes: 0, limit, stale_reads: 0 }
     }
 
     pub fn has_ended(&self) -> bool {
@@ -42,7 +42,7 @@ impl<'a> View<'a> {
             }
             Update::Task(Task { id, context_id, status, artifacts, .. }) if self.adopt(&id, &context_id) => {
                 if !artifacts.is_empty() {
-                    self.held_bytes = artifacts.iter().map(weight).sum();
+                    self.held_bytes = artifacts.iter().map(size_in_memory).sum();
                     self.artifacts = artifacts;
                 }
                 self.set_status(status);
@@ -74,8 +74,8 @@ impl<'a> View<'a> {
 
     fn set_status(&mut self, status: Status) {
         let is_stale = status.state.awaits_caller() && self.ticket.is_answering(&status);
-        if is_stale && self.stale_sightings < MOST_STALE_SIGHTINGS {
-            self.stale_sightings += 1;
+        if is_stale && self.stale_reads < MOST_STALE_READS {
+            self.stale_reads += 1;
             return;
         }
         // A later look may lag behind the stream, and Hermes' GetTask can lack the reason that the stream gave.
@@ -91,11 +91,11 @@ impl<'a> View<'a> {
     }
 
     fn add_artifact(&mut self, mut artifact: Artifact, append: bool) -> Result<(), Error> {
-        self.held_bytes += weight(&artifact);
+        self.held_bytes += size_in_memory(&artifact);
         let is_same = |held: &&mut Artifact| held.id == artifact.id && (append || !held.id.is_empty());
         match self.artifacts.iter_mut().rfind(is_same) {
             Some(held) if append => held.parts.append(&mut artifact.parts),
-            Some(held) => self.held_bytes -= weight(&std::mem::replace(held, artifact)),
+            Some(held) => self.held_bytes -= size_in_memory(&std::mem::replace(held, artifact)),
             None => self.artifacts.push(artifact),
         }
         if self.held_bytes > self.limit { Err(Error::TooLarge { limit: self.limit }) } else { Ok(()) }
@@ -103,7 +103,7 @@ impl<'a> View<'a> {
 }
 
 /// About the memory that an artifact takes.
-fn weight(artifact: &Artifact) -> usize {
+fn size_in_memory(artifact: &Artifact) -> usize {
     let labels = |labels: &[&Option<String>]| labels.iter().copied().flatten().map(String::len).sum::<usize>();
     let content = |part: &Part| match part {
         Part::Text(text) => text.len(),

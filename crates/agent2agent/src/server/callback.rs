@@ -1,18 +1,10 @@
-//! Push configs, and the methods that manage them.
+//! Where a task's ending is to be pushed.
 
-use std::sync::Arc;
-
-use axum::http::HeaderValue;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use url::Url;
 
-use super::limits::{CALLBACK_BYTES, CALLBACKS_PER_TASK};
-use super::methods::{Call, id_in};
-use super::{Shared, push, reach};
-use crate::model::read::{self, field};
-use crate::model::{Dialect, new_id, without_nulls};
-use crate::rpc::{Fault, code};
+use crate::model::{Dialect, without_nulls};
 
 /// Has no `Debug`, since it holds the caller's credentials.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,34 +20,8 @@ pub struct Callback {
 }
 
 impl Callback {
-    pub async fn read(shared: &Shared, config: &Value, dialect: Dialect) -> Result<Self, Fault> {
-        let url = read::string(config, &["url"]).and_then(|url| Url::parse(&url).ok());
-        let authentication = &config["authentication"];
-        let old_scheme = authentication["schemes"][0].as_str().map(str::to_owned);
-        let callback = Self {
-            id: id_in(config, &["id"])?.unwrap_or_else(new_id),
-            url: url.ok_or_else(|| Fault::params("A push config needs a `url`."))?,
-            token: read::string(config, &["token"]),
-            scheme: read::string(authentication, &["scheme"]).or(old_scheme),
-            credentials: read::string(authentication, &["credentials"]),
-            dialect,
-            settled: false,
-        };
-        let headers =
-            [&callback.token, &callback.scheme, &callback.credentials].map(|text| text.as_deref().unwrap_or(""));
-        if callback.url.as_str().len() + headers.concat().len() > CALLBACK_BYTES {
-            return Err(Fault::params(format!("A push config may hold {CALLBACK_BYTES} bytes.")));
-        }
-        if HeaderValue::try_from(headers.concat()).is_err() {
-            return Err(Fault::params("A push config's token and credentials must fit in an HTTP header."));
-        }
-        let allow_private = shared.settings.read().allow_private_callbacks;
-        reach::check_early(&callback.url, allow_private).await.map_err(|barred| Fault::params(barred.to_string()))?;
-        Ok(callback)
-    }
-
     /// Credentials are never given back.
-    fn write(&self, task_id: &str, dialect: Dialect) -> Value {
+    pub fn write(&self, task_id: &str, dialect: Dialect) -> Value {
         let authentication = self.scheme.as_ref().map(|scheme| match dialect {
             Dialect::V1_0 => json!({"scheme": scheme}),
             Dialect::V0_3 => json!({"schemes": [scheme]}),
@@ -69,60 +35,4 @@ impl Callback {
         config["taskId"] = task_id.into();
         config
     }
-}
-
-pub fn nested_in(holder: &Value) -> Option<&Value> {
-    let names = ["taskPushNotificationConfig", "pushNotificationConfig"];
-    names.into_iter().map(|name| field(holder, name)).find(|config| config.is_object())
-}
-
-pub async fn set(shared: &Arc<Shared>, call: &Call) -> Result<Value, Fault> {
-    let watch = call.watch_task(shared)?;
-    let callback = Callback::read(shared, nested_in(&call.params).unwrap_or(&call.params), call.dialect).await?;
-    let added = shared.registry.edit_callbacks(&watch.record.id, |callbacks| {
-        callbacks.retain(|other| other.id != callback.id);
-        if callbacks.len() >= CALLBACKS_PER_TASK {
-            return Err(Fault::params(format!("A task may have {CALLBACKS_PER_TASK} push configs. Delete one first.")));
-        }
-        callbacks.push(callback.clone());
-        Ok(())
-    });
-    let mut record = added.await?;
-    // A task that ended before the config came is reported now.
-    record.callbacks.retain(|other| *other == callback);
-    push::notify(shared, &record);
-    Ok(callback.write(&record.id, call.dialect))
-}
-
-pub fn get(shared: &Shared, call: &Call) -> Result<Value, Fault> {
-    let record = call.watch_task(shared)?.record;
-    let id = config_id(call)?;
-    let callback = record.callbacks.iter().find(|callback| id.as_ref().is_none_or(|id| *id == callback.id));
-    let callback = callback.ok_or_else(|| Fault::new(code::NO_SUCH_TASK, "The task has no such push config."))?;
-    Ok(callback.write(&record.id, call.dialect))
-}
-
-pub fn list(shared: &Shared, call: &Call) -> Result<Value, Fault> {
-    let record = call.watch_task(shared)?.record;
-    let configs: Value = record.callbacks.iter().map(|callback| callback.write(&record.id, call.dialect)).collect();
-    Ok(match call.dialect {
-        Dialect::V1_0 => json!({"configs": configs, "nextPageToken": ""}),
-        Dialect::V0_3 => configs,
-    })
-}
-
-pub async fn delete(shared: &Shared, call: &Call) -> Result<Value, Fault> {
-    let watch = call.watch_task(shared)?;
-    let id = config_id(call)?.ok_or_else(|| Fault::params("Name the push config by its id."))?;
-    let removed = shared.registry.edit_callbacks(&watch.record.id, |callbacks| {
-        callbacks.retain(|callback| callback.id != id);
-        Ok(())
-    });
-    removed.await?;
-    Ok(if call.dialect == Dialect::V1_0 { json!({}) } else { Value::Null })
-}
-
-/// `id` names the config in 1.0, but the task in 0.3.
-fn config_id(call: &Call) -> Result<Option<String>, Fault> {
-    id_in(&call.params, if call.dialect == Dialect::V1_0 { &["id"] } else { &["pushNotificationConfigId"] })
 }

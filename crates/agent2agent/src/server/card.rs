@@ -4,9 +4,10 @@ use axum::response::{IntoResponse, Response};
 use sha2::{Digest, Sha256};
 use url::Url;
 
-use super::gate::{Denial, header, named_host};
-use super::http::named_version;
-use super::{Identity, Shared};
+use super::access::Denial;
+use super::headers::{header, named_host, named_version};
+use super::host::Identity;
+use super::shared::Shared;
 use crate::model::{Card, Dialect, Interface, Skill};
 
 pub fn respond(shared: &Shared, tenant: Option<&str>, headers: &HeaderMap) -> Result<Response, Denial> {
@@ -18,7 +19,7 @@ pub fn respond(shared: &Shared, tenant: Option<&str>, headers: &HeaderMap) -> Re
     let url = endpoint(shared, tenant, headers).ok_or(Denial::ForeignHost)?;
     let interface = |dialect| Interface { url: url.to_string(), dialect, tenant: tenant.map(str::to_owned) };
     let interfaces = vec![interface(Dialect::V1_0), interface(Dialect::V0_3)];
-    let wants_token = shared.gate.wants_token();
+    let wants_token = shared.access.wants_token();
     let card =
         Card { name, description, version, interfaces, streaming: true, push_notifications: true, wants_token, skills };
 

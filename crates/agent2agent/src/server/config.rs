@@ -1,8 +1,10 @@
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::RwLock;
 use secrecy::SecretString;
 use url::Url;
 
@@ -64,6 +66,8 @@ impl Default for Settings {
         }
     }
 }
+
+pub(super) type LiveSettings = Arc<RwLock<Settings>>;
 
 /// Why a server did not start.
 #[derive(Debug, thiserror::Error)]

@@ -1,4 +1,4 @@
-//! From an HTTP request to a call, through the locks.
+//! From an HTTP request to a call, through the access checks.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -14,14 +14,17 @@ use percent_encoding::percent_decode_str;
 use serde_json::Value;
 use tokio::time::timeout;
 
-use super::gate::{Caller, Denial, header};
+use super::access::{Caller, Denial};
+use super::call::{Call, id_in};
+use super::card;
+use super::headers::{header, named_version};
 use super::limits::{BODY_TIMEOUT, CALLS_PER_MINUTE, REQUEST_BYTES, WAITS_PER_PEER};
-use super::methods::{self, Call, Reply};
+use super::methods::{self, Reply};
 use super::record::Owner;
+use super::shared::Shared;
 use super::wait::Waiter;
-use super::{Shared, card};
 use crate::model::Dialect;
-use crate::rpc::{self, Fault, Method, VERSION_HEADER, code};
+use crate::rpc::{self, Fault, Method, code};
 
 pub async fn respond(shared: Arc<Shared>, request: Request<Body>) -> Response {
     let (head, body) = request.into_parts();
@@ -37,12 +40,8 @@ pub async fn respond(shared: Arc<Shared>, request: Request<Body>) -> Response {
     }
 }
 
-pub fn named_version(headers: &HeaderMap) -> Option<&str> {
-    headers.get(VERSION_HEADER)?.to_str().ok().filter(|version| !version.is_empty())
-}
-
 async fn route(shared: Arc<Shared>, head: &Parts, body: &mut BodyDataStream) -> Result<Response, Denial> {
-    shared.gate.check_source(&head.headers)?;
+    shared.access.check_source(&head.headers)?;
     let path = head.uri.path();
     let card_folder =
         path.strip_suffix("/.well-known/agent-card.json").or(path.strip_suffix("/.well-known/agent.json"));
@@ -56,7 +55,7 @@ async fn route(shared: Arc<Shared>, head: &Parts, body: &mut BodyDataStream) -> 
         (None, _) => return Err(Denial::NotFound),
     }
 
-    let caller = shared.gate.admit(&head.headers)?;
+    let caller = shared.access.admit(&head.headers)?;
     let content_type = header(&head.headers, CONTENT_TYPE).and_then(|value| value.split(';').next());
     let content_type = content_type.unwrap_or_default().trim().to_ascii_lowercase();
     if !matches!(content_type.as_str(), "application/json" | "application/a2a+json") {
@@ -106,7 +105,7 @@ fn read_call(
     if !params.is_object() && !params.is_null() {
         return Err(Fault::params("`params` must be an object."));
     }
-    let tenant = methods::id_in(&params, &["tenant"])?.or(path_tenant.map(str::to_owned));
+    let tenant = id_in(&params, &["tenant"])?.or(path_tenant.map(str::to_owned));
     if path_tenant.is_some_and(|path| Some(path) != tenant.as_deref())
         || shared.host.identity(tenant.as_deref()).is_none()
     {
@@ -116,7 +115,7 @@ fn read_call(
 }
 
 async fn answer(shared: Arc<Shared>, caller: Caller, id: Value, call: Call) -> Result<Response, Denial> {
-    let permit = call.waits().then(|| shared.gate.reserve_wait(&caller)).transpose()?;
+    let permit = call.waits().then(|| shared.access.reserve_wait(&caller)).transpose()?;
     let dialect = call.dialect;
     // As a job of its own, a call cannot be cut in half by a dropped connection.
     let reply = shared.jobs.spawn(methods::dispatch(shared.clone(), call)).await;

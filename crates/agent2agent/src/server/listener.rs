@@ -14,8 +14,9 @@ use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 use tokio_io_timeout::TimeoutWriter;
 
+use super::http;
 use super::limits::{CONNECTIONS, HEAD_TIMEOUT, WRITE_TIMEOUT};
-use super::{Shared, http};
+use super::shared::Shared;
 
 pub async fn serve(socket: TcpListener, shared: Arc<Shared>) {
     let mut connections = JoinSet::new();
@@ -24,7 +25,7 @@ pub async fn serve(socket: TcpListener, shared: Arc<Shared>) {
             () = shared.stopping.cancelled() => break,
             Some(_) = connections.join_next() => {}
             accepted = socket.accept(), if connections.len() < CONNECTIONS => match accepted {
-                Ok((stream, _)) => drop(connections.spawn(converse(stream, shared.clone()))),
+                Ok((stream, _)) => drop(connections.spawn(serve_connection(stream, shared.clone()))),
                 Err(error) => {
                     tracing::warn!(%error, "could not accept an Agent2Agent connection");
                     sleep(Duration::from_secs(1)).await;
@@ -43,7 +44,7 @@ pub async fn serve(socket: TcpListener, shared: Arc<Shared>) {
     shared.registry.save_unsaved().await;
 }
 
-async fn converse(stream: TcpStream, shared: Arc<Shared>) {
+async fn serve_connection(stream: TcpStream, shared: Arc<Shared>) {
     // Small frames must not wait for the acknowledgement of earlier ones.
     stream.set_nodelay(true).ok();
     let mut stream = TimeoutWriter::new(stream);

@@ -6,42 +6,21 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
-use super::callback::{self, Callback};
-use super::limits::{ID_BYTES, PAGE_BYTES};
-use super::record::{Owner, Record};
+use super::call::{Call, id_in};
+use super::host::Request;
+use super::limits::PAGE_BYTES;
+use super::record::Record;
 use super::registry::Watch;
-use super::{Request, Shared, work};
+use super::shared::Shared;
+use super::{push_configs, work};
 use crate::model::read::{self, field};
 use crate::model::{Dialect, State, Update, new_id};
 use crate::rpc::{Fault, Method, code};
-
-pub struct Call {
-    pub method: Method,
-    pub dialect: Dialect,
-    pub owner: Owner,
-    pub params: Value,
-}
 
 pub enum Reply {
     Now(Value),
     AtEnd(Watch),
     Stream(Watch),
-}
-
-impl Call {
-    /// Whether the call holds its connection until the task ends.
-    pub fn waits(&self) -> bool {
-        let configuration = &self.params["configuration"];
-        match self.method {
-            Method::Send => field(configuration, "returnImmediately") != true && configuration["blocking"] != false,
-            method => matches!(method, Method::Stream | Method::Subscribe),
-        }
-    }
-
-    pub fn watch_task(&self, shared: &Shared) -> Result<Watch, Fault> {
-        let id = id_in(&self.params, &["taskId", "id"])?.ok_or_else(|| Fault::params("Name the task by its id."))?;
-        shared.registry.watch(&self.owner, &id)
-    }
 }
 
 pub async fn dispatch(shared: Arc<Shared>, call: Call) -> Result<Reply, Fault> {
@@ -54,27 +33,16 @@ pub async fn dispatch(shared: Arc<Shared>, call: Call) -> Result<Reply, Fault> {
         }
         Method::List => list(&shared, &call).await?,
         Method::Cancel => cancel(&shared, &call).await?,
-        Method::SetPush => callback::set(&shared, &call).await?,
-        Method::GetPush => callback::get(&shared, &call)?,
-        Method::ListPush => callback::list(&shared, &call)?,
-        Method::DeletePush => callback::delete(&shared, &call).await?,
+        Method::SetPush => push_configs::set(&shared, &call).await?,
+        Method::GetPush => push_configs::get(&shared, &call)?,
+        Method::ListPush => push_configs::list(&shared, &call)?,
+        Method::DeletePush => push_configs::delete(&shared, &call).await?,
         Method::ExtendedCard if call.dialect == Dialect::V0_3 => {
             return Err(Fault::new(code::NO_EXTENDED_CARD, "This agent has only its public card."));
         }
         Method::ExtendedCard => return Err(Fault::new(code::UNSUPPORTED, "This agent has only its public card.")),
     };
     Ok(Reply::Now(result))
-}
-
-/// An id chosen by the caller. It ends up in logs and in the executor's environment, so it is kept plain.
-pub fn id_in(holder: &Value, names: &[&str]) -> Result<Option<String>, Fault> {
-    match read::string(holder, names) {
-        Some(id) if id.len() > ID_BYTES || id.contains(char::is_control) => Err(Fault::params(format!(
-            "`{}` may hold {ID_BYTES} bytes, and no control characters.",
-            names.join("` or `")
-        ))),
-        id => Ok(id),
-    }
 }
 
 async fn send(shared: &Arc<Shared>, call: &Call) -> Result<Reply, Fault> {
@@ -96,8 +64,8 @@ async fn send(shared: &Arc<Shared>, call: &Call) -> Result<Reply, Fault> {
         message_id: id_in(raw, &["messageId"])?.unwrap_or_else(new_id),
         parts: message.parts,
     };
-    let callback = match callback::nested_in(&call.params["configuration"]) {
-        Some(config) => Some(Callback::read(shared, config, call.dialect).await?),
+    let callback = match push_configs::nested_in(&call.params["configuration"]) {
+        Some(config) => Some(push_configs::read_callback(shared, config, call.dialect).await?),
         None => None,
     };
     let watch = work::accept(shared, request, callback).await?;
@@ -171,6 +139,6 @@ async fn list(shared: &Shared, call: &Call) -> Result<Value, Fault> {
 }
 
 fn parsed<T>(params: &Value, name: &str, parse: impl Fn(&str) -> Option<T>, wanted: &str) -> Result<Option<T>, Fault> {
-    let complaint = || Fault::params(format!("`{name}` must be {wanted}."));
-    read::string(params, &[name]).map(|text| parse(&text).ok_or_else(complaint)).transpose()
+    let invalid = || Fault::params(format!("`{name}` must be {wanted}."));
+    read::string(params, &[name]).map(|text| parse(&text).ok_or_else(invalid)).transpose()
 }

@@ -3,19 +3,24 @@
 //! A task is on disk before its work starts and outlives its connection; its result is on disk before anyone
 //! hears of it. Work that a restart cut short is failed, never run again. [`limits`] states every limit.
 
+mod access;
+mod call;
 mod callback;
 mod card;
 mod config;
-mod gate;
+mod headers;
 mod host;
 mod http;
 pub mod limits;
 mod listener;
 mod methods;
 mod push;
+mod push_configs;
+mod pusher;
 mod reach;
 mod record;
 mod registry;
+mod shared;
 mod signature;
 mod store;
 mod sweep;
@@ -38,12 +43,12 @@ use tokio::net::TcpListener;
 use tokio::task::JoinHandle;
 use tokio_util::sync::{CancellationToken, DropGuard};
 use tokio_util::task::TaskTracker;
-use url::Url;
 pub use work::store_answer;
 
-use self::gate::Gate;
-use self::push::Pusher;
+use self::access::Access;
+use self::pusher::Pusher;
 use self::registry::Registry;
+use self::shared::Shared;
 use self::turns::Turns;
 
 /// A running server. Dropping it starts the same shutdown as [`Server::shutdown`].
@@ -69,7 +74,7 @@ impl Server {
             address,
             public_url: config.public_url,
             started: SystemTime::now(),
-            gate: Gate::new(address.ip(), settings.clone()),
+            access: Access::new(address.ip(), settings.clone()),
             pusher: Pusher::new(settings.clone()),
             settings,
             registry,
@@ -105,23 +110,4 @@ impl Server {
             tracing::error!(%error, "the Agent2Agent listener ended abnormally");
         }
     }
-}
-
-type LiveSettings = Arc<RwLock<Settings>>;
-
-struct Shared {
-    host: Arc<dyn Host>,
-    address: SocketAddr,
-    public_url: Option<Url>,
-    started: SystemTime,
-    settings: LiveSettings,
-    gate: Gate,
-    pusher: Pusher,
-    registry: Arc<Registry>,
-    turns: Turns,
-    /// Held from the check for a repeated message until its task exists.
-    admission: tokio::sync::Mutex<()>,
-    stopping: CancellationToken,
-    /// All that writes to the store; shutdown waits for it.
-    jobs: TaskTracker,
 }

@@ -8,10 +8,10 @@ use tokio::net::lookup_host;
 use tokio::time::timeout;
 use url::{Host, Url};
 
-use super::LiveSettings;
+use super::config::LiveSettings;
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Barred {
+pub enum BadCallback {
     #[error("A callback must be an http or https address.")]
     NotHttp,
     #[error("Callbacks to loopback, private or link-local addresses need the permission of this agent's owner.")]
@@ -19,16 +19,16 @@ pub enum Barred {
 }
 
 /// Checks all that the address itself shows. Names are left to [`Resolver`].
-pub fn check_url(url: &Url, allow_private: bool) -> Result<(), Barred> {
-    match url.host().filter(|_| matches!(url.scheme(), "http" | "https")).ok_or(Barred::NotHttp)? {
+pub fn check_url(url: &Url, allow_private: bool) -> Result<(), BadCallback> {
+    match url.host().filter(|_| matches!(url.scheme(), "http" | "https")).ok_or(BadCallback::NotHttp)? {
         Host::Ipv4(address) => check_addresses([address.into()], allow_private),
         Host::Ipv6(address) => check_addresses([address.into()], allow_private),
         Host::Domain(_) => Ok(()),
     }
 }
 
-/// Tells the caller at once about a callback that would be barred later. A name that does not resolve now may then.
-pub async fn check_early(url: &Url, allow_private: bool) -> Result<(), Barred> {
+/// Tells the caller at once about a callback that would be refused later. A name that does not resolve now may then.
+pub async fn check_early(url: &Url, allow_private: bool) -> Result<(), BadCallback> {
     check_url(url, allow_private)?;
     let Some(name) = url.domain().filter(|_| !allow_private) else { return Ok(()) };
     match timeout(Duration::from_secs(3), lookup_host((name, 0))).await {
@@ -51,12 +51,12 @@ impl Resolve for Resolver {
     }
 }
 
-fn check_addresses(addresses: impl IntoIterator<Item = IpAddr>, allow_private: bool) -> Result<(), Barred> {
+fn check_addresses(addresses: impl IntoIterator<Item = IpAddr>, allow_private: bool) -> Result<(), BadCallback> {
     let is_public = |address| match address {
         IpAddr::V4(address) => is_public_v4(address),
         IpAddr::V6(address) => is_public_v6(address),
     };
-    if allow_private || addresses.into_iter().all(is_public) { Ok(()) } else { Err(Barred::Private) }
+    if allow_private || addresses.into_iter().all(is_public) { Ok(()) } else { Err(BadCallback::Private) }
 }
 
 fn is_public_v4(address: Ipv4Addr) -> bool {
@@ -88,7 +88,7 @@ fn is_public_v6(address: Ipv6Addr) -> bool {
 mod tests {
     use super::*;
 
-    fn check(host: &str, allow_private: bool) -> Result<(), Barred> {
+    fn check(host: &str, allow_private: bool) -> Result<(), BadCallback> {
         check_url(&format!("http://{host}/hook").parse().unwrap(), allow_private)
     }
 
@@ -98,7 +98,7 @@ mod tests {
                      169.254.1.1 100.64.0.1 198.18.0.1 224.0.0.1 255.255.255.255 [::] [::1] [fe80::1] [fd00::1] \
                      [ff02::1] [::ffff:10.0.0.1] [::127.0.0.1] [64:ff9b::a00:1] [2002:7f00:1::] [2001::1]";
         for host in hosts.split_whitespace() {
-            assert_eq!(check(host, false), Err(Barred::Private), "{host}");
+            assert_eq!(check(host, false), Err(BadCallback::Private), "{host}");
             assert_eq!(check(host, true), Ok(()), "{host}");
         }
     }
@@ -113,13 +113,13 @@ mod tests {
     #[test]
     fn one_inner_address_among_public_ones_bars_a_name() {
         let found = ["8.8.8.8", "10.0.0.1"].map(|address| address.parse().unwrap());
-        assert_eq!(check_addresses(found, false), Err(Barred::Private));
+        assert_eq!(check_addresses(found, false), Err(BadCallback::Private));
     }
 
     #[test]
     fn other_schemes_are_barred_even_with_permission() {
         for url in ["file:///hook", "ftp://example.com/hook"] {
-            assert_eq!(check_url(&url.parse().unwrap(), true), Err(Barred::NotHttp));
+            assert_eq!(check_url(&url.parse().unwrap(), true), Err(BadCallback::NotHttp));
         }
     }
 }

@@ -22,7 +22,7 @@ pub struct Record {
     pub id: String,
     pub owner: Owner,
     pub context_id: String,
-    /// None for a message that was refused at the door, and so may come again.
+    /// None for a message that was rejected before it ran, and so may come again.
     pub message_id: Option<String>,
     pub state: State,
     pub text: Option<String>,

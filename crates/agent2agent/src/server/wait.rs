@@ -12,10 +12,10 @@ use serde_json::Value;
 use tokio::sync::{OwnedSemaphorePermit, mpsc};
 use tokio::time::{sleep, timeout};
 
-use super::Shared;
-use super::gate::Caller;
+use super::access::Caller;
 use super::limits::KEEPALIVE;
 use super::registry::Watch;
+use super::shared::Shared;
 use crate::model::{Dialect, Update};
 use crate::rpc::{self, Fault, code};
 
@@ -38,8 +38,8 @@ impl Waiter {
     /// JSON may start with white space, so a blocking caller gets keepalives too and its read timeout never fires.
     pub fn reply_at_end(self, mut watch: Watch) -> Response {
         respond("application/json", |output| async move {
-            let patience = self.shared.settings.read().reply_timeout;
-            let in_time = self.keep_alive(timeout(patience, watch.ended()), &output, "\n").await?.is_ok();
+            let reply_timeout = self.shared.settings.read().reply_timeout;
+            let in_time = self.keep_alive(timeout(reply_timeout, watch.ended()), &output, "\n").await?.is_ok();
             if !in_time && !watch.record.state.is_final() {
                 let id = &watch.record.id;
                 watch.record.text = Some(format!("Still working. The answer will be kept: call GetTask with id {id}."));
@@ -70,7 +70,7 @@ impl Waiter {
     }
 
     async fn write_event(&self, update: Result<Update, Fault>, output: &Output) -> Option<()> {
-        let goes_on = update.is_ok() && self.is_welcome();
+        let goes_on = update.is_ok() && self.is_still_allowed();
         output.send(format!("data: {}\n\n", self.envelope(update))).await.ok().filter(|()| goes_on)
     }
 
@@ -80,21 +80,21 @@ impl Waiter {
             tokio::select! {
                 done = &mut waiting => return Some(done),
                 () = output.closed() => return None,
-                () = sleep(KEEPALIVE) => output.send(filler.to_owned()).await.ok().filter(|()| self.is_welcome())?,
+                () = sleep(KEEPALIVE) => output.send(filler.to_owned()).await.ok().filter(|()| self.is_still_allowed())?,
             }
         }
     }
 
     fn envelope(&self, update: Result<Update, Fault>) -> String {
-        let reply = match self.is_welcome() {
+        let reply = match self.is_still_allowed() {
             true => update.map(|update| update.write(self.dialect)),
             false => Err(Fault::new(code::UNAUTHORIZED, "Your access was withdrawn. Ask for a new token.")),
         };
         rpc::envelope(&self.id, reply).to_string()
     }
 
-    fn is_welcome(&self) -> bool {
-        self.shared.gate.still_admits(&self.caller)
+    fn is_still_allowed(&self) -> bool {
+        self.shared.access.still_admits(&self.caller)
     }
 }
 

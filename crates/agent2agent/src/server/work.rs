@@ -9,11 +9,13 @@ use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
 use super::callback::Callback;
+use super::host::{Outcome, Progress, Request};
 use super::limits::{CANCEL_GRACE, UNFINISHED_PER_PEER};
+use super::push;
 use super::record::{INTERRUPTED, Owner, Record};
 use super::registry::Watch;
+use super::shared::Shared;
 use super::store::{self, Store};
-use super::{Outcome, Progress, Request, Shared, push};
 use crate::model::{Artifact, File, Part, State};
 use crate::rpc::Fault;
 
@@ -42,7 +44,7 @@ pub async fn accept(shared: &Arc<Shared>, request: Request, callback: Option<Cal
     let cancel = shared.stopping.child_token();
     let watch = shared.registry.insert(record, cancel.clone()).await?;
     match refusal {
-        Some(_) => wrap_up(shared, &watch.record).await,
+        Some(_) => after_ending(shared, &watch.record).await,
         None => drop(shared.jobs.spawn(run(shared.clone(), request, cancel))),
     }
     Ok(watch)
@@ -91,7 +93,7 @@ async fn run(shared: Arc<Shared>, request: Request, cancel: CancellationToken) {
         Outcome::Canceled => (State::Canceled, None, Vec::new()),
     };
     if let Some(record) = shared.registry.finish(&id, state, text.as_deref(), artifacts).await {
-        wrap_up(&shared, &record).await;
+        after_ending(&shared, &record).await;
     }
 }
 
@@ -114,7 +116,7 @@ async fn outcome(shared: &Shared, request: Request, cancel: &CancellationToken) 
 }
 
 /// The store grows only here, so this is the time to sweep, and an idle server needs no timer.
-async fn wrap_up(shared: &Arc<Shared>, record: &Record) {
+async fn after_ending(shared: &Arc<Shared>, record: &Record) {
     push::notify(shared, record);
     shared.registry.sweep(Timestamp::now()).await;
     shared.registry.save_unsaved().await;

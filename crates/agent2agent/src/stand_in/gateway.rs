@@ -6,7 +6,14 @@ use serde_json::{Value, json};
 use tokio::time::Instant;
 use uuid::Uuid;
 
-use super::{Options, Run, Variant};
+use super::{Options, Variant};
+
+/// A message that reached the agent.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Run {
+    pub context_id: String,
+    pub text: String,
+}
 
 #[derive(Default)]
 pub struct Gateway {

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep, sleep_until};
 
+use super::Variant;
 use super::connection::Connection;
 use super::gateway::Task;
-use super::{Shared, Variant};
+use super::shared::Shared;
 
 pub async fn dispatch(
     shared: &Arc<Shared>,

@@ -15,84 +15,31 @@
 
 mod connection;
 mod gateway;
+mod http;
 mod methods;
+mod options;
+mod shared;
 
 use std::io;
 use std::net::Ipv4Addr;
 use std::sync::Arc;
-use std::time::Duration;
 
 use parking_lot::Mutex;
 use tokio::net::TcpListener;
 use tokio::sync::{Semaphore, watch};
 use tokio::task::JoinSet;
-use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 use url::Url;
 
 use self::gateway::Gateway;
-
-/// Which revision of the plugin to imitate.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Variant {
-    /// Runs a resend again, ignores `returnImmediately`, and fails a task at a timeout or a broken stream.
-    Baseline,
-    /// Needs `messageId` and runs it once, keeps tasks through timeouts, broken streams and restarts, never cancels.
-    Later,
-}
-
-/// The defaults are Hermes' own.
-#[derive(Clone, Debug)]
-pub struct Options {
-    pub variant: Variant,
-    pub token: Option<String>,
-    /// Off for an agent that is forwarded to another profile.
-    pub streaming: bool,
-    /// Serves the agent under `/<tenant>/`, and only to calls that name the tenant.
-    pub tenant: Option<String>,
-    /// The address that the card names.
-    pub public_url: Option<String>,
-    pub reply_timeout: Duration,
-    pub keepalive: Duration,
-    pub max_turns: u32,
-    pub calls_per_minute: usize,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            variant: Variant::Baseline,
-            token: None,
-            streaming: true,
-            tenant: None,
-            public_url: None,
-            reply_timeout: Duration::from_secs(300),
-            keepalive: Duration::from_secs(5),
-            max_turns: 5,
-            calls_per_minute: 60,
-        }
-    }
-}
-
-/// A message that reached the agent.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Run {
-    pub context_id: String,
-    pub text: String,
-}
+pub use self::gateway::Run;
+pub use self::options::{Options, Variant};
+use self::shared::Shared;
 
 /// A gateway on a free loopback port. Dropping it closes the port.
 pub struct Hermes {
     shared: Arc<Shared>,
     _listening: AbortOnDropHandle<()>,
-}
-
-struct Shared {
-    options: Options,
-    url: Url,
-    gateway: watch::Sender<Gateway>,
-    releases: Semaphore,
-    cut: Mutex<CancellationToken>,
 }
 
 impl Hermes {
@@ -106,7 +53,7 @@ impl Hermes {
         let listening = tokio::spawn(async move {
             let mut connections = JoinSet::new();
             while let Ok((socket, _)) = socket.accept().await {
-                connections.spawn(connection::serve(serving.clone(), socket));
+                connections.spawn(http::serve(serving.clone(), socket));
             }
         });
         Ok(Self { shared, _listening: AbortOnDropHandle::new(listening) })
@@ -163,13 +110,5 @@ impl Hermes {
     /// Runs the orphan sweep as if its time had come: fails unfinished tasks that no request waits on.
     pub fn sweep(&self) {
         self.shared.gateway.send_modify(Gateway::sweep);
-    }
-}
-
-impl Shared {
-    fn change<T: Default>(&self, change: impl FnOnce(&mut Gateway) -> T) -> T {
-        let mut result = T::default();
-        self.gateway.send_modify(|gateway| result = change(gateway));
-        result
     }
 }

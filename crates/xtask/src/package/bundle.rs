@@ -6,7 +6,7 @@ use std::{env, fs};
 
 use anyhow::Result;
 
-use super::{CLI, Folders, collect, emptied};
+use super::folders::{CLI, Folders, collect, emptied};
 use crate::command::{NPM, Step, repository};
 
 const TAURI_CLI: &str = "@tauri-apps/cli@2.13.1";

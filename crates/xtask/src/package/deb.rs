@@ -6,8 +6,8 @@ use std::process::Command;
 
 use anyhow::Result;
 
+use super::folders::{CLI, Folders, TRAY, VERSION};
 use super::linux_files::{self, Layout, put};
-use super::{CLI, Folders, TRAY, VERSION};
 use crate::command::{Step, repository};
 
 const LAYOUT: Layout = Layout {

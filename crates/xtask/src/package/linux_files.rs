@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use super::{CLI, Folders, TRAY};
+use super::folders::{CLI, Folders, TRAY};
 use crate::command::{Step, repository};
 
 const FROM_THE_REPOSITORY: [(&str, &str); 6] = [

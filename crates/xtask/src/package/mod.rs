@@ -2,28 +2,18 @@
 
 mod bundle;
 mod deb;
+mod folders;
 mod linux_files;
 mod rpm;
 
-use std::env::consts::EXE_SUFFIX;
-use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::fs;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
+pub use self::folders::{CLI, TRAY};
+use self::folders::{Folders, copy_into, emptied};
 use crate::command::{Step, cargo, target_folder};
 use crate::system_packages::{self, TO_BUILD_THE_CLI, TO_BUILD_THE_TRAY, TO_PACKAGE};
-
-pub const CLI: &str = "a2a-runtime";
-pub const TRAY: &str = "a2a-tray";
-const VERSION: &str = env!("CARGO_PKG_VERSION");
-
-pub struct Folders {
-    /// The two programs, as cargo built them.
-    programs: PathBuf,
-    scratch: PathBuf,
-    output: PathBuf,
-}
 
 pub fn run() -> Result<()> {
     system_packages::ensure(&[TO_BUILD_THE_CLI, TO_BUILD_THE_TRAY, TO_PACKAGE])?;
@@ -50,12 +40,6 @@ pub fn run() -> Result<()> {
     Ok(fs::remove_dir_all(folders.scratch)?)
 }
 
-impl Folders {
-    fn program(&self, name: &str) -> PathBuf {
-        self.programs.join(format!("{name}{EXE_SUFFIX}"))
-    }
-}
-
 /// One at a time: built together, the command line would get every feature that the tray app turns on.
 pub fn build(programs: &[&str]) -> Result<()> {
     for program in programs {
@@ -67,26 +51,4 @@ pub fn build(programs: &[&str]) -> Result<()> {
         build.show()?;
     }
     Ok(())
-}
-
-fn emptied(folder: PathBuf) -> Result<PathBuf> {
-    if folder.exists() {
-        fs::remove_dir_all(&folder).with_context(|| format!("cannot empty {}", folder.display()))?;
-    }
-    fs::create_dir_all(&folder)?;
-    Ok(folder)
-}
-
-fn copy_into(file: &Path, folder: &Path) -> Result<()> {
-    let copy = fs::copy(file, folder.join(file.file_name().unwrap_or_default()));
-    copy.map(drop).with_context(|| format!("cannot copy {}", file.display()))
-}
-
-/// Copies the files of `folder` that have this extension, of which there must be one.
-fn collect(folder: &Path, extension: &str, output: &Path) -> Result<()> {
-    let entries = fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?;
-    let files = entries.flatten().map(|entry| entry.path());
-    let files: Vec<_> = files.filter(|file| file.extension().is_some_and(|own| own == extension)).collect();
-    anyhow::ensure!(!files.is_empty(), "no .{extension} was made in {}", folder.display());
-    files.iter().try_for_each(|file| copy_into(file, output))
 }

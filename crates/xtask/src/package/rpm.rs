@@ -4,8 +4,8 @@ use std::process::Command;
 
 use anyhow::Result;
 
+use super::folders::{Folders, VERSION, collect};
 use super::linux_files::{self, Layout};
-use super::{Folders, VERSION, collect};
 use crate::command::{Step, repository};
 
 const LAYOUT: Layout = Layout {

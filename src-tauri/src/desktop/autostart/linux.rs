@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use tauri::{AppHandle, Manager};
 
-use crate::{HIDDEN, PRODUCT, PROGRAM};
+use crate::names::{HIDDEN, PRODUCT, PROGRAM};
 
 pub fn enable(app: &AppHandle) -> io::Result<()> {
     let file = entry_file(app)?;

@@ -6,7 +6,7 @@ use tauri::plugin::TauriPlugin;
 use tauri::{AppHandle, Wry};
 use tauri_plugin_autostart::ManagerExt;
 
-use crate::{HIDDEN, PRODUCT, PROGRAM};
+use crate::names::{HIDDEN, PRODUCT, PROGRAM};
 
 /// The Windows uninstaller deletes the value that has the product's name.
 const ENTRY: &str = if cfg!(windows) { PRODUCT } else { PROGRAM };

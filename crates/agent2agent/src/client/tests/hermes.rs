@@ -154,7 +154,7 @@ async fn a_peer_that_stays_away_is_given_up_and_the_ticket_still_works() {
     let (flight, mut ticket) = start_waiting(&client).await;
     hermes.set_down(true);
     until(|| hermes.turned_away() >= 3).await;
-    skip(client.limits().outage).await;
+    skip(client.connection.limits().outage).await;
     assert_eq!(flight.end().await.unwrap_err().delivery, Delivery::Started);
 
     hermes.set_down(false);
@@ -292,7 +292,7 @@ async fn any_number_of_tasks_together_poll_at_half_the_rate_limit() {
     tokio::time::pause();
     let started = tokio::time::Instant::now();
     let clones = vec![client; 31];
-    futures_util::future::join_all(clones.iter().map(|client| client.wait_to_poll(Duration::ZERO))).await;
+    futures_util::future::join_all(clones.iter().map(|client| client.connection.wait_to_poll(Duration::ZERO))).await;
     assert_eq!(started.elapsed().as_secs(), 60);
 }
 

@@ -1,4 +1,4 @@
-mod locks;
+mod access;
 mod methods;
 mod pushes;
 mod storage;

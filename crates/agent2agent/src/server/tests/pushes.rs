@@ -5,7 +5,7 @@ use super::*;
 use crate::model::Dialect;
 use crate::server::callback::Callback;
 use crate::server::limits::CALLBACKS_PER_TASK;
-use crate::server::push::Attempt;
+use crate::server::pusher::Attempt;
 use crate::server::signature;
 use crate::testing::serve;
 

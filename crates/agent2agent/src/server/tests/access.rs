@@ -9,7 +9,7 @@ use tokio::net::TcpStream;
 
 use super::*;
 use crate::server::StartError;
-use crate::server::gate::{Denial, Gate};
+use crate::server::access::{Access, Denial};
 use crate::server::limits::*;
 use crate::testing::skip;
 
@@ -25,9 +25,9 @@ fn the_default_is_loopback_and_any_other_address_needs_a_peer_token() {
 
 #[test]
 fn a_server_open_to_the_network_refuses_everyone_once_its_last_token_is_removed() {
-    let gate = Gate::new("0.0.0.0".parse().unwrap(), Arc::default());
+    let access = Access::new("0.0.0.0".parse().unwrap(), Arc::default());
     let headers = HeaderMap::from_iter([(axum::http::header::HOST, "localhost".parse().unwrap())]);
-    assert_eq!(gate.admit(&headers), Err(Denial::BadToken));
+    assert_eq!(access.admit(&headers), Err(Denial::BadToken));
 }
 
 #[tokio::test]
@@ -122,7 +122,7 @@ async fn a_peer_over_the_rate_limit_must_wait_and_others_need_not() {
     let alice = rig.as_peer("alice");
     let headers = alice.request("ListTasks", json!({})).build().unwrap().headers().clone();
     for _ in 0..CALLS_PER_MINUTE {
-        rig.server.shared.gate.admit(&headers).unwrap();
+        rig.server.shared.access.admit(&headers).unwrap();
     }
     let refused = alice.open("SendMessage", message("hi")).await;
     assert_eq!((refused.status().as_u16(), refused.headers().contains_key("retry-after")), (429, true));
@@ -183,15 +183,15 @@ async fn a_caller_that_stops_reading_is_cut_off() {
     let id = rig.caller.begin(message("hang")).await;
     let _unread = rig.caller.open("SubscribeToTask", id.clone()).await;
     let shared = &rig.server.shared;
-    let caller = shared.gate.admit(&HeaderMap::new()).unwrap();
-    let _other_waits: Vec<_> = (1..WAITS_PER_PEER).map(|_| shared.gate.reserve_wait(&caller).unwrap()).collect();
-    assert!(shared.gate.reserve_wait(&caller).is_err());
+    let caller = shared.access.admit(&HeaderMap::new()).unwrap();
+    let _other_waits: Vec<_> = (1..WAITS_PER_PEER).map(|_| shared.access.reserve_wait(&caller).unwrap()).collect();
+    assert!(shared.access.reserve_wait(&caller).is_err());
 
     let progress = "字".repeat(STATUS_CHARS);
     for _ in 0..5_000 {
         shared.registry.report(id["id"].as_str().unwrap(), crate::model::State::Working, Some(&progress));
         skip(Duration::from_secs(1)).await;
-        if shared.gate.reserve_wait(&caller).is_ok() {
+        if shared.access.reserve_wait(&caller).is_ok() {
             return;
         }
     }

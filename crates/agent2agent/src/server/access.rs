@@ -5,15 +5,17 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::http::header::{AUTHORIZATION, HOST, ORIGIN};
+use axum::http::HeaderMap;
+use axum::http::header::{AUTHORIZATION, ORIGIN};
 use axum::http::uri::Authority;
-use axum::http::{HeaderMap, HeaderName};
 use parking_lot::Mutex;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::Instant;
 
+use super::config::LiveSettings;
+use super::headers::{header, named_host};
 use super::limits::{CALLS_PER_MINUTE, WAITS_PER_PEER};
-use super::{LiveSettings, PeerToken, TokenHash};
+use super::{PeerToken, TokenHash};
 
 const MINUTE: Duration = Duration::from_secs(60);
 
@@ -42,7 +44,7 @@ impl Caller {
     }
 }
 
-pub struct Gate {
+pub struct Access {
     on_loopback: bool,
     settings: LiveSettings,
     usage: Mutex<HashMap<Option<String>, Usage>>,
@@ -59,7 +61,7 @@ impl Default for Usage {
     }
 }
 
-impl Gate {
+impl Access {
     pub fn new(bound: IpAddr, settings: LiveSettings) -> Self {
         Self { on_loopback: bound.to_canonical().is_loopback(), settings, usage: Mutex::default() }
     }
@@ -123,12 +125,4 @@ impl Gate {
         let peer = settings.peers.iter().fold(None, |found, peer| if peer.hash == hash { Some(peer) } else { found });
         peer.map(|peer| Caller(Some(peer.clone()))).ok_or(Denial::BadToken)
     }
-}
-
-pub fn header(headers: &HeaderMap, name: HeaderName) -> Option<&str> {
-    headers.get(name)?.to_str().ok()
-}
-
-pub fn named_host(headers: &HeaderMap) -> Option<Authority> {
-    header(headers, HOST).filter(|host| !host.contains('@'))?.parse().ok()
 }

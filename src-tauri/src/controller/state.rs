@@ -1,0 +1,29 @@
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use a2a_engine::Text;
+use a2a_engine::demo::Demo;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::AbortOnDropHandle;
+
+use crate::view::{DemoView, Destination};
+
+#[derive(Default)]
+pub struct State {
+    pub destination: Option<Destination>,
+    pub demo: Option<DemoSession>,
+    pub test_step: Option<Text>,
+    pub stop_test: CancellationToken,
+    /// Profile and id of tasks that the user has cancelled, and so need not hear of.
+    pub cancelled: HashSet<(String, String)>,
+    pub lacks_tray: bool,
+    pub asking_to_quit: bool,
+    pub quitting: bool,
+}
+
+pub struct DemoSession {
+    pub demo: Arc<Demo>,
+    pub view: DemoView,
+    pub _redrawing: AbortOnDropHandle<()>,
+    pub awaiting: Option<AbortOnDropHandle<()>>,
+}
