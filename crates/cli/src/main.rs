@@ -1,6 +1,7 @@
 //! `a2a-runtime`: the engine behind a command line.
 
 mod commands;
+mod help;
 mod hosting;
 mod output;
 mod parse;
@@ -11,8 +12,6 @@ use std::process::ExitCode;
 
 use a2a_engine::i18n::Catalog;
 use a2a_engine::{Home, Problem, Settings, catalog, problem};
-
-const PROGRAM: &str = "a2a-runtime";
 
 static CATALOG: Catalog = catalog!["agent2agent", "agents", "help", "install", "messages"];
 
@@ -34,7 +33,7 @@ fn run(cli: commands::Cli, home: Home) -> Result<ExitCode, Problem> {
     // One thread is plenty for work that is nearly all waiting, and keeps the process small.
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let runtime = runtime.map_err(|error| problem!(Process, "cannot_start", error = error))?;
-    let result = runtime.block_on(cli.run(home));
+    let result = runtime.block_on(cli.run(home, parse::command));
     runtime.shutdown_background();
     result
 }

@@ -7,17 +7,10 @@ use clap::error::{ContextKind, ErrorKind};
 use clap::{Arg, ArgAction, Command, CommandFactory, FromArgMatches};
 
 use crate::commands::Cli;
+use crate::help::help;
 use crate::output;
 
 const USAGE_ERROR: u8 = 2;
-
-/// A help text from the catalog, for clap's attributes.
-macro_rules! help {
-    ($key:literal) => {
-        a2a_engine::text!($key).to_string()
-    };
-}
-pub(crate) use help;
 
 /// An error is the exit code, its message having been printed.
 pub fn arguments() -> Result<Cli, ExitCode> {

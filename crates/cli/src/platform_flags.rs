@@ -4,7 +4,7 @@ use a2a_engine::Problem;
 use a2a_engine::platform::ApiBase;
 use clap::{Args, ValueEnum};
 
-use crate::parse::help;
+use crate::help::help;
 
 #[derive(Args, Default)]
 pub struct Platform {

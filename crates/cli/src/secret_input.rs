@@ -6,7 +6,7 @@ use a2a_engine::token::{Token, TokenStore};
 use a2a_engine::{Problem, Text, problem};
 use clap::{Args, ValueEnum};
 
-use crate::parse::help;
+use crate::help::help;
 
 #[derive(Args)]
 pub struct StoreChoice {

@@ -6,9 +6,9 @@ use a2a_engine::snapshot::AgentSnapshot;
 use a2a_engine::{control, problem, text};
 use clap::Args;
 
-use super::{Context, Exit};
+use super::context::{Context, Exit};
+use crate::help::help;
 use crate::output;
-use crate::parse::help;
 
 /// An executor has 13 s to stop.
 const PATIENCE: Duration = Duration::from_secs(30);

@@ -1,12 +1,11 @@
 use std::process::ExitCode;
 
-use clap::Args;
+use clap::{Args, Command};
 use clap_complete::Shell;
 
-use super::Exit;
-use crate::PROGRAM;
+use super::context::{Exit, PROGRAM};
+use crate::help::help;
 use crate::output;
-use crate::parse::{self, help};
 
 #[derive(Args)]
 pub struct Completions {
@@ -15,9 +14,9 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(self) -> Exit {
+    pub fn run(self, mut grammar: Command) -> Exit {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut parse::command(), PROGRAM, &mut script);
+        clap_complete::generate(self.shell, &mut grammar, PROGRAM, &mut script);
         // The bash script spells the hyphen in our name in two ways, and then completes nothing after a command.
         output::say(String::from_utf8_lossy(&script).replace("a2a__subcmd__runtime", "a2a__runtime").trim_end());
         Ok(ExitCode::SUCCESS)

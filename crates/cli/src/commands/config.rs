@@ -4,9 +4,9 @@ use a2a_engine::Settings;
 use clap::Subcommand;
 use serde_json::Value;
 
-use super::{Context, Exit, Format};
+use super::context::{Context, Exit, Format};
+use crate::help::help;
 use crate::output;
-use crate::parse::help;
 
 #[derive(Subcommand)]
 pub enum Config {

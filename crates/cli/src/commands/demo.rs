@@ -2,9 +2,10 @@ use a2a_engine::{ledger, text};
 use a2a_local_platform::TaskState;
 use clap::Args;
 
-use super::{Exit, logs};
+use super::context::{Exit, PROGRAM};
+use super::logs;
+use crate::help::help;
 use crate::output;
-use crate::parse::help;
 
 #[derive(Args)]
 pub struct Demo {
@@ -15,7 +16,7 @@ pub struct Demo {
 impl Demo {
     pub async fn run(self) -> Exit {
         let prompt = if self.prompt.is_empty() { text!("demo_prompt").to_string() } else { self.prompt.join(" ") };
-        let demo = a2a_engine::demo::Demo::start(crate::PROGRAM).await?;
+        let demo = a2a_engine::demo::Demo::start(PROGRAM).await?;
         output::say(text!("demo_paired", api_base = demo.profile.platform().unwrap_or_default()));
         output::say(text!("demo_sent", prompt = prompt));
 

@@ -2,7 +2,7 @@ use a2a_engine::checkup::{Check, Checkup, Depth};
 use a2a_engine::text;
 use serde_json::json;
 
-use super::{Context, Exit, Format};
+use super::context::{Context, Exit, Format};
 use crate::output;
 
 pub async fn run(context: &Context, format: &Format) -> Exit {

@@ -8,9 +8,9 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde_json::Value;
 
-use super::{Context, Exit, Format};
+use super::context::{Context, Exit, Format};
+use crate::help::help;
 use crate::output;
-use crate::parse::help;
 
 #[derive(Args)]
 pub struct Logs {

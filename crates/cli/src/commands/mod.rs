@@ -3,6 +3,7 @@
 mod cancel;
 mod completions;
 mod config;
+mod context;
 mod demo;
 mod doctor;
 mod executor;
@@ -18,17 +19,13 @@ mod start;
 mod status;
 mod token;
 
-use std::process::ExitCode;
-
+use a2a_engine::Home;
 use a2a_engine::logging::Logging;
-use a2a_engine::profile::{Choice, Profile, Profiles};
-use a2a_engine::{Home, Problem};
-use clap::{Args, Parser, Subcommand};
+use a2a_engine::profile::Choice;
+use clap::{Parser, Subcommand};
 
-use crate::PROGRAM;
-use crate::parse::help;
-
-pub type Exit = Result<ExitCode, Problem>;
+use self::context::{Context, Exit, Format, PROGRAM};
+use crate::help::help;
 
 #[derive(Parser)]
 #[command(name = PROGRAM, version, about = help!("about"), after_help = help!("after_help"))]
@@ -82,20 +79,9 @@ enum Command {
     Completions(completions::Completions),
 }
 
-#[derive(Args)]
-pub struct Format {
-    #[arg(long, help = help!("help_json"))]
-    json: bool,
-}
-
-/// What every command is given.
-pub struct Context {
-    home: Home,
-    choice: Choice,
-}
-
 impl Cli {
-    pub async fn run(self, home: Home) -> Exit {
+    /// `grammar` gives the whole command line as it is parsed, from which completions are made.
+    pub async fn run(self, home: Home, grammar: fn() -> clap::Command) -> Exit {
         let home = if let Command::Service(service) = &self.command { service.home().unwrap_or(home) } else { home };
         let context = &Context { home, choice: Choice { profile: self.profile, agent_id: self.agent_id } };
         let logging = match self.command {
@@ -123,13 +109,7 @@ impl Cli {
             Command::Peers(peers) => peers.run(context).await,
             Command::Demo(demo) => demo.run().await,
             Command::Service(service) => service.run(context).await,
-            Command::Completions(completions) => completions.run(),
+            Command::Completions(completions) => completions.run(grammar()),
         }
-    }
-}
-
-impl Context {
-    fn profile(&self) -> Result<Profile, Problem> {
-        Profiles::load(&self.home)?.choose(&self.choice).cloned()
     }
 }

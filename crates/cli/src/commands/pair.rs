@@ -9,9 +9,9 @@ use a2a_engine::token::TokenStore;
 use a2a_engine::{Home, Problem, Text, text};
 use clap::Args;
 
-use super::{Context, Exit};
+use super::context::{Context, Exit};
+use crate::help::help;
 use crate::output;
-use crate::parse::help;
 use crate::platform_flags::Platform;
 use crate::secret_input::StoreChoice;
 

@@ -3,7 +3,7 @@ use std::time::Duration;
 
 use a2a_engine::{control, text};
 
-use super::{Context, Exit};
+use super::context::{Context, Exit};
 use crate::output;
 
 const PATIENCE: Duration = Duration::from_secs(10);

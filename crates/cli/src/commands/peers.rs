@@ -6,9 +6,9 @@ use clap::Subcommand;
 use secrecy::ExposeSecret;
 use serde_json::json;
 
-use super::{Context, Exit, Format};
+use super::context::{Context, Exit, Format};
+use crate::help::help;
 use crate::output;
-use crate::parse::help;
 use crate::secret_input::{self, StoreChoice};
 
 #[derive(Subcommand)]

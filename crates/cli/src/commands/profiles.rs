@@ -7,9 +7,9 @@ use a2a_engine::{Home, Problem, text};
 use clap::Subcommand;
 use serde_json::json;
 
-use super::{Context, Exit, Format};
+use super::context::{Context, Exit, Format};
+use crate::help::help;
 use crate::output;
-use crate::parse::help;
 
 #[derive(Subcommand)]
 pub enum Profiles {

@@ -5,9 +5,9 @@ use a2a_engine::{Engine, Problem, Scope, Settings, signals, text};
 use clap::Args;
 use futures_util::StreamExt;
 
-use super::{Context, Exit};
-use crate::parse::help;
-use crate::{PROGRAM, hosting, output};
+use super::context::{Context, Exit, PROGRAM};
+use crate::help::help;
+use crate::{hosting, output};
 
 #[derive(Args)]
 pub struct Serve {

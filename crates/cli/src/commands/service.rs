@@ -6,10 +6,10 @@ use a2a_engine::{Home, signals, text};
 use clap::Subcommand;
 use futures_util::{FutureExt, stream};
 
+use super::context::{Context, Exit};
 use super::start::Start;
-use super::{Context, Exit};
+use crate::help::help;
 use crate::output;
-use crate::parse::help;
 
 #[derive(Subcommand)]
 pub enum Service {

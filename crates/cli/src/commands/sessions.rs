@@ -5,9 +5,9 @@ use a2a_engine::executor::sessions::{self, Session};
 use a2a_engine::text;
 use clap::Subcommand;
 
-use super::{Context, Exit, Format};
+use super::context::{Context, Exit, Format};
+use crate::help::help;
 use crate::output;
-use crate::parse::help;
 
 #[derive(Subcommand)]
 pub enum Sessions {

@@ -3,10 +3,9 @@ use a2a_engine::{Engine, Problem, Scope, Settings, share, signals};
 use clap::Args;
 use futures_util::Stream;
 
-use super::{Context, Exit};
-use crate::PROGRAM;
+use super::context::{Context, Exit, PROGRAM};
+use crate::help::help;
 use crate::hosting::{announce, run_until_stopped};
-use crate::parse::help;
 use crate::platform_flags::Platform;
 
 #[derive(Args, Default)]

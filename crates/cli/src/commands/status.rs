@@ -3,7 +3,7 @@ use a2a_engine::snapshot::{AgentSnapshot, RunningTask};
 use a2a_engine::{Area, Problem, Text, executor, text};
 use serde_json::json;
 
-use super::{Context, Exit, Format};
+use super::context::{Context, Exit, Format};
 use crate::output;
 
 pub async fn run(context: &Context, format: &Format) -> Exit {

@@ -4,9 +4,9 @@ use a2a_engine::text;
 use a2a_engine::token::{TokenStore, move_token};
 use clap::{Subcommand, ValueEnum};
 
-use super::{Context, Exit};
+use super::context::{Context, Exit};
+use crate::help::help;
 use crate::output;
-use crate::parse::help;
 
 #[derive(Subcommand)]
 pub enum Token {

@@ -3,7 +3,7 @@ use std::process::ExitCode;
 use a2a_engine::executor::{self, Installation, Login};
 use a2a_engine::text;
 
-use crate::commands::{Exit, Format};
+use crate::commands::context::{Exit, Format};
 use crate::output;
 
 pub async fn run(format: &Format) -> Exit {

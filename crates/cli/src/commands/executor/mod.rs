@@ -1,4 +1,5 @@
 mod detect;
+mod limits;
 mod set;
 mod set_a2a;
 mod show;
@@ -6,8 +7,8 @@ mod test;
 
 use clap::Subcommand;
 
-use super::{Context, Exit, Format};
-use crate::parse::help;
+use super::context::{Context, Exit, Format};
+use crate::help::help;
 
 #[derive(Subcommand)]
 pub enum Executor {

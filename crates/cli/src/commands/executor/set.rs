@@ -7,10 +7,11 @@ use a2a_engine::profile::{self, Profile};
 use a2a_engine::{Home, Problem, problem, text};
 use clap::{Args, Subcommand, ValueEnum};
 
+use super::limits::Limits;
 use super::set_a2a::{self, A2a};
-use crate::commands::{Context, Exit};
+use crate::commands::context::{Context, Exit};
+use crate::help::help;
 use crate::output;
-use crate::parse::help;
 
 #[derive(Subcommand)]
 #[command(rename_all = "snake_case")]
@@ -95,14 +96,6 @@ struct Agent {
     daily_cost_cap: Option<f64>,
 }
 
-#[derive(Args)]
-pub struct Limits {
-    #[arg(long, value_name = "N", help = help!("help_concurrency"))]
-    concurrency: Option<u32>,
-    #[arg(long, value_name = "N", help = help!("help_daily_task_cap"))]
-    daily_task_cap: Option<u32>,
-}
-
 #[derive(Clone, Copy, ValueEnum)]
 enum Level {
     Workspace,
@@ -175,12 +168,6 @@ impl Agent {
             daily_cost_cap: self.daily_cost_cap,
             ..Mapping::default()
         }))
-    }
-}
-
-impl Limits {
-    pub fn add_to(&self, mapping: Mapping) -> Mapping {
-        Mapping { concurrency: self.concurrency, daily_task_cap: self.daily_task_cap, ..mapping }
     }
 }
 

@@ -5,9 +5,9 @@ use a2a_engine::{Home, Problem, text};
 use clap::{Args, ValueEnum};
 use futures_util::future::join_all;
 
-use super::set::Limits;
+use super::limits::Limits;
+use crate::help::help;
 use crate::output;
-use crate::parse::help;
 use crate::secret_input::{self, StoreChoice};
 
 #[derive(Args)]

@@ -5,7 +5,7 @@ use a2a_engine::profile::{self, ExecutorOrigin};
 use a2a_redact::{PLACEHOLDER, Redactor};
 use serde_json::{Value, json};
 
-use crate::commands::{Context, Exit, Format};
+use crate::commands::context::{Context, Exit, Format};
 use crate::output;
 
 pub fn run(context: &Context, format: &Format) -> Exit {

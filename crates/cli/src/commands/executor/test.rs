@@ -2,9 +2,9 @@ use a2a_engine::{Text, signals, text, trial};
 use clap::Args;
 use futures_util::{FutureExt, StreamExt};
 
-use crate::commands::{Context, Exit, Format};
+use crate::commands::context::{Context, Exit, Format};
+use crate::help::help;
 use crate::output;
-use crate::parse::help;
 
 #[derive(Args)]
 pub struct Test {
