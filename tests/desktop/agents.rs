@@ -51,8 +51,13 @@ async fn the_page_can_reach_no_server_and_no_plugin_and_never_polls() {
         format!("return fetch('{ours}', {{method: 'POST', mode: 'no-cors'}}).then(() => 'sent', () => 'blocked')");
     assert_eq!(window.script(&send).await, "blocked");
     assert_eq!(desktop.platform.count(Route::Attach), 1);
-    let plugin = window.script("return __TAURI_INTERNALS__.invoke('plugin:autostart|is_enabled').catch(String)").await;
-    assert!(plugin.to_string().contains("not allowed"), "{plugin}");
+    // A plugin that is not loaded is refused whatever the page may do, so only loaded ones tell anything.
+    for command in ["dialog|open", "dialog|save", "dialog|message", "event|emit", "window|title", "path|join"] {
+        let answer =
+            window.script(&format!("return __TAURI_INTERNALS__.invoke('plugin:{command}').catch(String)")).await;
+        let answer = answer.to_string();
+        assert!(answer.contains("not allowed") && !answer.contains("not found"), "{command}: {answer}");
+    }
 
     // Commands travel by `fetch`.
     window.script("const real = fetch; window.calls = 0; window.fetch = (...all) => (calls++, real(...all))").await;
