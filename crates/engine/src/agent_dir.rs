@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::Home;
-use crate::disk::names;
+use a2a_base::Home;
+use a2a_base::disk::names;
+
 use crate::journal::Journal;
 use crate::profile::Profile;
 

@@ -1,5 +1,6 @@
 //! What `status`, `doctor` and the window's diagnostics find out. Nothing here claims a task.
 
+use a2a_base::{Area, Home, Problem, Text, problem, text};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -7,7 +8,7 @@ use crate::platform::{Client, Verdict};
 use crate::profile::{Choice, ExecutorOrigin, Profile, Profiles};
 use crate::snapshot::AgentSnapshot;
 use crate::token::{self, Secured, TokenStore};
-use crate::{Area, Home, Problem, Settings, Text, control, executor, problem, runner, text};
+use crate::{Settings, control, executor, runner};
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Checkup {

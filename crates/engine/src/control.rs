@@ -3,12 +3,13 @@
 use std::fs;
 use std::time::Duration;
 
+use a2a_base::{Home, Problem, disk, problem};
 use serde::{Deserialize, Serialize};
 
 use crate::agent_dir::AgentDir;
+use crate::lock;
 use crate::profile::Profile;
 use crate::snapshot::AgentSnapshot;
-use crate::{Home, Problem, disk, lock, problem};
 
 const REQUEST_EXTENSION: &str = "request";
 

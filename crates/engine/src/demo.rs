@@ -1,5 +1,6 @@
 //! The whole product with no account: a local platform, paired in a throwaway home that leaves real profiles alone.
 
+use a2a_base::{Home, Problem, problem, text};
 use a2a_local_platform::{EchoAdapter, LocalPlatform, NewTask, TaskRecord};
 use tempfile::TempDir;
 
@@ -8,7 +9,7 @@ use crate::pairing::{self, Request};
 use crate::platform::ApiBase;
 use crate::profile::{self, Profile};
 use crate::token::TokenStore;
-use crate::{Engine, Home, Problem, Scope, Settings, problem, text};
+use crate::{Engine, Scope, Settings};
 
 const AGENT_ID: &str = "demo";
 

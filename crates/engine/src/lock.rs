@@ -3,8 +3,9 @@
 use std::fs::{File, TryLockError};
 use std::time::Duration;
 
+use a2a_base::{Problem, disk};
+
 use crate::agent_dir::AgentDir;
-use crate::{Problem, disk};
 
 pub struct Lock {
     _file: File,

@@ -4,12 +4,12 @@ use std::net::{IpAddr, Ipv4Addr};
 use std::num::NonZeroU16;
 use std::time::Duration;
 
+use a2a_base::{Home, Language, Problem, problem, text};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use ts_rs::TS;
 
-use crate::disk::JsonFile;
-use crate::{Home, Language, Problem, problem, text};
+use crate::json_file::JsonFile;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]

@@ -2,17 +2,18 @@
 
 use std::path::PathBuf;
 
+use a2a_base::{Area, Home, Problem, Text, text};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::Settings;
 use crate::agent_dir::AgentDir;
 use crate::executor::Mapping;
 use crate::executor::remote::RemoteAgent;
 use crate::profile::{ExecutorOrigin, Profile};
 use crate::report::kept::{self, Undelivered};
 use crate::share::SharingStatus;
-use crate::{Area, Home, Problem, Settings, Text, text};
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Snapshot {

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use a2a_base::{Home, Language};
 use serde_json::json;
 
 use crate::agent_dir::AgentDir;
@@ -11,7 +12,7 @@ use crate::platform::wire::Content;
 use crate::profile::{Choice, Profile, Profiles};
 use crate::snapshot::AgentSnapshot;
 use crate::token::Vault;
-use crate::{Home, Language, Settings, history, ledger};
+use crate::{Settings, history, ledger};
 
 pub fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/fixtures").join(name)
@@ -22,7 +23,7 @@ fn copy_of(name: &str) -> (tempfile::TempDir, Home, Profile) {
     let (original, copy) = (fixture(name), tempfile::tempdir().unwrap());
     for file in walkdir::WalkDir::new(&original).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
         let path = copy.path().join(file.path().strip_prefix(&original).unwrap());
-        crate::disk::write_atomically(&path, &std::fs::read(file.path()).unwrap()).unwrap();
+        a2a_base::disk::write_atomically(&path, &std::fs::read(file.path()).unwrap()).unwrap();
     }
     let home = Home::at(copy.path());
     let profile = Profiles::load(&home).unwrap().choose(&Choice::default()).unwrap().clone();

@@ -4,11 +4,12 @@ use std::panic::AssertUnwindSafe;
 use std::pin::pin;
 use std::time::Duration;
 
+use a2a_base::{Text, text};
 use futures_util::FutureExt;
 use tokio::time::{Instant, sleep_until};
 
+use crate::Settings;
 use crate::executor::{self, Activity, Checkpoint, Executor, Job, Observer, Outcome, Run};
-use crate::{Settings, Text, text};
 
 /// Silence is counted in ticks rather than read off a clock, so a night's sleep counts as one.
 const TICK: Duration = Duration::from_secs(5);
@@ -138,8 +139,8 @@ mod tests {
     use tokio::time::sleep;
 
     use super::*;
-    use crate::Problem;
     use crate::executor::{Answer, Source};
+    use a2a_base::Problem;
 
     const MINUTE: Duration = Duration::from_secs(60);
 

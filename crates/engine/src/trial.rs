@@ -2,15 +2,16 @@
 
 use std::path::PathBuf;
 
+use a2a_base::task::Task;
+use a2a_base::{Home, Problem, Text, disk, text};
 use serde::Serialize;
 use tokio::time::Instant;
 use ts_rs::TS;
 
+use crate::Settings;
 use crate::executor::{self, Checkpoint, Job, Mapping, Outcome, Source, Usage};
 use crate::report::{Origin, Report};
 use crate::supervise::{Watcher, supervise};
-use crate::task::Task;
-use crate::{Home, Problem, Settings, Text, disk, text};
 
 #[derive(Debug, Serialize, TS)]
 pub struct Trial {

@@ -1,9 +1,9 @@
 //! A program's own words on a failure: quoting them, and telling what they mean.
 
+use a2a_base::{Problem, Text, problem, text};
 use a2a_redact::Redactor;
 
 use super::agents::Kind;
-use crate::{Problem, Text, problem, text};
 
 const QUOTED_CHARS: usize = 600;
 const QUOTED_LINES: usize = 6;

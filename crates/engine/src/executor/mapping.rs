@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use a2a_base::home::expand_tilde;
+use a2a_base::json::{self, Object};
+use a2a_base::{Problem, problem};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
 use super::remote::{FanOut, RemoteAgent};
-use crate::home::expand_tilde;
-use crate::json::{self, Object};
-use crate::{Problem, problem};
 
 pub const MAX_CONCURRENCY: u32 = 32;
 

@@ -17,6 +17,8 @@ mod stand_in;
 
 use std::sync::Arc;
 
+use a2a_base::task::Task;
+use a2a_base::{Home, Problem, Text, problem};
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
@@ -25,9 +27,6 @@ pub use mapping::{Access, MAX_CONCURRENCY, Mapping};
 pub use outcome::{Answer, Failure, FileContent, Outcome, OutputFile, Usage};
 pub use process::ProcessTree;
 pub use run::{Activity, Checkpoint, Observer, Run};
-
-use crate::task::Task;
-use crate::{Home, Problem, Text, problem};
 
 #[async_trait]
 pub trait Executor: Send + Sync {

@@ -1,8 +1,7 @@
+use a2a_base::{Problem, Text};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
-
-use crate::{Problem, Text};
 
 /// Nothing in an outcome is redacted yet, so nothing in it may be cut to length yet.
 #[derive(Debug)]

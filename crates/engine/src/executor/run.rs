@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
+use a2a_base::Text;
 use serde::{Deserialize, Serialize};
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio_util::sync::CancellationToken;
 
 use super::ProcessTree;
 use super::remote::Sent;
-use crate::Text;
 
 /// The executor's end. Every report counts as a sign of life.
 pub struct Run {

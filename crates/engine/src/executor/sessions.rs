@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use a2a_base::disk::{self, names};
+use a2a_base::{Home, Problem, problem};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{Conversation, Job, Usage, remote};
-use crate::disk::{self, names};
-use crate::{Home, Problem, problem};
 
 const VERSION: u32 = 1;
 

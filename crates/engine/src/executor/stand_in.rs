@@ -6,12 +6,12 @@ use std::process::Command;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use a2a_base::task::Task;
+use a2a_base::{Home, Language};
 use parking_lot::Mutex;
 use tempfile::TempDir;
 
 use super::{Answer, Checkpoint, Conversation, Executor, Failure, Job, Mapping, Observer, Outcome, Run, Source};
-use crate::task::Task;
-use crate::{Home, Language};
 
 /// Answers every agent's probes. A turn saves its arguments and input under `$T`, and runs the script `$T/turn`.
 const AGENT: &str = r#"

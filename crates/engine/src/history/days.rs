@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use a2a_base::{Home, json};
 use jiff::civil::Date;
 use jiff::{ToSpan, Zoned};
 use memchr::memmem;
@@ -10,7 +11,6 @@ use ts_rs::TS;
 
 use super::Outcome;
 use crate::ledger::{self, Backwards};
-use crate::{Home, json};
 
 const DAYS: i64 = 14;
 

@@ -3,13 +3,13 @@
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+use a2a_base::{Home, Problem, disk};
 use jiff::tz::TimeZone;
 use serde::Deserialize;
 use ts_rs::TS;
 
 use super::scan::Filter;
 use super::{Merged, Query, Row};
-use crate::{Home, Problem, disk};
 
 const COLUMNS: [&str; 12] = [
     "time",

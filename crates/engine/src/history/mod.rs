@@ -8,18 +8,18 @@ mod tests;
 
 use std::collections::BTreeMap;
 
+use a2a_base::{Home, Problem, disk, json};
 use a2a_redact::Redactor;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
+use self::scan::{Filter, Position, Scan};
+use crate::ledger::{self, Backwards, Record};
+
 pub use days::{Day, DayCounter};
 pub use export::{Format, export};
-
-use crate::ledger::{self, Backwards, Record};
-use crate::{Home, Problem, disk, json};
-use scan::{Filter, Position, Scan};
 
 /// A timeline looks no further back than this for its task's beginning.
 const LONGEST_TIMELINE_SEARCH: usize = 200_000;

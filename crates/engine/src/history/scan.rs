@@ -4,13 +4,13 @@ use std::collections::VecDeque;
 use std::io;
 use std::path::PathBuf;
 
+use a2a_base::{Home, Problem, disk, json};
 use memchr::memmem;
 use regex::bytes::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 
 use super::{Outcome, Query, Row};
 use crate::ledger::{self, Backwards};
-use crate::{Home, Problem, disk, json};
 
 /// More than can be in flight at once.
 const MOST_OPEN: usize = 256;

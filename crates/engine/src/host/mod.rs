@@ -7,17 +7,18 @@ pub(crate) mod watcher;
 use std::sync::Arc;
 use std::time::Duration;
 
+use a2a_base::{Home, disk};
 use a2a_redact::Redacted;
 use parking_lot::Mutex;
 use tokio::sync::{broadcast, watch};
 use tokio_util::sync::CancellationToken;
 
+use self::roster::Roster;
+use crate::Settings;
 use crate::profile::Profile;
 use crate::report::kept;
 use crate::share::Listen;
 use crate::snapshot::Snapshot;
-use crate::{Home, Settings, disk};
-use roster::Roster;
 
 /// How often we look for what no file event announces: another process's end, or its state.
 const STANDBY_POLL: Duration = Duration::from_secs(1);

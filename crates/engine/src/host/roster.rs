@@ -2,12 +2,14 @@
 
 use std::sync::{Arc, Weak};
 
+use a2a_base::Problem;
+
 use super::{Host, Scope};
 use crate::agent_dir::AgentDir;
 use crate::profile::{Profile, Profiles};
 use crate::runner::Agent;
 use crate::snapshot::{AgentSnapshot, AgentState};
-use crate::{Problem, Settings, control, lock};
+use crate::{Settings, control, lock};
 
 pub struct Roster {
     host: Arc<Host>,

@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
+use a2a_base::{Home, disk};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 use tokio::sync::watch;
-
-use crate::{Home, disk};
 
 /// An editor saves in several steps.
 const SETTLING_TIME: Duration = Duration::from_millis(100);

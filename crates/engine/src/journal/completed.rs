@@ -2,7 +2,7 @@ use std::collections::VecDeque;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use crate::disk::{self, names};
+use a2a_base::disk::{self, names};
 
 const REMEMBERED: usize = 10_000;
 

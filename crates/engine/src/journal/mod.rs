@@ -5,16 +5,16 @@ mod completed;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use a2a_base::disk::{self, names};
+use a2a_base::task::Task;
+use a2a_base::{Problem, problem};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-pub use completed::Completed;
-
-use crate::disk::{self, names};
 use crate::executor::Checkpoint;
 use crate::report::Report;
-use crate::task::Task;
-use crate::{Problem, problem};
+
+pub use completed::Completed;
 
 const VERSION: u32 = 1;
 /// Room for a task and its result. With less, no new task is claimed.

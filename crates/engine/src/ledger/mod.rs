@@ -5,12 +5,11 @@ mod write;
 
 use std::io;
 
+use a2a_base::{Home, Problem, disk};
 use serde_json::{Map, Value};
 
 pub(crate) use backwards::Backwards;
 pub(crate) use write::{Ending, Event, append};
-
-use crate::{Home, Problem, disk};
 
 pub(crate) const TASK_PULLED: &str = "task_pulled";
 pub(crate) const TASK_COMPLETED: &str = "task_completed";
@@ -40,7 +39,7 @@ pub(crate) fn time_of(record: &Record) -> Option<jiff::Timestamp> {
 
 /// `None` for a torn line, and for the agent that shares this folder where names ignore case.
 pub(crate) fn parse(line: &[u8], agent_id: &str) -> Option<Record> {
-    let Value::Object(record) = crate::json::parse(line)? else { return None };
+    let Value::Object(record) = a2a_base::json::parse(line)? else { return None };
     let owner = record.get("agent_id").and_then(Value::as_str);
     let is_namesake = owner.is_some_and(|owner| owner != agent_id && owner.eq_ignore_ascii_case(agent_id));
     (!is_namesake).then_some(record)

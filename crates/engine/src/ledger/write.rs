@@ -1,13 +1,13 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 
+use a2a_base::task::Task;
+use a2a_base::{Home, disk};
 use a2a_redact::{Redacted, Redactor};
 use serde_json::{Value, json};
 
 use crate::executor::Usage;
 use crate::profile::Profile;
-use crate::task::Task;
-use crate::{Home, disk};
 
 const LONGEST_SUMMARY: usize = 500;
 

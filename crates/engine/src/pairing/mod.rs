@@ -2,16 +2,18 @@
 
 mod paste;
 
+use a2a_base::json::Object;
+use a2a_base::token::Token;
+use a2a_base::{Area, Home, Problem, problem};
 use serde_json::{Value, json};
 
-pub use paste::Pasted;
-
-use crate::json::Object;
+use crate::Settings;
 use crate::platform::wire::{self, Attachment};
 use crate::platform::{self, ApiBase, CallError};
 use crate::profile::{self, Profile, Profiles};
-use crate::token::{Token, TokenStore, Vault};
-use crate::{Area, Home, Problem, Settings, problem};
+use crate::token::{TokenStore, Vault};
+
+pub use paste::Pasted;
 
 pub struct Request {
     pub code: String,

@@ -1,11 +1,11 @@
 //! Finds the code and the API base in whatever was pasted: a bare code, a command line, a whole instruction.
 
+use a2a_base::{Problem, problem};
 use regex::Regex;
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::platform::ApiBase;
-use crate::{Problem, problem};
 
 const CODE: &str = r"([A-Za-z0-9][A-Za-z0-9_.+/=-]{2,}[A-Za-z0-9_=-])";
 const URL: &str = r"(https?://[A-Za-z0-9._~:/\[\]%-]+)";

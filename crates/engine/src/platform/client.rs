@@ -1,6 +1,9 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
+use a2a_base::net::{self, BodyError};
+use a2a_base::token::Token;
+use a2a_base::{Problem, problem, text};
 use a2a_redact::Redacted;
 use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderValue};
 use reqwest::{Method, RequestBuilder};
@@ -11,10 +14,7 @@ use tokio::time::timeout;
 use super::ApiBase;
 use super::reply::{CallError, classify};
 use super::wire::{self, Completion, Form, Pulled, Standing, WriteRequest};
-use crate::net::{self, BodyError};
 use crate::profile::Profile;
-use crate::token::Token;
-use crate::{Problem, problem, text};
 
 const MAX_REPLY_MIB: usize = 64;
 /// Short, so that a stalled heartbeat and its retry still show an outage within half a minute.

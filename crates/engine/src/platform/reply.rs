@@ -2,11 +2,10 @@
 
 use std::time::{Duration, SystemTime};
 
+use a2a_base::{Text, json, net, text};
 use reqwest::StatusCode;
 use reqwest::header::{CONTENT_TYPE, HeaderMap, RETRY_AFTER};
 use serde_json::Value;
-
-use crate::{Text, json, net, text};
 
 const OUTLINE_DEPTH: usize = 16;
 

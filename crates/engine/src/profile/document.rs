@@ -1,9 +1,8 @@
 //! The three layouts of `runtime.json`: `profiles` as a map, as a list, or one flat profile.
 
+use a2a_base::json::{self, Object};
+use a2a_base::{Problem, problem};
 use serde_json::Value;
-
-use crate::json::{self, Object};
-use crate::{Problem, problem};
 
 /// Keys that belong to the file even when the file is one flat profile.
 const FILE_KEYS: [&str; 4] = ["version", "active_profile", "activeProfile", "profiles"];

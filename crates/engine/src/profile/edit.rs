@@ -1,5 +1,7 @@
 //! Every change that is made to `runtime.json`.
 
+use a2a_base::json::{self, Object};
+use a2a_base::{Home, Problem, disk, problem};
 use serde_json::{Value, json};
 
 use super::document::Document;
@@ -7,9 +9,7 @@ use super::profiles::file;
 use super::{Profile, Profiles, agent_key};
 use crate::agent_dir::AgentDir;
 use crate::executor::{self, Mapping};
-use crate::json::{self, Object};
 use crate::token::Vault;
-use crate::{Home, Problem, disk, problem};
 
 /// What belongs to one pairing, and so is not handed on to the next.
 const PAIRING_FIELDS: &[&str] = &[

@@ -7,22 +7,22 @@ mod secrets;
 #[cfg(test)]
 mod tests;
 
+use a2a_base::disk::names;
+use a2a_base::json::{self, Object};
+use a2a_base::token::Token;
+use a2a_base::{Problem, problem};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
+
+use crate::executor::{self, Mapping};
+use crate::platform::ApiBase;
 
 pub use edit::{add_local, allow_http, remove, set_active, set_executor};
 pub(crate) use edit::{add_runtime, check_writable, edit_fields};
 pub use profiles::{Choice, Profiles};
 pub use secrets::change_executor;
 pub(crate) use secrets::delete_unused;
-
-use crate::disk::names;
-use crate::executor::{self, Mapping};
-use crate::json::{self, Object};
-use crate::platform::ApiBase;
-use crate::token::Token;
-use crate::{Problem, problem};
 
 /// Where the official runtime sends tasks when a profile names no adapter.
 pub const DEFAULT_ADAPTER: &str = "http://localhost:18789/run-task";

@@ -1,10 +1,11 @@
 //! Choosing among the profiles, without ever guessing.
 
+use a2a_base::json::Object;
+use a2a_base::{Home, Problem, problem};
+
 use super::Profile;
 use super::document::Document;
-use crate::disk::JsonFile;
-use crate::json::Object;
-use crate::{Home, Problem, problem};
+use crate::json_file::JsonFile;
 
 const LIST_COMMAND: &str = "a2a-runtime profiles list";
 

@@ -1,10 +1,11 @@
 //! The secrets that a profile keeps besides its runtime token: those of remote agents, and the one that signs pushes.
 
+use a2a_base::{Home, Problem};
+
 use super::{Profile, Profiles, set_executor};
 use crate::executor::remote::RemoteAgent;
 use crate::executor::{self, Mapping};
 use crate::token::{TokenStore, Vault};
-use crate::{Home, Problem};
 
 /// Stores a mapping, puts its new tokens in `store`, and deletes those that it no longer names.
 /// After an error nothing has changed.

@@ -1,8 +1,8 @@
+use a2a_base::Home;
 use proptest::prelude::*;
 use serde_json::json;
 
 use super::*;
-use crate::Home;
 
 struct Stored {
     home: Home,

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::disk::encoding;
+use a2a_base::disk::encoding;
 
 const ARTIFACT_TYPES: [&str; 5] = ["report", "dataset", "evidence", "media", "other"];
 

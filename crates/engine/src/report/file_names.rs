@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use crate::disk::names;
+use a2a_base::disk::names;
 
 /// Deeper paths are flattened, to stay within what an OS takes.
 const DEEPEST: usize = 12;

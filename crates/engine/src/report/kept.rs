@@ -4,15 +4,15 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
 
+use a2a_base::disk::{self, names};
+use a2a_base::{Home, Problem};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::Report;
 use crate::agent_dir::AgentDir;
-use crate::disk::{self, names};
 use crate::profile::Profile;
-use crate::{Home, Problem};
 
 const RECEIPT: &str = "receipt.json";
 const UNCONFIRMED: &str = ".a2a-unconfirmed.json";

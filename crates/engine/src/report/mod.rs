@@ -11,17 +11,17 @@ mod tests;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use a2a_base::task::Task;
+use a2a_base::{Text, text};
 use a2a_redact::{Redacted, RedactedJson, Redactor};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use files::{MAX_FILES, ReportFile};
-
+use self::files::Sorter;
+use self::output_dir::OutputDir;
 use crate::executor::{Answer, Checkpoint, FileContent, Outcome, OutputFile, Usage};
 use crate::platform::wire::Completion;
-use crate::task::Task;
-use crate::{Text, text};
-use files::Sorter;
-use output_dir::OutputDir;
+
+pub(crate) use files::{MAX_FILES, ReportFile};
 
 const REFUSAL_MARK: &str = "A2A_REFUSE";
 const LONGEST_INLINE_ANSWER: usize = 8000;

@@ -3,13 +3,13 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use a2a_base::disk::encoding;
+use a2a_base::{Text, text};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 use super::files::{self, MAX_FILES, Sorter};
-use crate::disk::encoding;
 use crate::executor::{FileContent, OutputFile};
-use crate::{Text, text};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct OutputDir {

@@ -95,7 +95,7 @@ fn secrets_neither_leave_nor_are_copied_and_the_summary_says_so() {
     let summary = report.summary().unwrap();
     assert!(summary.contains(".env, dump.bin") && summary.contains("notes.md, paths.md"), "{summary}");
     assert!(!fs::read_to_string(workspace.kept().join("notes.md")).unwrap().contains(SECRET));
-    let mut staying: Vec<_> = crate::disk::entries(&workspace.output()).map(|entry| entry.file_name()).collect();
+    let mut staying: Vec<_> = a2a_base::disk::entries(&workspace.output()).map(|entry| entry.file_name()).collect();
     staying.sort();
     assert_eq!(staying, [".env", "dump.bin", "notes.md"]);
 }
@@ -148,7 +148,7 @@ fn too_many_or_too_large_files_fail_the_task_and_stay() {
     let many = Workspace::new();
     (0..101).for_each(|number| many.write(&format!("{number}.txt"), "x"));
     assert!(many.report(saying("done")).failure.unwrap().contains("100"));
-    assert_eq!(crate::disk::entries(&many.output()).count(), 101);
+    assert_eq!(a2a_base::disk::entries(&many.output()).count(), 101);
 
     let large = Workspace::new();
     fs::File::create(large.output().join("big.bin")).unwrap().set_len((25 << 20) + 1).unwrap();

@@ -2,16 +2,17 @@
 
 use std::time::Duration;
 
+use a2a_base::task::Task;
+use a2a_base::{disk, text};
 use tokio::time::sleep;
 
 use super::Agent;
 use super::health::Source;
 use crate::host::{Event, TaskRef};
 use crate::journal::Entry;
+use crate::ledger;
 use crate::platform::Backoff;
 use crate::report::{Report, kept};
-use crate::task::Task;
-use crate::{disk, ledger, text};
 
 /// Writes the ledger and lets go of the task. Returns the platform's retry of it, if that has come meanwhile.
 pub fn conclude(agent: &Agent, task: &Task, report: Report) -> Option<Task> {

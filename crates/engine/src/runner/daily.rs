@@ -1,10 +1,11 @@
 //! The mapping's daily caps. The ledger supplies the day so far, so a restart does not lift them.
 
+use a2a_base::{Home, Problem, disk, problem};
 use jiff::civil::Date;
 use jiff::{Timestamp, Zoned};
 
 use super::Agent;
-use crate::{Home, Problem, disk, ledger, problem};
+use crate::ledger;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Tally {

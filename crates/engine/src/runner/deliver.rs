@@ -3,6 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use a2a_base::task::Task;
+use a2a_base::{Text, disk, problem, text};
 use tokio::time::sleep;
 
 use super::conclude::{conclude, keep_refused};
@@ -11,8 +13,6 @@ use super::{Agent, share};
 use crate::journal::{Entry, Stage};
 use crate::platform::{Backoff, CallError, Client, Verdict};
 use crate::report::{Report, kept};
-use crate::task::Task;
-use crate::{Text, disk, problem, text};
 
 /// While the runtime stops, a report that is safe in the journal gets only this many more tries.
 const TRIES_WHILE_STOPPING: u32 = 3;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::Problem;
+use a2a_base::Problem;
 
 /// Root causes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -93,7 +93,7 @@ impl Health {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::problem;
+    use a2a_base::problem;
 
     #[test]
     fn the_root_cause_comes_first_and_hides_its_consequences() {

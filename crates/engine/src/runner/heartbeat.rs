@@ -4,6 +4,7 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
+use a2a_base::{Problem, problem, text};
 use jiff::Timestamp;
 use tokio::time::{Instant, sleep};
 
@@ -12,7 +13,6 @@ use super::{Agent, Naps};
 use crate::platform::{Backoff, CallError, Client, Verdict};
 use crate::profile::Profile;
 use crate::token::{self, Secured};
-use crate::{Problem, problem, text};
 
 /// Failures shorter than this are a blip, and nobody hears of them.
 const BLIP: Duration = Duration::from_secs(10);

@@ -3,6 +3,8 @@
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
+use a2a_base::task::{Caller, Task};
+use a2a_base::{Text, disk, text};
 use futures_util::FutureExt;
 use tokio::time::Instant;
 
@@ -13,9 +15,8 @@ use super::state::InFlight;
 use super::{Agent, deliver, run};
 use crate::executor::{self, Conversation, Outcome};
 use crate::journal::{Entry, Stage};
+use crate::ledger;
 use crate::report::{Origin, Report, kept};
-use crate::task::{Caller, Task};
-use crate::{Text, disk, ledger, text};
 
 /// Returns whether the task is new. One with a `defect` fails for that reason without running.
 pub async fn receive(agent: &Arc<Agent>, task: Task, defect: Option<Text>) -> bool {

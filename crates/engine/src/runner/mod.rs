@@ -19,6 +19,7 @@ mod state;
 use std::sync::Arc;
 use std::time::Duration;
 
+use a2a_base::{Problem, problem};
 use jiff::Timestamp;
 use parking_lot::Mutex;
 use tokio::sync::watch;
@@ -26,8 +27,9 @@ use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-pub use heartbeat::{inactive, token_invalid, unreachable};
-
+use self::health::Source;
+use self::slots::Slots;
+use self::state::State;
 use crate::agent_dir::AgentDir;
 use crate::control::Request;
 use crate::host::Host;
@@ -36,10 +38,9 @@ use crate::lock::Lock;
 use crate::profile::Profile;
 use crate::report::kept;
 use crate::snapshot::{AgentSnapshot, Holder};
-use crate::{Problem, Settings, ledger, problem};
-use health::Source;
-use slots::Slots;
-use state::State;
+use crate::{Settings, ledger};
+
+pub use heartbeat::{inactive, token_invalid, unreachable};
 
 /// How long running tasks may go on after a stop, and how long the whole stop may take.
 const GRACE: Duration = Duration::from_secs(10);
@@ -188,7 +189,7 @@ impl Agent {
         }
     }
 
-    fn log(&self, message: &crate::Text) {
+    fn log(&self, message: &a2a_base::Text) {
         tracing::info!("[{}] {message}", self.profile().name());
     }
 

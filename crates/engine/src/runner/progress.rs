@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
+use a2a_base::{Text, text};
 use a2a_redact::{Redacted, Redactor};
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep, timeout_at};
 
 use super::Agent;
 use crate::platform::{Backoff, CallError};
-use crate::{Text, text};
 
 const SHORTEST_GAP: Duration = Duration::from_secs(2);
 /// Leaves room under the 20 s that are promised.

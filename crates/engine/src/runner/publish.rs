@@ -4,8 +4,9 @@ use std::io::Write;
 use std::sync::Arc;
 use std::time::Duration;
 
+use a2a_base::disk;
+
 use super::Agent;
-use crate::disk;
 
 /// A burst of changes becomes one write.
 const SHORTEST_GAP: Duration = Duration::from_millis(150);

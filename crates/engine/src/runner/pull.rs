@@ -3,13 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use a2a_base::{problem, text};
 use tokio::time::Instant;
 
 use super::health::Source;
 use super::state::State;
 use super::{Agent, Naps, intake, readiness};
 use crate::platform::{Backoff, CallError, Client, Verdict};
-use crate::{problem, text};
 
 /// Passing failures shorter than this stay hidden.
 const BLIP: Duration = Duration::from_secs(20);

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use a2a_base::{Problem, text};
 use parking_lot::Mutex;
 use tokio::time::{Instant, timeout_at};
 
@@ -10,7 +11,6 @@ use super::health::Source;
 use super::{Agent, daily};
 use crate::executor::{self, Executor, Mapping};
 use crate::profile::{self, ExecutorOrigin};
-use crate::{Problem, text};
 
 const FIRST_REST: Duration = Duration::from_secs(60);
 const LONGEST_REST: Duration = Duration::from_secs(30 * 60);

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use a2a_base::{Problem, Text, problem, text};
 use futures_util::FutureExt;
 use jiff::Timestamp;
 use tokio::sync::watch;
@@ -18,7 +19,7 @@ use crate::host::Event;
 use crate::journal::{Entry, Stage};
 use crate::report::redactor_for;
 use crate::supervise::{Watcher, supervise};
-use crate::{Problem, Settings, Text, ledger, problem, text};
+use crate::{Settings, ledger};
 
 /// An executor that cannot start says so well within this time.
 const SURELY_STARTED: Duration = Duration::from_secs(2);
@@ -178,7 +179,7 @@ async fn watch_over(
 /// Keeps a task that could not start waiting, in case the user mends the executor, and gives up after a while.
 fn hold(agent: &Agent, obstacle: Problem, since: Instant) -> Option<Outcome> {
     let patience = agent.settings().executor_hold_seconds.get();
-    let source = if obstacle.area == crate::Area::Storage { Source::Disk } else { Source::Unstarted };
+    let source = if obstacle.area == a2a_base::Area::Storage { Source::Disk } else { Source::Unstarted };
     if since.elapsed() < patience {
         agent.report(source, Some(obstacle));
         return None;

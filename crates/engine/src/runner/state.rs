@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use a2a_base::task::Task;
+use a2a_base::{Problem, Text};
 use jiff::Timestamp;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
@@ -16,8 +18,6 @@ use crate::profile::Profile;
 use crate::report::kept;
 use crate::share::SharingStatus;
 use crate::snapshot::{AgentSnapshot, PullState, RunningTask};
-use crate::task::Task;
-use crate::{Problem, Text};
 
 pub struct State {
     /// The parts of the snapshot that are simply stored.

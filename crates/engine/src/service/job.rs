@@ -3,9 +3,8 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
+use a2a_base::{Home, Problem, problem};
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
-
-use crate::{Home, Problem, problem};
 
 /// What the runtime itself reads, and a service would not inherit. Agents get theirs from the login shell.
 const CARRIED_OVER: &str = "HTTPS_PROXY https_proxy HTTP_PROXY http_proxy ALL_PROXY all_proxy NO_PROXY no_proxy \

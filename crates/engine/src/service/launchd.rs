@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use a2a_base::{Problem, problem};
+
 use super::{Job, Manager, RESTART_DELAY, STOP_PATIENCE, Tools, xml_text};
-use crate::{Problem, problem};
 
 const LABEL: &str = "a2a.runtime.service";
 const LOOK_AGAIN: Duration = Duration::from_millis(200);

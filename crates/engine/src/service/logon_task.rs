@@ -3,9 +3,10 @@
 
 use std::path::{Path, PathBuf};
 
+use a2a_base::{Home, Problem};
+
 use super::job::unusable_path;
 use super::{Job, Manager, Tools, stop, xml_text};
-use crate::{Home, Problem};
 
 pub struct LogonTask {
     home: Home,

@@ -14,12 +14,14 @@ mod tools;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use a2a_base::home::users_home;
+use a2a_base::{Home, Problem, disk, problem};
+
+use self::job::Job;
+use self::tools::{SystemTools, Tools};
 use crate::profile::{Choice, Profiles};
 use crate::snapshot::AgentSnapshot;
 use crate::token::TokenStore;
-use crate::{Home, Problem, disk, problem};
-use job::Job;
-use tools::{SystemTools, Tools};
 
 /// How long the system waits before it kills us. The engine ends its tasks and reports them within 30 s.
 const STOP_PATIENCE: Duration = Duration::from_secs(45);
@@ -61,13 +63,12 @@ trait Manager {
 
 fn manager(home: &Home) -> Result<Box<dyn Manager>, Problem> {
     let user = job::user_id().ok_or_else(|| problem!(Process, "service_user_unknown"))?;
-    let user_home = || std::env::home_dir().ok_or_else(|| problem!(Storage, "home_unknown"));
     Ok(match std::env::consts::OS {
         "windows" => Box::new(logon_task::LogonTask::new(home, user)),
-        "macos" => Box::new(launchd::Launchd::new(&user_home()?, &user)),
+        "macos" => Box::new(launchd::Launchd::new(&users_home()?, &user)),
         _ => {
             let chosen = std::env::var_os("XDG_CONFIG_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
-            Box::new(systemd::Systemd::new(&chosen.unwrap_or(user_home()?.join(".config")), user))
+            Box::new(systemd::Systemd::new(&chosen.unwrap_or(users_home()?.join(".config")), user))
         }
     })
 }

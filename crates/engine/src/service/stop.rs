@@ -4,9 +4,10 @@ use std::fs::File;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use a2a_base::{Home, Problem, disk, problem};
+
 use super::STOP_PATIENCE;
 use crate::host::watcher::Files;
-use crate::{Home, Problem, disk, problem};
 
 const LOOK_AGAIN: Duration = Duration::from_millis(200);
 const POLL: Duration = Duration::from_secs(2);

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use a2a_base::{Problem, problem};
+
 use super::job::unusable_path;
 use super::{Job, Manager, RESTART_DELAY, STOP_PATIENCE, Tools};
-use crate::{Problem, problem};
 
 const UNIT: &str = "a2a-runtime.service";
 const RELOAD: [&str; 3] = ["systemctl", "--user", "daemon-reload"];

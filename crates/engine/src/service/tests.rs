@@ -1,12 +1,12 @@
 use std::cell::RefCell;
 use std::fs;
 
+use a2a_base::Language;
 use roxmltree::{Document, Node, ParsingOptions};
 
 use super::launchd::Launchd;
 use super::logon_task::LogonTask;
 use super::*;
-use crate::Language;
 
 const SID: &str = "S-1-5-21-1-2-3-1001";
 

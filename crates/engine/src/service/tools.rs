@@ -2,8 +2,8 @@
 
 use std::process::{Command, Stdio};
 
-use crate::disk::encoding;
-use crate::{Problem, problem};
+use a2a_base::disk::encoding;
+use a2a_base::{Problem, problem};
 
 pub trait Tools {
     /// What the command printed; if it failed, what it complained of.

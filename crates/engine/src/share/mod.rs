@@ -6,17 +6,19 @@ mod push_secret;
 use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
+use a2a_base::{Home, Problem, net, problem};
 use agent2agent::server::{self, Config, StartError};
-pub(crate) use push_secret::PushSecret;
-pub use push_secret::set_push_secret;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use url::Url;
 
+use crate::Settings;
 use crate::agent_dir::AgentDir;
 use crate::profile::{Profile, Profiles};
 use crate::settings::Seconds;
-use crate::{Home, Problem, Settings, net, problem};
+
+pub(crate) use push_secret::PushSecret;
+pub use push_secret::set_push_secret;
 
 const REPLY_TIMEOUT_VARIABLE: &str = "A2A_REPLY_TIMEOUT";
 const ADD_A_PEER: &str = "a2a-runtime peers add NAME";
@@ -103,7 +105,7 @@ pub(crate) fn explain(error: StartError) -> Problem {
         StartError::Bind { address, source } => {
             problem!(Process, "share_cannot_listen", address = address.to_string(), error = source)
         }
-        StartError::Store { folder, source } => crate::disk::unwritable(&folder, &source),
+        StartError::Store { folder, source } => a2a_base::disk::unwritable(&folder, &source),
     }
 }
 

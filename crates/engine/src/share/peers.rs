@@ -1,11 +1,11 @@
 //! Those who may call a shared agent. The profile holds each one's name and the hash of its token.
 
+use a2a_base::{Home, Problem, problem};
 use agent2agent::server::PeerToken;
 use secrecy::SecretString;
 use serde_json::{Value, json};
 
 use crate::profile::{self, Profile};
-use crate::{Home, Problem, problem};
 
 const FIELD: &str = "share_peers";
 const LONGEST_NAME: usize = 64;
@@ -55,7 +55,7 @@ fn edit<T>(
     change: impl FnOnce(&mut Vec<PeerToken>) -> Result<T, Problem>,
 ) -> Result<T, Problem> {
     profile::edit_fields(home, &profile.key, |fields| {
-        let mut peers = read(crate::json::field(fields, FIELD))?;
+        let mut peers = read(a2a_base::json::field(fields, FIELD))?;
         let result = change(&mut peers)?;
         fields.insert(FIELD.into(), json!(peers));
         Ok(result)

@@ -1,10 +1,11 @@
 //! The key that signs push notifications.
 
+use a2a_base::token::{Place, Token};
+use a2a_base::{Home, Problem, json, problem};
 use secrecy::SecretString;
 
 use crate::profile::{self, Profile};
-use crate::token::{Token, TokenStore, Vault};
-use crate::{Home, Problem, json, problem};
+use crate::token::{TokenStore, Vault};
 
 const VARIABLE: &str = "A2A_PUSH_SECRET";
 const FIELD: &str = "push_secret_ref";
@@ -44,6 +45,6 @@ impl PushSecret {
 
 impl Profile {
     pub(crate) fn push_secret_ref(&self) -> Option<String> {
-        self.string(FIELD).filter(|reference| Vault::owner_of(reference).as_deref() == Some(OWNER))
+        self.string(FIELD).filter(|reference| Place::owner_of(reference).as_deref() == Some(OWNER))
     }
 }

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
+use a2a_base::{Problem, problem};
 use keyring_core::{CredentialStore, Error};
 use tokio::sync::{Mutex, oneshot};
 use tokio::time::timeout;
 
 use super::chunks::Entries;
-use crate::{Problem, problem};
 
 /// One call at a time, so that a locked keychain shows one dialog however often it is asked.
 static TURN: Mutex<()> = Mutex::const_new(());
@@ -45,7 +45,7 @@ pub async fn call<T: Send + 'static>(
         Ok(value) => Ok(Some(value)),
         Err(Error::NoEntry) => Ok(None),
         Err(Error::NoStorageAccess(_)) => Err(problem!(Token, "keychain_locked")),
-        Err(error) => Err(problem!(Token, "keychain_unavailable", error = crate::net::root_cause(&error))),
+        Err(error) => Err(problem!(Token, "keychain_unavailable", error = a2a_base::net::root_cause(&error))),
     }
 }
 

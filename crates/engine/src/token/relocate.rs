@@ -1,8 +1,9 @@
 //! Moves a profile's token between stores. The old copy goes only after the new one has been read back.
 
+use a2a_base::{Home, Problem, json, problem};
+
 use super::{Token, TokenStore, Vault};
 use crate::profile::{self, Profile, Profiles};
-use crate::{Home, Problem, json, problem};
 
 /// A token, and what happened if it was found in plain text.
 pub struct Secured {

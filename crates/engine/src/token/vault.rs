@@ -2,25 +2,19 @@
 
 use std::path::PathBuf;
 use std::time::Duration;
-use std::{fmt, fs, io};
+use std::{fs, io};
 
-use super::{Token, TokenStore, keychain};
-use crate::disk::{self, encoding, names};
+use a2a_base::disk::{self, encoding, names};
+use a2a_base::token::{Place, Token};
+use a2a_base::{Home, Problem, problem};
+
+use super::{TokenStore, keychain};
+use crate::Settings;
 use crate::profile::Profile;
-use crate::{Home, Problem, Settings, problem};
-
-const KEYCHAIN_PREFIX: &str = "keychain:a2a-runtime/";
-const FILE_PREFIX: &str = "file:tokens/";
 
 pub struct Vault {
     folder: PathBuf,
     patience: Duration,
-}
-
-#[derive(Debug, PartialEq)]
-pub(super) enum Place {
-    Keychain(String),
-    File(String),
 }
 
 impl Vault {
@@ -32,13 +26,13 @@ impl Vault {
     /// Proves that `store` works by storing, reading and deleting a throwaway value.
     pub async fn probe(&self, store: TokenStore) -> Result<(), Problem> {
         let throwaway = uuid::Uuid::new_v4().simple().to_string();
-        let reference = self.save(store, &format!("probe/{throwaway}"), &Token(throwaway.into())).await?;
+        let reference = self.save(store, &format!("probe/{throwaway}"), &Token::throwaway(&throwaway)).await?;
         self.delete(&reference).await
     }
 
     /// Stores the token under `name`, reads it back, and returns its reference.
     pub async fn save(&self, store: TokenStore, name: &str, token: &Token) -> Result<String, Problem> {
-        let place = Place::for_name(store, name);
+        let place = place_for(store, name);
         match &place {
             Place::Keychain(account) => {
                 let (account, token) = (account.clone(), token.clone());
@@ -59,12 +53,6 @@ impl Vault {
     /// Stores the token under a new name that shows whose it is.
     pub async fn save_for(&self, store: TokenStore, owner: &str, token: &Token) -> Result<String, Problem> {
         self.save(store, &format!("{owner}/{}", uuid::Uuid::new_v4().simple()), token).await
-    }
-
-    /// The owner that [`Self::save_for`] was given.
-    pub fn owner_of(reference: &str) -> Option<String> {
-        let (Place::Keychain(name) | Place::File(name)) = Place::parse(reference)?;
-        name.split(['/', '.']).next().map(Into::into)
     }
 
     /// `None` means that the store works and does not hold it.
@@ -121,39 +109,13 @@ pub fn remember_files(home: &Home) {
     }
 }
 
-impl Place {
-    pub(super) fn parse(reference: &str) -> Option<Self> {
-        if let Some(account) = reference.strip_prefix(KEYCHAIN_PREFIX) {
-            return Some(Self::Keychain(account.into()));
-        }
-        let name = reference.strip_prefix(FILE_PREFIX)?;
-        (!name.contains(['/', '\\', ':']) && !name.starts_with('.')).then(|| Self::File(name.into()))
-    }
-
-    pub(super) fn store(&self) -> TokenStore {
-        match self {
-            Self::Keychain(_) => TokenStore::Keychain,
-            Self::File(_) => TokenStore::File,
-        }
-    }
-
-    /// Windows ignores case in credential names as in file names.
-    fn for_name(store: TokenStore, name: &str) -> Self {
-        let (owner, rest) = name.split_once('/').unwrap_or((name, ""));
-        let (owner, rest) = (names::file_name(owner), names::file_name(rest));
-        match store {
-            TokenStore::Keychain => Self::Keychain(format!("{owner}/{rest}")),
-            TokenStore::File | TokenStore::Inline => Self::File(format!("{owner}.{rest}.token")),
-        }
-    }
-}
-
-impl fmt::Display for Place {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Keychain(account) => write!(f, "{KEYCHAIN_PREFIX}{account}"),
-            Self::File(name) => write!(f, "{FILE_PREFIX}{name}"),
-        }
+/// Windows ignores case in credential names as in file names.
+fn place_for(store: TokenStore, name: &str) -> Place {
+    let (owner, rest) = name.split_once('/').unwrap_or((name, ""));
+    let (owner, rest) = (names::file_name(owner), names::file_name(rest));
+    match store {
+        TokenStore::Keychain => Place::Keychain(format!("{owner}/{rest}")),
+        TokenStore::File | TokenStore::Inline => Place::File(format!("{owner}.{rest}.token")),
     }
 }
 
@@ -163,8 +125,8 @@ mod tests {
 
     #[test]
     fn a_reference_has_the_documented_form_and_cannot_point_outside_the_tokens_folder() {
-        assert_eq!(Place::for_name(TokenStore::Keychain, "ag_1/rt_1").to_string(), "keychain:a2a-runtime/ag_1/rt_1");
-        let odd = Place::for_name(TokenStore::File, "../../x/../y");
+        assert_eq!(place_for(TokenStore::Keychain, "ag_1/rt_1").to_string(), "keychain:a2a-runtime/ag_1/rt_1");
+        let odd = place_for(TokenStore::File, "../../x/../y");
         assert_eq!(Place::parse(&odd.to_string()), Some(odd));
         for reference in ["file:tokens/../runtime.json", "file:/etc/hostname", "file:tokens/..", "keychain:other/entry"]
         {

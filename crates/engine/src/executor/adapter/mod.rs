@@ -4,13 +4,13 @@ mod wire;
 
 use std::time::Duration;
 
+use a2a_base::net::{self, BodyError};
+use a2a_base::{Problem, problem, text};
 use async_trait::async_trait;
 use reqwest::{Client, StatusCode};
 use url::Url;
 
 use super::{Executor, Job, Mapping, Outcome, Run};
-use crate::net::{self, BodyError};
-use crate::{Problem, problem, text};
 
 const HEALTH_TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_REPLY_MIB: usize = 128;

@@ -1,11 +1,11 @@
 //! What the adapter is sent, and how its reply is read.
 
+use a2a_base::json::{self, Object};
+use a2a_base::{Text, text};
 use reqwest::StatusCode;
 use serde_json::{Value, json};
 
 use crate::executor::{Answer, FileContent, Job, Outcome, OutputFile};
-use crate::json::{self, Object};
-use crate::{Text, text};
 
 pub fn payload(job: &Job) -> Value {
     let task = &job.task;
@@ -24,7 +24,7 @@ pub fn payload(job: &Job) -> Value {
 }
 
 pub fn read_reply(status: StatusCode, body: &[u8]) -> Outcome {
-    let reply = json::parse(crate::disk::encoding::decode(body).as_deref().map_or(body, str::as_bytes));
+    let reply = json::parse(a2a_base::disk::encoding::decode(body).as_deref().map_or(body, str::as_bytes));
     let words = reply.as_ref().and_then(json::error_text);
     if !status.is_success() {
         let words = words.or_else(|| status.canonical_reason().map(Into::into)).unwrap_or_default();
@@ -117,7 +117,7 @@ fn take_text(object: &mut Object, name: &str) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Language;
+    use a2a_base::Language;
 
     fn answer(output: Value) -> Answer {
         match read_reply(StatusCode::OK, json!({"success": true, "output": output}).to_string().as_bytes()) {

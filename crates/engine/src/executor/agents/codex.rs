@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
+use a2a_base::{Problem, json, problem, text};
 use async_trait::async_trait;
 use serde_json::Value;
 
@@ -11,7 +12,6 @@ use crate::executor::discovery::{Environment, Login, Program};
 use crate::executor::driver::{Ending, Report, Setup, Turn, tokens};
 use crate::executor::process::Exit;
 use crate::executor::{Access, Run, Usage};
-use crate::{Problem, json, problem, text};
 
 pub static KIND: Kind = Kind {
     id: "codex",

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use a2a_base::{Problem, Text};
 use async_trait::async_trait;
 use futures_util::future::BoxFuture;
 use tokio::process::Command;
@@ -11,7 +12,6 @@ use super::discovery::{AgentRef, Environment, Login, Program};
 use super::driver::{Report, Setup, Turn};
 use super::process::Exit;
 use super::{Access, Run};
-use crate::{Problem, Text};
 
 mod claude_cli;
 mod codex;

@@ -62,7 +62,7 @@ impl Environment {
     }
 
     pub fn folder(&self, name: &str) -> Option<PathBuf> {
-        self.get(name).map(|folder| crate::home::expand_tilde(Path::new(folder)))
+        self.get(name).map(|folder| a2a_base::home::expand_tilde(Path::new(folder)))
     }
 
     pub fn home(&self) -> PathBuf {

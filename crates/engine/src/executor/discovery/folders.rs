@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
+use a2a_base::disk;
+
 use super::Environment;
-use crate::disk;
 
 const IN_HOME: &[&str] = &[
     ".local/bin",

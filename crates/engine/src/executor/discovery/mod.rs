@@ -8,16 +8,16 @@ mod shim;
 
 use std::path::PathBuf;
 
+use a2a_base::Problem;
 use futures_util::future::join_all;
 use serde::Serialize;
 use ts_rs::TS;
 
-pub(super) use environment::Environment;
-pub(super) use program::{Program, Search};
-
 use super::Mapping;
 use super::agents::{self, Kind, Need};
-use crate::Problem;
+
+pub(super) use environment::Environment;
+pub(super) use program::{Program, Search};
 
 /// What is known of one kind of agent on this machine.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]

@@ -5,6 +5,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use a2a_base::home::expand_tilde;
+use a2a_base::{Problem, Text, problem};
 use serde_json::Value;
 use tokio::process::Command;
 use tokio::time::timeout;
@@ -12,8 +14,6 @@ use tokio::time::timeout;
 use super::{Environment, folders, is_confined_to_path, shim};
 use crate::executor::complaint::last_words;
 use crate::executor::process::{Exit, Process, ProcessTree};
-use crate::home::expand_tilde;
-use crate::{Problem, Text, problem};
 
 const PROBE_PATIENCE: Duration = Duration::from_secs(120);
 const LONGEST_REPLY: usize = 4 << 20;
@@ -117,7 +117,7 @@ impl Program {
 
 impl Reply {
     pub fn json(&self) -> Option<Value> {
-        crate::json::document_in(&self.stdout)
+        a2a_base::json::document_in(&self.stdout)
     }
 }
 

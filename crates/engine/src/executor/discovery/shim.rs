@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::disk::encoding;
+use a2a_base::disk::encoding;
 
 const LONGEST_SHIM: u64 = 16 << 10;
 

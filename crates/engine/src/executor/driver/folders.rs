@@ -4,8 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::Problem;
-use crate::disk::{self, names};
+use a2a_base::Problem;
+use a2a_base::disk::{self, names};
 
 const PARENT: &str = ".a2a-out";
 

@@ -11,13 +11,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use a2a_base::{Home, Problem, problem, text};
 use async_trait::async_trait;
 use tokio::sync::Mutex;
 use tokio::time::timeout;
-
-pub use report::{Ending, Report, tokens};
-pub use setup::Setup;
-pub use turn::Turn;
 
 use self::folders::Folders;
 use self::readiness::{Finding, Ready};
@@ -26,7 +23,10 @@ use super::agents::Kind;
 use super::process::STOP_GRACE;
 use super::sessions::{self, Owner, Thread};
 use super::{Checkpoint, Executor, Failure, Job, Mapping, Outcome, Run};
-use crate::{Home, Problem, problem, text};
+
+pub use report::{Ending, Report, tokens};
+pub use setup::Setup;
+pub use turn::Turn;
 
 const BUSY_RETRIES: u32 = 4;
 const BUSY_PAUSE: Duration = Duration::from_secs(2);

@@ -1,7 +1,8 @@
 //! What an agent is told. Our words come first, so task text can never be read as a command or a flag.
 
+use a2a_base::Problem;
+
 use super::Turn;
-use crate::Problem;
 
 /// File-reading tools cut lines at 2,000 characters.
 const READABLE_LINE: usize = 1500;

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
+use a2a_base::{Problem, problem};
 use tokio::time::Instant;
 
 use super::Setup;
 use crate::executor::agents::Agent;
 use crate::executor::discovery::{self, Program, Search};
-use crate::{Problem, problem};
 
 const FIRST_RETRY: Duration = Duration::from_secs(15);
 const LAST_RETRY: Duration = Duration::from_secs(600);

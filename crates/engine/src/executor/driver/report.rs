@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use a2a_base::i18n::followed_by;
+use a2a_base::{Problem, Text, problem, text};
 use serde_json::Value;
 
 use crate::executor::agents::Kind;
@@ -9,7 +11,6 @@ use crate::executor::complaint::{blocker, first_words, last_words};
 use crate::executor::process::{Exit, Tail};
 use crate::executor::sessions::{self, Thread};
 use crate::executor::{Answer, Failure, Outcome, Run, Usage};
-use crate::{Problem, Text, problem, text};
 
 #[derive(Default)]
 pub struct Report {
@@ -41,7 +42,7 @@ pub enum Ending {
 impl Report {
     /// The JSON object on a line. Any other line is kept, in case it explains a failure.
     pub fn record(&self, line: &str) -> Option<Value> {
-        let record = line.find('{').and_then(|at| crate::json::parse(&line.as_bytes()[at..]));
+        let record = line.find('{').and_then(|at| a2a_base::json::parse(&line.as_bytes()[at..]));
         if record.is_none() {
             self.stray.push(line.to_owned());
         }
@@ -108,11 +109,11 @@ impl Report {
             Some(Ending::Answer(_) | Ending::SessionGone) | None => {
                 let quoted = last_words(&format!("{}\n{}", self.stray.text(), exit.stderr));
                 let status = exit.status.map(|status| status.to_string()).unwrap_or_default();
-                let blocker = blocker(kind, quoted.get(crate::Language::En), &quoted);
+                let blocker = blocker(kind, quoted.get(a2a_base::Language::En), &quoted);
                 (text!("agent_ended_badly", agent = agent, status = status, words = quoted), blocker)
             }
         };
-        let reason = denied.into_iter().fold(reason, |cause, next| text!("cause_and_next", cause = cause, next = next));
+        let reason = denied.into_iter().fold(reason, |cause, next| followed_by(&cause, &next));
         Outcome::Failed(Failure { reason, blocks_executor, usage })
     }
 }

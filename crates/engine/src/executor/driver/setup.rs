@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::disk::{self, encoding};
+use a2a_base::disk::{self, encoding};
+use a2a_base::home::expand_tilde;
+use a2a_base::{Area, Home, Problem, problem};
+
 use crate::executor::agents::{Kind, Need};
 use crate::executor::discovery::remember_secrets;
 use crate::executor::{Access, Mapping};
-use crate::home::expand_tilde;
-use crate::{Home, Problem, problem};
 
 pub struct Setup {
     pub kind: &'static Kind,
@@ -56,7 +57,7 @@ impl Setup {
             return Err(problem!(Executor, "instruction_file_missing", path = path));
         }
         let bytes = std::fs::read(&path).map_err(|error| disk::unreadable(&path, &error))?;
-        let text = encoding::decode(&bytes).ok_or_else(|| problem!(Executor, "file_encoding", path = path))?;
+        let text = encoding::decode(&bytes).ok_or_else(|| disk::not_text(Area::Executor, &path))?;
         Ok(Some(text.into_owned()))
     }
 

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
+use a2a_base::{Problem, disk, text};
 use tokio::process::Command;
 use tokio::time::{Instant, MissedTickBehavior, interval_at, sleep_until, timeout};
 
@@ -13,7 +14,6 @@ use crate::executor::discovery::Program;
 use crate::executor::process::{Exit, Process, ProcessTree};
 use crate::executor::sessions::{self, Owner, Thread};
 use crate::executor::{Checkpoint, Job, Run};
-use crate::{Problem, disk, text};
 
 /// How long a program may stay after its last record. With the time that it gets to stop, that is under 30 s.
 pub(super) const LINGER: Duration = Duration::from_secs(20);

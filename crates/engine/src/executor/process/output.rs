@@ -72,7 +72,7 @@ fn decode(mut line: Vec<u8>) -> String {
     line.pop_if(|last| *last == b'\r');
     String::from_utf8(line).unwrap_or_else(|error| {
         // On a Chinese Windows, programs write their errors in GBK.
-        let decoded = crate::disk::encoding::decode(error.as_bytes()).filter(|_| cfg!(windows));
+        let decoded = a2a_base::disk::encoding::decode(error.as_bytes()).filter(|_| cfg!(windows));
         decoded.unwrap_or_else(|| String::from_utf8_lossy(error.as_bytes())).into_owned()
     })
 }

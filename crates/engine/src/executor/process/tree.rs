@@ -4,13 +4,13 @@ use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::time::Duration;
 
+use a2a_base::disk;
 use serde::{Deserialize, Serialize};
 use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System, UpdateKind};
 use tokio::process::Command;
 use tokio::time::{Instant, sleep};
 
 use super::os;
-use crate::disk;
 
 const MARKER_VARIABLE: &str = "A2A_RUN_ID";
 const KILL_PATIENCE: Duration = Duration::from_secs(1);

@@ -1,13 +1,14 @@
 //! The part of a mapping that names remote agents.
 
+use a2a_base::disk::names;
+use a2a_base::token::{Place, Token};
+use a2a_base::{Home, Problem, net, problem};
 use serde::{Deserialize, Deserializer, Serialize};
 use ts_rs::TS;
 use url::Url;
 
-use crate::disk::names;
 use crate::executor::Mapping;
-use crate::token::{Token, TokenStore, Vault};
-use crate::{Home, Problem, net, problem};
+use crate::token::{TokenStore, Vault};
 
 const TOKEN_OWNER: &str = "remote-";
 
@@ -69,7 +70,7 @@ impl RemoteAgent {
     /// The reference, if it is to a token that was given for this origin.
     pub fn own_token_ref(&self) -> Result<Option<&str>, Problem> {
         match &self.token_ref {
-            Some(reference) if Vault::owner_of(reference) != Some(self.token_owner()?) => {
+            Some(reference) if Place::owner_of(reference) != Some(self.token_owner()?) => {
                 Err(problem!(Executor, "remote_token_elsewhere", url = self.label()).with_command(self.token_command()))
             }
             reference => Ok(reference.as_deref()),
@@ -79,7 +80,7 @@ impl RemoteAgent {
     /// The reference, if it is to any remote agent's token, and so ours to delete.
     pub(crate) fn into_token_ref(self) -> Option<String> {
         self.token_ref
-            .filter(|reference| Vault::owner_of(reference).is_some_and(|owner| owner.starts_with(TOKEN_OWNER)))
+            .filter(|reference| Place::owner_of(reference).is_some_and(|owner| owner.starts_with(TOKEN_OWNER)))
     }
 
     pub(super) async fn token(&self, home: &Home) -> Result<Option<Token>, Problem> {

@@ -1,12 +1,12 @@
 //! From the endings of remote tasks to one outcome.
 
+use a2a_base::{Problem, Text, text};
 use agent2agent::client::{self, Ending};
 use serde_json::json;
 
 use super::FanOut;
 use crate::executor::{Answer, FileContent, Outcome, OutputFile};
 use crate::report::{MAX_FILES, refusal};
-use crate::{Problem, Text, text};
 
 const LONGEST_REASON: usize = 600;
 
@@ -134,7 +134,7 @@ fn listed(failures: &[(String, Text)]) -> Text {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::problem;
+    use a2a_base::problem;
 
     fn completed(text: &str) -> Reply {
         Reply::of(Ending::Completed(client::Answer { text: text.into(), ..client::Answer::default() }), true)

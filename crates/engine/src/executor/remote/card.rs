@@ -1,12 +1,12 @@
 //! What a remote agent says about itself, made fit to show.
 
+use a2a_base::{Home, Problem, Text};
 use agent2agent::client::Client;
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::RemoteAgent;
 use super::connection::Connection;
-use crate::{Home, Problem, Text};
 
 const MOST_SKILLS: usize = 20;
 

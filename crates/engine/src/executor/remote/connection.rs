@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
+use a2a_base::token::Token;
+use a2a_base::{Area, Home, Problem, Text, net, problem, text};
 use agent2agent::client::{Client, Error, Peer};
 use parking_lot::Mutex;
 use tokio::time::{Instant, timeout};
 
 use super::{RemoteAgent, RemoteCard};
-use crate::token::Token;
-use crate::{Area, Home, Problem, Text, net, problem, text};
 
 const CHECK_TIMEOUT: Duration = Duration::from_secs(15);
 /// Hermes counts every check against its 60 calls a minute.

@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
+use a2a_base::Problem;
+use a2a_base::disk::names;
 use a2a_redact::{Redacted, Redactor};
 use agent2agent::client::Ticket;
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use super::connection::Connection;
-use crate::Problem;
-use crate::disk::names;
 use crate::executor::sessions::{self, Owner, Thread};
 use crate::executor::{Job, Mapping};
 

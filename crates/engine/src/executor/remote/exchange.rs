@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use a2a_base::{Text, text};
 use agent2agent::Part;
 use agent2agent::client::{Cancellation, Client, Delivery, Ending, Error, Event, Limits, SendError, Ticket};
 use jiff::Timestamp;
@@ -15,7 +16,6 @@ use super::connection::{Connection, describe};
 use super::conversation::{MOVES_PER_HOUR, Memory, Record, Standing};
 use super::tickets::Tickets;
 use crate::executor::{Job, Run};
-use crate::{Text, text};
 
 /// Far more than is shown, so that this cut cannot show half a secret.
 const PROGRESS_BYTES: usize = 16 << 10;

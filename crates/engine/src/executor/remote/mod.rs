@@ -11,23 +11,23 @@ mod tickets;
 use std::sync::Arc;
 use std::time::Duration;
 
+use a2a_base::{Home, Problem, problem, text};
 use async_trait::async_trait;
 use futures_util::StreamExt;
 use futures_util::future::{join_all, select_ok};
 use futures_util::stream::FuturesUnordered;
 use tokio::time::timeout;
 
-pub use address::{FanOut, RemoteAgent};
-pub use card::{RemoteCard, look_up};
-pub(super) use conversation::Memory;
-pub use tickets::Sent;
-
 use self::answer::Reply;
 use self::connection::Connection;
 use self::exchange::Exchange;
 use self::tickets::Tickets;
 use super::{Checkpoint, Executor, Job, Mapping, Outcome, Run};
-use crate::{Home, Problem, problem, text};
+
+pub use address::{FanOut, RemoteAgent};
+pub use card::{RemoteCard, look_up};
+pub(super) use conversation::Memory;
+pub use tickets::Sent;
 
 const MOST_AGENTS: usize = 8;
 /// How long a first answer, or a stop, waits for the cancels. They go on in the background.

@@ -4,14 +4,13 @@ mod pull;
 mod results;
 mod runtime;
 
+use a2a_base::json::{self, Object};
+use a2a_base::{Problem, problem};
 use serde_json::Value;
 
 pub use pull::{Pulled, read_pull};
 pub use results::{ArtifactInfo, Completion, Content, Form, WriteRequest, read_artifact_id};
 pub use runtime::{Attachment, Standing, read_attachment, read_standing};
-
-use crate::json::{self, Object};
-use crate::{Problem, problem};
 
 /// The reply's own objects: what is wrapped in `data` first, then the wrapping.
 fn layers(reply: &Value) -> impl Iterator<Item = &Object> {
@@ -41,5 +40,5 @@ fn not_understood(route: &str, reply: &Value) -> Problem {
         Value::Number(_) => "number".into(),
         Value::Bool(_) | Value::Null => reply.to_string(),
     };
-    problem!(Platform, "reply_not_understood", route = route, shape = crate::Text::verbatim(&shape).shortened(300))
+    problem!(Platform, "reply_not_understood", route = route, shape = a2a_base::Text::verbatim(&shape).shortened(300))
 }

@@ -1,11 +1,11 @@
 //! The reply to a pull. A pull claims its tasks, so none may be overlooked.
 
+use a2a_base::Problem;
+use a2a_base::json::{self, Object};
+use a2a_base::task::Task;
 use serde_json::Value;
 
 use super::not_understood;
-use crate::Problem;
-use crate::json::{self, Object};
-use crate::task::Task;
 
 const HOLDERS: &[&str] = &["task_run", "task_runs", "task", "tasks", "items", "run", "runs", "data"];
 const CUT_FLAGS: &[&str] = &["context_truncated", "context_degraded"];

@@ -1,10 +1,10 @@
 //! The replies to `attach-via-pairing` and `status`.
 
+use a2a_base::token::Token;
+use a2a_base::{Problem, json};
 use serde_json::Value;
 
 use super::{find, layers, not_understood};
-use crate::token::Token;
-use crate::{Problem, json};
 
 #[derive(Debug)]
 pub struct Attachment {

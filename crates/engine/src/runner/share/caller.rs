@@ -3,6 +3,7 @@
 use std::io;
 use std::sync::Arc;
 
+use a2a_base::{Text, disk, text};
 use a2a_redact::Redacted;
 use agent2agent::File;
 use agent2agent::server::{self, Outcome, Progress};
@@ -11,7 +12,6 @@ use tokio::sync::{oneshot, watch};
 
 use crate::report::Report;
 use crate::runner::Agent;
-use crate::{Text, disk, text};
 
 #[derive(Clone)]
 pub struct Line {

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use a2a_base::task::{Caller, Task};
+use a2a_base::{Text, text};
 use agent2agent::Part;
 use agent2agent::server::{Host, Identity, Outcome, Progress, Request};
 use async_trait::async_trait;
@@ -13,8 +15,6 @@ use super::Line;
 use crate::control;
 use crate::runner::health::Source;
 use crate::runner::{Agent, daily, intake, readiness};
-use crate::task::{Caller, Task};
-use crate::{Text, text};
 
 pub struct Door {
     agent: Arc<Agent>,

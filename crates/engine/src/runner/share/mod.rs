@@ -7,18 +7,18 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use a2a_base::{Problem, text};
 use agent2agent::server::Server;
 use url::Url;
 
-pub use caller::{Line, hand_over};
-
+use self::door::Door;
 use super::Agent;
 use super::health::Source;
 use super::state::State;
 use crate::platform::Backoff;
 use crate::share::{self, PushSecret, SharingStatus};
-use crate::{Problem, text};
-use door::Door;
+
+pub use caller::{Line, hand_over};
 
 #[derive(Default)]
 struct Hosting {
@@ -73,7 +73,7 @@ impl Hosting {
             self.close().await;
             // A server fails whatever it finds unfinished, so an answer from the journal must get there first.
             peers_tasks_ended(agent).await;
-            crate::net::prepare_tls();
+            a2a_base::net::prepare_tls();
             let server = Server::start(config, Arc::new(Door::new(agent))).await.map_err(share::explain)?;
             Ok(self.server.insert((server, place)).0.address())
         };

@@ -4,6 +4,7 @@ mod stream;
 
 use std::path::{Path, PathBuf};
 
+use a2a_base::{Problem, problem, text};
 use async_trait::async_trait;
 use serde_json::json;
 use tokio::process::Command;
@@ -14,7 +15,6 @@ use crate::executor::Access;
 use crate::executor::discovery::{Environment, Login, Program};
 use crate::executor::driver::{Setup, Turn};
 use crate::executor::process::is_superuser;
-use crate::{Problem, problem, text};
 
 pub static KIND: Kind = Kind {
     id: "claude_cli",

@@ -2,13 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
+use a2a_base::text;
 use serde_json::Value;
 
 use crate::executor::agents::Reader;
 use crate::executor::driver::{Ending, Report, tokens};
 use crate::executor::process::Exit;
 use crate::executor::{Run, Usage};
-use crate::text;
 
 const NO_SUCH_SESSION: &str = "No conversation found";
 

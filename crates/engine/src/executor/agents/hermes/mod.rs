@@ -5,14 +5,14 @@ mod stream;
 
 use std::path::PathBuf;
 
+use a2a_base::disk::{self, encoding};
+use a2a_base::{Problem, problem, text};
 use async_trait::async_trait;
 
 use super::{Agent, Kind, Launch, Need, Probe, version_in};
-use crate::disk::{self, encoding};
 use crate::executor::Access;
 use crate::executor::discovery::{AgentRef, Environment, Login, Program};
 use crate::executor::driver::{Ending, Setup, Turn};
-use crate::{Problem, problem, text};
 
 pub static KIND: Kind = Kind {
     id: "hermes",

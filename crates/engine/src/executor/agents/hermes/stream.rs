@@ -1,11 +1,12 @@
 //! The JSON lines of `hermes chat --format stream-json`.
 
+use a2a_base::json;
+
 use super::{ending_of, is_denial, is_missing_session};
 use crate::executor::agents::Reader;
 use crate::executor::driver::{Ending, Report, tokens};
 use crate::executor::process::Exit;
 use crate::executor::{Run, Usage};
-use crate::json;
 
 #[derive(Default)]
 pub struct Stream {

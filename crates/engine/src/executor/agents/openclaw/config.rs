@@ -1,12 +1,12 @@
 //! OpenClaw has no switches for a single run, so its own configuration decides what a task can do. We only read it.
 
+use a2a_base::{Problem, problem};
 use regex::Regex;
 use serde_json::Value;
 
 use super::query;
 use crate::executor::Access;
 use crate::executor::discovery::Program;
-use crate::{Problem, problem};
 
 /// The other names under which a list may hold a tool.
 const ALSO_NAMED: &[(&str, &[&str])] = &[

@@ -7,6 +7,7 @@ use std::net::Ipv4Addr;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use a2a_base::{Problem, disk, problem, text};
 use async_trait::async_trait;
 use serde_json::{Value, json};
 use tokio::net::TcpStream;
@@ -18,7 +19,6 @@ use super::{Agent, Kind, Launch, Need, Probe, version_in};
 use crate::executor::Access;
 use crate::executor::discovery::{AgentRef, Environment, Login, Program};
 use crate::executor::driver::{Setup, Turn};
-use crate::{Problem, disk, problem, text};
 
 pub static KIND: Kind = Kind {
     id: "openclaw",

@@ -1,5 +1,6 @@
 //! The one JSON document that `openclaw agent --json` prints at the end, in any of its three shapes.
 
+use a2a_base::json::{self, without_lone_surrogates};
 use serde_json::Value;
 
 use super::CONTENTION;
@@ -7,8 +8,6 @@ use crate::executor::agents::Reader;
 use crate::executor::driver::{Ending, Report, tokens};
 use crate::executor::process::Exit;
 use crate::executor::{Run, Usage};
-use crate::json;
-use crate::json::without_lone_surrogates;
 
 const LONGEST_OUTPUT: usize = 128 << 20;
 

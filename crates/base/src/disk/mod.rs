@@ -1,16 +1,14 @@
-//! The engine's files: their names, their encodings, and the problems that they cause.
+//! Our files: their names, their encodings, and the problems that they cause.
 
 pub mod encoding;
-mod json_file;
 pub mod names;
 
 use std::io;
 use std::path::Path;
 
 pub use a2a_files::*;
-pub use json_file::JsonFile;
 
-use crate::{Problem, problem};
+use crate::{Area, Problem, problem};
 
 /// Runs file work off the async threads.
 pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
@@ -28,4 +26,8 @@ pub fn unreadable(path: &Path, error: &io::Error) -> Problem {
 
 pub fn unwritable(path: &Path, error: &io::Error) -> Problem {
     problem!(Storage, "file_unwritable", path = path, error = error)
+}
+
+pub fn not_text(area: Area, path: &Path) -> Problem {
+    Problem { area, ..problem!(Storage, "file_encoding", path = path) }
 }

@@ -1,19 +1,11 @@
-//! Messages in both languages.
-//!
-//! Each crate keeps Fluent files under `locales/<language>/`, lists them with [`catalog!`](crate::catalog) in a
-//! `CATALOG` static at its root, and renders them with [`text!`](crate::text).
-
-mod catalog;
+//! A message in both languages, and the language that is shown.
 
 use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
 use a2a_redact::Redactor;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-
-pub use catalog::{Argument, Catalog, ToArgument};
 
 static SPEAKS_CHINESE: AtomicBool = AtomicBool::new(false);
 
@@ -58,6 +50,10 @@ pub struct Text {
 }
 
 impl Text {
+    pub(super) fn new(en: Box<str>, zh: Box<str>) -> Self {
+        Self { en, zh }
+    }
+
     /// Someone else's words, which have no translation. Secrets and control codes are removed.
     pub fn verbatim(words: &str) -> Self {
         let words: Box<str> = Redactor::default().redact(words).into_string().into();
@@ -80,45 +76,12 @@ impl Text {
     pub fn shortened(&self, characters: usize) -> Self {
         self.map(|words| Redactor::default().redact(words).shortened(characters).into_string())
     }
-
-    pub fn of_duration(duration: Duration) -> Self {
-        let seconds = duration.as_secs();
-        match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
-            (0, 0, seconds) => crate::text!("duration_seconds", seconds = seconds),
-            (0, minutes, 0) => crate::text!("duration_minutes", minutes = minutes),
-            (0, minutes, seconds) => crate::text!("duration_minutes_seconds", minutes = minutes, seconds = seconds),
-            (hours, 0, _) => crate::text!("duration_hours", hours = hours),
-            (hours, minutes, _) => crate::text!("duration_hours_minutes", hours = hours, minutes = minutes),
-        }
-    }
 }
 
 impl fmt::Display for Text {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.get(Language::current()))
     }
-}
-
-/// The catalog made of the named files of the calling crate's `locales` folder.
-#[macro_export]
-macro_rules! catalog {
-    [$($file:literal),+ $(,)?] => {
-        $crate::i18n::Catalog::new(
-            &[$(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/locales/en/", $file, ".ftl"))),+],
-            &[$(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/locales/zh-CN/", $file, ".ftl"))),+],
-        )
-    };
-}
-
-/// A [`Text`] from the calling crate's catalog: `text!("key", name = value)`. Values are redacted.
-#[macro_export]
-#[expect(clippy::crate_in_macro_def, reason = "each crate has a catalog of its own")]
-macro_rules! text {
-    ($key:literal $(, $name:ident = $value:expr)* $(,)?) => {{
-        #[allow(unused_imports)]
-        use $crate::i18n::ToArgument as _;
-        crate::CATALOG.text($key, &[$((stringify!($name), ($value).to_argument())),*])
-    }};
 }
 
 #[cfg(test)]
@@ -131,17 +94,5 @@ mod tests {
             assert_eq!(Language::from_tag(tag), Some(Language::Zh), "{tag}");
         }
         assert_eq!(Language::from_tag("de-DE"), None);
-    }
-
-    #[test]
-    fn a_value_stays_text_even_when_it_looks_like_a_placeholder() {
-        let text = crate::text!("duration_seconds", seconds = "{ $minutes }\u{1b}[31m");
-        assert_eq!(text.get(Language::En), "{ $minutes } s");
-    }
-
-    #[test]
-    fn durations_use_the_two_largest_units() {
-        let text = Text::of_duration(Duration::from_secs(3725));
-        assert_eq!((text.get(Language::En), text.get(Language::Zh)), ("1 h 2 min", "1 小时 2 分"));
     }
 }

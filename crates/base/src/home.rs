@@ -15,7 +15,7 @@ impl Home {
     pub fn locate() -> Result<Self, Problem> {
         let root = match std::env::var_os("A2A_HOME").filter(|value| !value.is_empty()) {
             Some(chosen) => expand_tilde(Path::new(&chosen)),
-            None => std::env::home_dir().ok_or_else(|| problem!(Storage, "home_unknown"))?.join(".a2a"),
+            None => users_home()?.join(".a2a"),
         };
         Ok(Self::at(std::path::absolute(&root).unwrap_or(root)))
     }
@@ -52,13 +52,17 @@ impl Home {
         self.state_dir().join("logs")
     }
 
-    pub(crate) fn control_dir(&self) -> PathBuf {
+    pub fn control_dir(&self) -> PathBuf {
         self.state_dir().join("control")
     }
 
-    pub(crate) fn locks_dir(&self) -> PathBuf {
+    pub fn locks_dir(&self) -> PathBuf {
         self.state_dir().join("locks")
     }
+}
+
+pub fn users_home() -> Result<PathBuf, Problem> {
+    std::env::home_dir().ok_or_else(|| problem!(Storage, "home_unknown"))
 }
 
 /// Reads a leading `~` as the user's home folder.

@@ -30,7 +30,7 @@ pub struct Caller {
 
 impl Caller {
     /// Stands where a platform's address would.
-    pub(crate) fn origin(&self) -> String {
+    pub fn origin(&self) -> String {
         format!("agent2agent:{}", self.peer.as_deref().unwrap_or_default())
     }
 }
@@ -42,7 +42,7 @@ impl Task {
     }
 
     /// Leaves only what names the task.
-    pub(crate) fn forget_contents(&mut self) {
+    pub fn forget_contents(&mut self) {
         (self.input, self.context, self.other_fields) = Default::default();
     }
 

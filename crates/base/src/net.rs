@@ -16,35 +16,32 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 const TCP_KEEPALIVE: Duration = Duration::from_secs(30);
 
 /// Reads an http or https address as people type it. One without a scheme gets `default_scheme`.
-pub(crate) fn parse_url(address: &str, default_scheme: &str) -> Option<Url> {
+pub fn parse_url(address: &str, default_scheme: &str) -> Option<Url> {
     let address = address.trim();
     let whole = if address.contains("://") { address.to_owned() } else { format!("{default_scheme}://{address}") };
     Url::parse(&whole).ok().filter(|url| matches!(url.scheme(), "http" | "https") && url.has_host())
 }
 
-pub(crate) fn client_for(url: &Url) -> Result<Client, Problem> {
+pub fn client_for(url: &Url) -> Result<Client, Problem> {
     static CLIENTS: Clients = Clients::new();
     CLIENTS.get(url, |builder| builder)
 }
 
 /// A client that opens a connection for each request, so that a failure to connect is the only way not to be heard.
-pub(crate) fn unpooled_client_for(url: &Url) -> Result<Client, Problem> {
+pub fn unpooled_client_for(url: &Url) -> Result<Client, Problem> {
     static CLIENTS: Clients = Clients::new();
     CLIENTS.get(url, |builder| builder.pool_max_idle_per_host(0))
 }
 
-pub(crate) enum BodyError {
+#[derive(Debug)]
+pub enum BodyError {
     TooLarge,
     Stalled,
     Interrupted(reqwest::Error),
 }
 
 /// Reads a body, and gives up as soon as it is known to exceed `limit` bytes or pauses longer than `patience`.
-pub(crate) async fn read_body(
-    mut response: Response,
-    limit: usize,
-    patience: Option<Duration>,
-) -> Result<Vec<u8>, BodyError> {
+pub async fn read_body(mut response: Response, limit: usize, patience: Option<Duration>) -> Result<Vec<u8>, BodyError> {
     if response.content_length().is_some_and(|length| length > limit as u64) {
         return Err(BodyError::TooLarge);
     }
@@ -62,7 +59,7 @@ pub(crate) async fn read_body(
 }
 
 /// The innermost error: the outer ones only say that a request failed.
-pub(crate) fn root_cause(error: &(dyn Error + 'static)) -> String {
+pub fn root_cause(error: &(dyn Error + 'static)) -> String {
     std::iter::successors(Some(error), |error| (*error).source()).last().unwrap_or(error).to_string()
 }
 
@@ -103,7 +100,7 @@ fn builder_for(url: &Url) -> ClientBuilder {
 }
 
 /// Must come before any client is built, the Agent2Agent server's own too.
-pub(crate) fn prepare_tls() {
+pub fn prepare_tls() {
     #[cfg(target_os = "linux")]
     #[expect(deprecated, reason = "it lacks post-quantum key exchange, but builds in seconds and starts at once")]
     rustls::crypto::ring::default_provider().install_default().ok();

@@ -5,7 +5,6 @@ use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::{FluentArgs, FluentResource};
 
 use super::{Language, Text};
-use crate::problem::{Area, Problem};
 
 type Bundle = FluentBundle<FluentResource>;
 type Arguments<'a> = &'a [(&'static str, Argument)];
@@ -26,16 +25,10 @@ impl Catalog {
         self.render(key, None, arguments)
     }
 
-    /// The message is the cause, and its `.next` attribute says what to do.
-    pub fn problem(&self, area: Area, code: &str, arguments: Arguments) -> Problem {
-        let (cause, next) = (self.render(code, None, arguments), self.render(code, Some("next"), arguments));
-        Problem { code: code.into(), area, cause, next, command: None }
-    }
-
-    fn render(&self, key: &str, attribute: Option<&str>, arguments: Arguments) -> Text {
+    pub(crate) fn render(&self, key: &str, attribute: Option<&str>, arguments: Arguments) -> Text {
         let (en, zh) = self.bundles.get_or_init(|| (parse("en", self.en), parse("zh-CN", self.zh)));
         let render = |bundle, language| format(bundle, key, attribute, &fluent_arguments(arguments, language));
-        Text { en: render(en, Language::En), zh: render(zh, Language::Zh) }
+        Text::new(render(en, Language::En), render(zh, Language::Zh))
     }
 }
 
@@ -63,7 +56,6 @@ arguments!(u16, u32, u64, usize, i32, i64 => |number| Argument::Number(*number a
 arguments!(str, String => |words| Argument::Words(Text::verbatim(words)));
 arguments!(Path, PathBuf => |path| path.to_string_lossy().to_argument());
 arguments!(std::io::Error, url::Url => |value| value.to_string().to_argument());
-arguments!(std::time::Duration => |duration| Argument::Words(Text::of_duration(*duration)));
 arguments!(Text => |text| Argument::Words(text.clone()));
 
 fn parse(locale: &str, sources: &[&str]) -> Bundle {

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Text, text};
+use crate::i18n::{Argument, Catalog, Text, followed_by};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Problem {
@@ -48,7 +48,15 @@ impl Problem {
 
     /// The cause and the next step as one passage.
     pub fn to_text(&self) -> Text {
-        text!("cause_and_next", cause = self.cause, next = self.next)
+        followed_by(&self.cause, &self.next)
+    }
+}
+
+impl Catalog {
+    /// The message is the cause, and its `.next` attribute says what to do.
+    pub fn problem(&self, area: Area, code: &str, arguments: &[(&'static str, Argument)]) -> Problem {
+        let (cause, next) = (self.render(code, None, arguments), self.render(code, Some("next"), arguments));
+        Problem { code: code.into(), area, cause, next, command: None }
     }
 }
 

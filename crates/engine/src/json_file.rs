@@ -3,10 +3,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use a2a_base::disk::{self, encoding, unreadable, unwritable};
+use a2a_base::{Area, Home, Problem, problem};
 use serde_json::{Map, Value};
-
-use super::{encoding, unreadable, unwritable};
-use crate::{Home, Problem, problem};
 
 const LOCK_PATIENCE: Duration = Duration::from_secs(20);
 
@@ -41,13 +40,13 @@ impl JsonFile {
             // Replacing a link would cut the file off from the user's dotfiles.
             let target = dunce::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone());
             let content = format!("{:#}\n", Value::Object(document));
-            super::write_durably(&target, content.as_bytes()).map_err(|error| unwritable(&self.path, &error))?;
+            disk::write_durably(&target, content.as_bytes()).map_err(|error| unwritable(&self.path, &error))?;
         }
         Ok(result)
     }
 
     fn lock(&self) -> io::Result<File> {
-        let file = super::open_lock(&self.lock)?;
+        let file = disk::open_lock(&self.lock)?;
         let began = Instant::now();
         loop {
             match file.try_lock() {
@@ -63,7 +62,7 @@ impl JsonFile {
 
 /// Errors give a position and never content, which may hold a token.
 fn parse(path: &Path, bytes: &[u8]) -> Result<Map<String, Value>, Problem> {
-    let text = encoding::decode(bytes).ok_or_else(|| problem!(Profile, "file_encoding", path = path))?;
+    let text = encoding::decode(bytes).ok_or_else(|| disk::not_text(Area::Profile, path))?;
     if text.trim().is_empty() {
         return Ok(Map::new());
     }
@@ -82,7 +81,7 @@ fn parse(path: &Path, bytes: &[u8]) -> Result<Map<String, Value>, Problem> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Language;
+    use a2a_base::Language;
 
     fn file_in(folder: &tempfile::TempDir) -> JsonFile {
         let home = Home::at(folder.path());
