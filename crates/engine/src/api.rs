@@ -5,3 +5,20 @@ pub use a2a_base::{Area, Home, Language, Problem, Text, catalog, home, i18n, log
 pub mod net {
     pub use a2a_base::net::is_loopback;
 }
+
+pub mod executor {
+    pub use a2a_executor::{
+        Access, Activity, AgentRef, Answer, Checkpoint, Conversation, Executor, Failure, FileContent, Installation,
+        Job, Login, MAX_CONCURRENCY, Mapping, Observer, Outcome, OutputFile, ProcessTree, Run, Source, Usage, detect,
+        display_name, end_leftovers, enforcement, inspect, is_built_in, sessions,
+    };
+
+    pub use crate::executors::build;
+
+    pub mod remote {
+        pub use a2a_executor::remote::RemoteCard;
+        pub use a2a_executor::{FanOut, RemoteAgent, Sent};
+
+        pub use crate::executors::look_up;
+    }
+}

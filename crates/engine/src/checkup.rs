@@ -8,7 +8,7 @@ use crate::platform::{Client, Verdict};
 use crate::profile::{Choice, ExecutorOrigin, Profile, Profiles};
 use crate::snapshot::AgentSnapshot;
 use crate::token::{self, Secured, TokenStore};
-use crate::{Settings, control, executor, runner};
+use crate::{Settings, control, executors, runner};
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Checkup {
@@ -125,7 +125,7 @@ impl Checkup {
         }
         let checked = async {
             let mapping = profile.mapping()?;
-            let executor = executor::build(home, &mapping)?;
+            let executor = executors::build(home, &mapping)?;
             executor.check().await?;
             if depth == Depth::Doctor {
                 warnings.extend(executor.advice().await);
@@ -135,7 +135,7 @@ impl Checkup {
         let checked = checked.await;
         self.check(Step::Executor).warnings = warnings;
         self.note(Step::Executor, checked, |mapping| {
-            text!("finding_executor", kind = executor::display_name(&mapping.kind))
+            text!("finding_executor", kind = a2a_executor::display_name(&mapping.kind))
         })
         .is_some()
     }

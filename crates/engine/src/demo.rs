@@ -1,10 +1,10 @@
 //! The whole product with no account: a local platform, paired in a throwaway home that leaves real profiles alone.
 
 use a2a_base::{Home, Problem, problem, text};
+use a2a_executor::Mapping;
 use a2a_local_platform::{EchoAdapter, LocalPlatform, NewTask, TaskRecord};
 use tempfile::TempDir;
 
-use crate::executor::Mapping;
 use crate::pairing::{self, Request};
 use crate::platform::ApiBase;
 use crate::profile::{self, Profile};

@@ -7,7 +7,7 @@ mod api;
 pub mod checkup;
 pub mod control;
 pub mod demo;
-pub mod executor;
+mod executors;
 pub mod history;
 mod host;
 mod journal;
@@ -26,7 +26,6 @@ pub mod signals;
 pub mod snapshot;
 #[cfg(test)]
 mod stored_formats;
-mod supervise;
 pub mod token;
 pub mod trial;
 
@@ -35,5 +34,4 @@ pub use host::{Engine, Event, Scope, TaskRef};
 pub use report::kept;
 pub use settings::Settings;
 
-static CATALOG: i18n::Catalog =
-    catalog!["account", "agent2agent", "agents", "executor", "runner", "service", "settings"];
+static CATALOG: i18n::Catalog = catalog!["account", "agent2agent", "runner", "service", "settings"];

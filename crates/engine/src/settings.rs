@@ -5,6 +5,7 @@ use std::num::NonZeroU16;
 use std::time::Duration;
 
 use a2a_base::{Home, Language, Problem, problem, text};
+use a2a_executor::supervisor::Limits;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use ts_rs::TS;
@@ -102,6 +103,14 @@ impl Settings {
     pub fn get(&self, key: &str) -> Result<Value, Problem> {
         let unknown = || problem!(Input, "setting_unknown", key = key).with_command("a2a-runtime config list");
         self.to_map().shift_remove(key).ok_or_else(unknown)
+    }
+
+    pub(crate) fn silence_limits(&self) -> Limits {
+        Limits {
+            idle: self.idle_timeout_seconds.get(),
+            in_tool: self.tool_timeout_seconds.get(),
+            silent_by_design: self.silent_timeout_seconds.get(),
+        }
     }
 
     pub fn to_map(&self) -> Map<String, Value> {

@@ -3,14 +3,13 @@
 use std::path::PathBuf;
 
 use a2a_base::{Area, Home, Problem, Text, text};
+use a2a_executor::{Mapping, RemoteAgent};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::Settings;
 use crate::agent_dir::AgentDir;
-use crate::executor::Mapping;
-use crate::executor::remote::RemoteAgent;
 use crate::profile::{ExecutorOrigin, Profile};
 use crate::report::kept::{self, Undelivered};
 use crate::share::SharingStatus;

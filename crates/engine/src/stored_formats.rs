@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use a2a_base::{Home, Language};
+use a2a_executor::{Access, sessions};
 use serde_json::json;
 
 use crate::agent_dir::AgentDir;
-use crate::executor::{Access, sessions};
 use crate::journal::{Completed, Stage};
 use crate::platform::wire::Content;
 use crate::profile::{Choice, Profile, Profiles};
@@ -103,7 +103,7 @@ fn sessions_the_pause_refused_results_and_the_status_of_format_1() {
 }
 
 #[tokio::test]
-async fn the_mapping_secrets_journal_and_sessions_of_agent2agent_1() {
+async fn the_mapping_secrets_and_journal_of_agent2agent_1() {
     let (_copy, home, profile) = copy_of("agent2agent-1/home");
     let (mapping, settings) = (profile.mapping().unwrap(), Settings::load(&home).unwrap());
     assert_eq!(json!(mapping), json!(profile.executor_label()));
@@ -116,10 +116,6 @@ async fn the_mapping_secrets_journal_and_sessions_of_agent2agent_1() {
 
     let entry = AgentDir::of(&home, &profile).journal().recover().0.remove(0);
     let Stage::Started(checkpoint) = &entry.stage else { panic!("{entry:?}") };
-    assert!(crate::executor::build(&home, &mapping).unwrap().resuming(checkpoint).is_some());
+    assert!(crate::executors::build(&home, &mapping).unwrap().resuming(checkpoint).is_some());
     assert_eq!(entry.task.caller.unwrap().peer.as_deref(), Some("笔记本"));
-
-    let memory = |session: sessions::Session| sessions::load(&home, &session.owner?).ok()??.remote;
-    let memories = json!(sessions::list(&home).into_iter().map(memory).collect::<Vec<_>>());
-    assert_eq!([&memories[0]["standing"], &memories[1]["recap"][0]["reply"]], ["unsettled", "Which colour?"]);
 }

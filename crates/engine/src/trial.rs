@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use a2a_base::task::Task;
 use a2a_base::{Home, Problem, Text, disk, text};
+use a2a_executor::supervisor::{Limits, Watcher, supervise};
+use a2a_executor::{Checkpoint, Job, Mapping, Outcome, Source, Usage};
 use serde::Serialize;
 use tokio::time::Instant;
 use ts_rs::TS;
 
-use crate::Settings;
-use crate::executor::{self, Checkpoint, Job, Mapping, Outcome, Source, Usage};
 use crate::report::{Origin, Report};
-use crate::supervise::{Watcher, supervise};
+use crate::{Settings, executors};
 
 #[derive(Debug, Serialize, TS)]
 pub struct Trial {
@@ -35,7 +35,7 @@ pub async fn run(
     on_step: impl FnMut(&Text) + Send,
     stop: impl Future<Output = ()>,
 ) -> Result<Trial, Problem> {
-    let executor = executor::build(home, mapping)?;
+    let executor = executors::build(home, mapping)?;
     executor.check().await?;
     let prompt =
         prompt.filter(|prompt| !prompt.trim().is_empty()).map_or_else(|| text!("trial_prompt").to_string(), Into::into);
@@ -82,8 +82,8 @@ struct Steps<F> {
 }
 
 impl<F: FnMut(&Text) + Send> Watcher for Steps<F> {
-    fn settings(&self) -> Settings {
-        self.settings.clone()
+    fn limits(&self) -> Limits {
+        self.settings.silence_limits()
     }
 
     async fn store(&mut self, _: &Checkpoint) {}

@@ -8,10 +8,10 @@ use std::{fs, io};
 use a2a_base::disk::{self, names};
 use a2a_base::task::Task;
 use a2a_base::{Problem, problem};
+use a2a_executor::Checkpoint;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::executor::Checkpoint;
 use crate::report::Report;
 
 pub use completed::Completed;

@@ -3,10 +3,10 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 
 use a2a_base::task::Task;
 use a2a_base::{Home, disk};
+use a2a_executor::Usage;
 use a2a_redact::{Redacted, Redactor};
 use serde_json::{Value, json};
 
-use crate::executor::Usage;
 use crate::profile::Profile;
 
 const LONGEST_SUMMARY: usize = 500;

@@ -1,11 +1,10 @@
 use std::fmt;
 
 use a2a_base::{Problem, net, problem};
+use a2a_executor::Source;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 use url::Url;
-
-use crate::executor::Source;
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 

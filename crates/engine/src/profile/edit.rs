@@ -2,13 +2,14 @@
 
 use a2a_base::json::{self, Object};
 use a2a_base::{Home, Problem, disk, problem};
+use a2a_executor::Mapping;
 use serde_json::{Value, json};
 
 use super::document::Document;
 use super::profiles::file;
 use super::{Profile, Profiles, agent_key};
 use crate::agent_dir::AgentDir;
-use crate::executor::{self, Mapping};
+use crate::executors;
 use crate::token::Vault;
 
 /// What belongs to one pairing, and so is not handed on to the next.
@@ -40,7 +41,7 @@ pub fn allow_http(home: &Home, key: &str) -> Result<(), Problem> {
 
 /// Stores a mapping whose fields are sound, whether or not its program is ready.
 pub fn set_executor(home: &Home, key: &str, mapping: &Mapping) -> Result<(), Problem> {
-    executor::build(home, mapping)?;
+    executors::build(home, mapping)?;
     edit_fields(home, key, |fields| store_mapping(fields, mapping))
 }
 
@@ -142,7 +143,7 @@ fn store_mapping(profile: &mut Object, mapping: &Mapping) {
         profile.insert("local_agent_endpoint".into(), chosen.shift_remove("url").unwrap_or_default());
         // A label that says which agent is behind the adapter is the user's, and stays.
         let kind = json::string(&label, "type").map(|kind| Mapping::normalize_kind(&kind));
-        if kind.is_some_and(|kind| had_adapter || !executor::is_built_in(&kind)) {
+        if kind.is_some_and(|kind| had_adapter || !a2a_executor::is_built_in(&kind)) {
             chosen.shift_remove("type");
             replaced = &["url", "concurrency", "daily_task_cap"];
         }

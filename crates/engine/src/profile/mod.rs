@@ -11,11 +11,11 @@ use a2a_base::disk::names;
 use a2a_base::json::{self, Object};
 use a2a_base::token::Token;
 use a2a_base::{Problem, problem};
+use a2a_executor::Mapping;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use crate::executor::{self, Mapping};
 use crate::platform::ApiBase;
 
 pub use edit::{add_local, allow_http, remove, set_active, set_executor};
@@ -126,7 +126,7 @@ impl Profile {
 
     pub fn executor_origin(&self) -> ExecutorOrigin {
         let names_adapter = self.executor_label().is_some_and(|label| label.contains_key("url"));
-        let runs_here = |kind: String| executor::is_built_in(&kind) || (kind == Mapping::HTTP && names_adapter);
+        let runs_here = |kind: String| a2a_executor::is_built_in(&kind) || (kind == Mapping::HTTP && names_adapter);
         if self.string("local_agent_endpoint").is_some() || self.executor_kind().is_some_and(runs_here) {
             ExecutorOrigin::Chosen
         } else if self.is_local() || self.flag("executor_pending") {

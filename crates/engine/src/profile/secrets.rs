@@ -1,10 +1,10 @@
 //! The secrets that a profile keeps besides its runtime token: those of remote agents, and the one that signs pushes.
 
 use a2a_base::{Home, Problem};
+use a2a_executor::{Mapping, RemoteAgent};
 
 use super::{Profile, Profiles, set_executor};
-use crate::executor::remote::RemoteAgent;
-use crate::executor::{self, Mapping};
+use crate::executors;
 use crate::token::{TokenStore, Vault};
 
 /// Stores a mapping, puts its new tokens in `store`, and deletes those that it no longer names.
@@ -17,9 +17,9 @@ pub async fn change_executor(
 ) -> Result<Mapping, Problem> {
     let mut maybe_unused = Profiles::load(home)?.get(key)?.secret_refs();
     let changing = async {
-        executor::build(home, &mapping)?;
+        executors::build(home, &mapping)?;
         for agent in &mut mapping.agents {
-            agent.keep_token(home, store).await?;
+            executors::keep_token(agent, home, store).await?;
             maybe_unused.extend(agent.token_ref.clone());
         }
         set_executor(home, key, &mapping)

@@ -6,17 +6,14 @@ use std::{fs, io};
 
 use a2a_base::disk::{self, encoding};
 use a2a_base::{Text, text};
+use a2a_executor::{FileContent, MAX_FILE_MIB, MAX_FILES, OutputFile};
 use a2a_redact::Redactor;
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use serde::{Deserialize, Serialize};
 
 use super::file_kind;
 use super::file_names::{FileNames, disk_name};
-use crate::executor::{FileContent, OutputFile};
 use crate::platform::wire::{ArtifactInfo, Content, WriteRequest};
-
-pub const MAX_FILES: usize = 100;
-pub const MAX_FILE_MIB: u64 = 25;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ReportFile {

@@ -13,17 +13,16 @@ use std::time::Duration;
 
 use a2a_base::task::Task;
 use a2a_base::{Text, text};
+use a2a_executor::{Answer, Checkpoint, FileContent, Outcome, OutputFile, Usage, refusal};
 use a2a_redact::{Redacted, RedactedJson, Redactor};
 use serde::{Deserialize, Serialize};
 
 use self::files::Sorter;
 use self::output_dir::OutputDir;
-use crate::executor::{Answer, Checkpoint, FileContent, Outcome, OutputFile, Usage};
 use crate::platform::wire::Completion;
 
-pub(crate) use files::{MAX_FILES, ReportFile};
+pub(crate) use files::ReportFile;
 
-const REFUSAL_MARK: &str = "A2A_REFUSE";
 const LONGEST_INLINE_ANSWER: usize = 8000;
 const LONGEST_SUMMARY: usize = 500;
 /// Notes may crowd the summary's own words down to this, and no further.
@@ -240,13 +239,6 @@ impl Report {
 
 pub(crate) fn redactor_for(workspace: Option<&Path>) -> Redactor {
     workspace.into_iter().fold(Redactor::new(), Redactor::with_workspace)
-}
-
-/// Models like to set the mark in bold, and Chinese ones to follow it with a full-width colon.
-pub(crate) fn refusal(answer: &str) -> Option<&str> {
-    let is_dressing = |c: char| c.is_whitespace() || matches!(c, '*' | '`' | '#' | '>');
-    let rest = answer.trim_start_matches(is_dressing).strip_prefix(REFUSAL_MARK)?.trim_start_matches(is_dressing);
-    Some(rest.strip_prefix([':', '：'])?.trim_start_matches(is_dressing).trim_end())
 }
 
 /// More than a summary's worth of text that is redacted already.

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use a2a_base::disk::encoding;
 use a2a_base::{Text, text};
+use a2a_executor::{FileContent, MAX_FILES, OutputFile};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use super::files::{self, MAX_FILES, Sorter};
-use crate::executor::{FileContent, OutputFile};
+use super::files::{self, Sorter};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct OutputDir {

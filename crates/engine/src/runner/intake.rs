@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use a2a_base::task::{Caller, Task};
 use a2a_base::{Text, disk, text};
+use a2a_executor::{Conversation, Outcome};
 use futures_util::FutureExt;
 use tokio::time::Instant;
 
@@ -13,7 +14,6 @@ use super::share::Line;
 use super::slots::Ticket;
 use super::state::InFlight;
 use super::{Agent, deliver, run};
-use crate::executor::{self, Conversation, Outcome};
 use crate::journal::{Entry, Stage};
 use crate::ledger;
 use crate::report::{Origin, Report, kept};
@@ -127,7 +127,7 @@ async fn carry(agent: Arc<Agent>, mut entry: Entry, ticket: Option<Ticket>) {
     if AssertUnwindSafe(carry_through(&agent, &mut entry, ticket)).catch_unwind().await.is_ok() {
         return;
     }
-    let reason = text!("task_panicked");
+    let reason = a2a_executor::supervisor::panicked();
     match &mut entry.stage {
         Stage::Finished(report) => report.give_up(&reason),
         _ => abandon(&agent, &mut entry, reason).await,
@@ -157,7 +157,7 @@ async fn carry_through(agent: &Arc<Agent>, entry: &mut Entry, ticket: Option<Tic
 /// Fails a task whose run was cut off. It may have had effects, so it is never run again.
 async fn abandon(agent: &Agent, entry: &mut Entry, reason: Text) {
     let origin = agent.origin_of(entry);
-    executor::end_leftovers(&origin.checkpoint).await;
+    a2a_executor::end_leftovers(&origin.checkpoint).await;
     run::call_off(agent, entry).await;
     finish(entry, Outcome::failed(reason), origin).await;
 }

@@ -4,12 +4,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use a2a_base::{Problem, text};
+use a2a_executor::{Executor, Mapping};
 use parking_lot::Mutex;
 use tokio::time::{Instant, timeout_at};
 
 use super::health::Source;
 use super::{Agent, daily};
-use crate::executor::{self, Executor, Mapping};
+use crate::executors;
 use crate::profile::{self, ExecutorOrigin};
 
 const FIRST_REST: Duration = Duration::from_secs(60);
@@ -32,7 +33,7 @@ impl Agent {
         if let Some((_, executor)) = built.as_ref().filter(|(own, _)| *own == mapping) {
             return Ok(executor.clone());
         }
-        let executor = executor::build(&self.host.home, &mapping)?;
+        let executor = executors::build(&self.host.home, &mapping)?;
         Ok(built.insert((mapping, executor)).1.clone())
     }
 

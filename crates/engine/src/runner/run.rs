@@ -5,6 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use a2a_base::{Problem, Text, problem, text};
+use a2a_executor::supervisor::{Limits, Watcher, supervise};
+use a2a_executor::{Checkpoint, Executor, Job, Outcome};
 use futures_util::FutureExt;
 use jiff::Timestamp;
 use tokio::sync::watch;
@@ -14,12 +16,10 @@ use tokio_util::sync::CancellationToken;
 use super::health::Source;
 use super::slots::Ticket;
 use super::{Agent, awake, progress};
-use crate::executor::{self, Checkpoint, Executor, Job, Outcome};
 use crate::host::Event;
 use crate::journal::{Entry, Stage};
+use crate::ledger;
 use crate::report::redactor_for;
-use crate::supervise::{Watcher, supervise};
-use crate::{Settings, ledger};
 
 /// An executor that cannot start says so well within this time.
 const SURELY_STARTED: Duration = Duration::from_secs(2);
@@ -91,7 +91,7 @@ pub fn resumer(agent: &Agent, stage: &Stage) -> Option<Arc<dyn Executor>> {
 /// Cancels whatever an abandoned run has left going elsewhere.
 pub async fn call_off(agent: &Agent, entry: &Entry) {
     if let (Some(executor), Ok(job)) = (resumer(agent, &entry.stage), job(agent, entry)) {
-        let (run, executor::Observer { stop, checkpoints, .. }) = executor::Run::new();
+        let (run, a2a_executor::Observer { stop, checkpoints, .. }) = a2a_executor::Run::new();
         drop(checkpoints);
         stop.cancel();
         executor.run(&job, &run).await;
@@ -132,7 +132,7 @@ async fn attempt(agent: &Arc<Agent>, entry: &mut Entry, cancel: &CancellationTok
 
 fn job(agent: &Agent, entry: &Entry) -> Result<Job, Problem> {
     let source = match &entry.task.caller {
-        Some(caller) => executor::Source { name: "Agent2Agent".into(), origin: caller.origin() },
+        Some(caller) => a2a_executor::Source { name: "Agent2Agent".into(), origin: caller.origin() },
         None => agent.profile().api_base()?.source(),
     };
     Ok(Job { task: entry.task.clone(), source, conversation: agent.conversation_of(&entry.task) })
@@ -213,8 +213,8 @@ struct Watching<'a> {
 }
 
 impl Watcher for Watching<'_> {
-    fn settings(&self) -> Settings {
-        self.agent.settings()
+    fn limits(&self) -> Limits {
+        self.agent.settings().silence_limits()
     }
 
     async fn store(&mut self, checkpoint: &Checkpoint) {

@@ -1,8 +1,7 @@
 //! Decides when a task may run: within the concurrency limit, and after every earlier task of its conversation.
 
+use a2a_executor::Conversation;
 use tokio::sync::watch;
-
-use crate::executor::Conversation;
 
 pub struct Slots(watch::Sender<Queue>);
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use a2a_base::task::Task;
 use a2a_base::{Problem, Text};
+use a2a_executor::Mapping;
 use jiff::Timestamp;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
@@ -12,7 +13,6 @@ use tokio_util::sync::CancellationToken;
 use super::health::{Health, Source};
 use super::share::Line;
 use crate::agent_dir::AgentDir;
-use crate::executor::Mapping;
 use crate::platform::Client;
 use crate::profile::Profile;
 use crate::report::kept;

@@ -1,0 +1,29 @@
+executor_unknown = There is no built-in executor of type “{ $kind }”.
+    .next = Choose a built-in executor, or reach this agent through an HTTP adapter.
+mapping_field = The executor's field “{ $field }” in runtime.json has a value that cannot be used.
+    .next = Choose the executor again, or mend that field.
+concurrency_out_of_range = The number of tasks at once is out of range.
+    .next = Choose a number from 1 to { $most }.
+daily_cap_not_positive = A daily cap must be more than zero.
+    .next = Raise it, or leave it out for no cap.
+run_stopped = The task was stopped before it finished.
+
+adapter_url_invalid = The adapter's address is not an http URL.
+    .next = Give one such as http://127.0.0.1:8080/run-task.
+adapter_not_loopback = The adapter at { $host } is not on this computer. Adapters have no authentication, so tasks go to loopback only.
+    .next = Use 127.0.0.1 or localhost, through an SSH tunnel if the adapter runs elsewhere.
+adapter_unreachable = Nothing answers at { $url }: { $error }.
+    .next = Start the adapter, or choose another executor.
+adapter_unhealthy = The adapter answers { $url } with HTTP { $status }.
+    .next = Look at the adapter's own log.
+not_an_adapter = { $url } answers HTTP { $status }, so it is no working adapter and nothing ran.
+    .next = Check the address, or choose a built-in executor. Port 18789 is also OpenClaw's Gateway, which is no adapter.
+adapter_connection_lost = The connection to the adapter broke during the task ({ $error }). The task may have partly run, so it was not sent again.
+adapter_reply_too_large = The adapter's reply is larger than { $limit } MiB. Have it return less.
+adapter_reply_not_json = The adapter's reply is not a JSON object, or is nested more than 128 levels deep.
+adapter_status = The adapter answered HTTP { $status }: { $words }
+adapter_gave_no_reason = The adapter did not report success, and gave no reason.
+adapter_artifact_unusable = The adapter's artifact number { $number } has neither content_text nor valid content_base64.
+
+task_panicked = A2A Runtime met an internal error in this task. Its diagnostic log has the details.
+task_went_silent = The executor gave no sign of life for { $limit } and was stopped. If that is normal for it, raise the setting { $setting }.

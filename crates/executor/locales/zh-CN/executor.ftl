@@ -1,0 +1,29 @@
+executor_unknown = 没有类型为“{ $kind }”的内置执行器。
+    .next = 请选择一个内置执行器，或通过 HTTP 适配器接入这个 Agent。
+mapping_field = runtime.json 中执行器的“{ $field }”字段取值无效。
+    .next = 请重新设置执行器，或修正该字段。
+concurrency_out_of_range = 同时运行的任务数超出范围。
+    .next = 请填写 1 到 { $most } 之间的整数。
+daily_cap_not_positive = 每日上限必须大于 0。
+    .next = 请调高上限；不填则表示不限。
+run_stopped = 任务在完成前被中止。
+
+adapter_url_invalid = 适配器地址不是有效的 http 网址。
+    .next = 请填写形如 http://127.0.0.1:8080/run-task 的地址。
+adapter_not_loopback = 适配器 { $host } 不在本机。适配器没有身份验证，因此任务只会发往本机回环地址。
+    .next = 请使用 127.0.0.1 或 localhost；适配器在别的机器上时，可通过 SSH 隧道转发。
+adapter_unreachable = 无法连接适配器 { $url }：{ $error }。
+    .next = 请启动适配器，或改用其他执行器。
+adapter_unhealthy = 适配器的健康检查 { $url } 返回 HTTP { $status }。
+    .next = 请查看适配器自己的日志。
+not_an_adapter = { $url } 返回 HTTP { $status }，它不是可用的适配器，任务没有执行。
+    .next = 请检查地址，或改用内置执行器。注意 18789 也是 OpenClaw Gateway 的端口，而 Gateway 不是适配器。
+adapter_connection_lost = 任务执行期间与适配器的连接中断（{ $error }）。任务可能已部分执行，因此没有重发。
+adapter_reply_too_large = 适配器的回复超过 { $limit } MiB，请减少返回的内容。
+adapter_reply_not_json = 适配器的回复不是 JSON 对象，或嵌套超过 128 层。
+adapter_status = 适配器返回 HTTP { $status }：{ $words }
+adapter_gave_no_reason = 适配器没有报告成功，也没有说明原因。
+adapter_artifact_unusable = 适配器返回的第 { $number } 个交付物既没有 content_text，也没有有效的 content_base64。
+
+task_panicked = A2A Runtime 在处理此任务时发生内部错误，详情见诊断日志。
+task_went_silent = 执行器连续 { $limit }没有任何动静，已被停止。如果这属于正常情况，请调高设置项 { $setting }。

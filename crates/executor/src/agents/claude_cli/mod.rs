@@ -1,0 +1,167 @@
+//! Claude Code, in print mode with JSON lines both ways.
+
+mod stream;
+
+use std::path::{Path, PathBuf};
+
+use a2a_base::{Problem, problem, text};
+use async_trait::async_trait;
+use serde_json::json;
+use tokio::process::Command;
+
+use self::stream::Stream;
+use crate::contract::Access;
+use crate::discovery::{Environment, Kind, Login, Need, Program};
+use crate::driver::{AgentCli, BuiltIn, Launch, Probe, Setup, Turn, version_in};
+use crate::process::is_superuser;
+
+pub static AGENT: BuiltIn = BuiltIn { kind: &KIND, probe: |program| Box::pin(probe(program)) };
+
+static KIND: Kind = Kind {
+    id: "claude_cli",
+    name: "Claude Code",
+    program: "claude",
+    install_command: "npm install -g @anthropic-ai/claude-code",
+    login_command: "claude auth login",
+    reference: Need::Label,
+    folder: Need::Required,
+    enforcement: |access| match access {
+        Access::Workspace => text!("claude_enforces_workspace"),
+        Access::Shell if cfg!(windows) => text!("claude_enforces_shell_on_windows"),
+        Access::Shell => text!("claude_enforces_shell"),
+        Access::Full => text!("claude_enforces_full"),
+    },
+    config_files: |environment| vec![config_folder(environment).join("settings.json")],
+    login_files: |environment| {
+        vec![config_folder(environment).join(".credentials.json"), environment.home().join(".claude.json")]
+    },
+};
+
+/// More than this fits no model's context, but the agent can still search a file.
+const LONGEST_PROMPT: usize = 2 << 20;
+const FILE_TOOLS: &str = "Read,Write,Edit,Glob,Grep,NotebookEdit";
+const WEB_TOOLS: &str = "WebSearch,WebFetch";
+const SHELL_TOOLS: &str = "Bash,PowerShell,TaskStop";
+const KEY_VARIABLES: [&str; 2] = ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"];
+
+struct ClaudeCode {
+    help: String,
+    login: Login,
+}
+
+async fn probe(program: &Program) -> Result<Probe, Problem> {
+    let (version, help) = tokio::try_join!(program.read(&["--version"]), program.read(&["--help"]))?;
+    // A version without this command would take it for a prompt.
+    let knows_auth = help.lines().any(|line| line.trim_start().starts_with("auth "));
+    let status = if knows_auth { program.ask(&["auth", "status"]).await?.json() } else { None };
+    let has_own_provider = program.environment.get("ANTHROPIC_BASE_URL").is_some();
+    let login = match status {
+        Some(status) if status["loggedIn"] == true => Login::LoggedIn,
+        Some(status) if status["loggedIn"] == false && !has_own_provider && status["apiProvider"] == "firstParty" => {
+            Login::LoggedOut
+        }
+        _ => Login::Unknown,
+    };
+    Ok(Probe { version: version_in(&version), login, refs: Vec::new(), agent: Box::new(ClaudeCode { help, login }) })
+}
+
+#[async_trait]
+impl AgentCli for ClaudeCode {
+    async fn admit(&mut self, program: &Program, setup: &Setup) -> Result<Option<PathBuf>, Problem> {
+        // Extra arguments, and at full access the project's settings, can bring credentials of their own.
+        if self.login == Login::LoggedOut && setup.mapping.args.is_empty() && setup.access != Access::Full {
+            return Err(problem!(Executor, "agent_logged_out", agent = KIND.name).with_command(KIND.login_command));
+        }
+        let has_sandbox = || program.finds("bwrap") && program.finds("socat");
+        if cfg!(target_os = "linux") && setup.access == Access::Shell && !has_sandbox() {
+            return Err(problem!(Executor, "claude_sandbox_missing"));
+        }
+        Ok(None)
+    }
+
+    async fn advice(&self, program: &Program, _setup: &Setup) -> Vec<Problem> {
+        let environment = &program.environment;
+        let mentions = |file: PathBuf, word| std::fs::read_to_string(file).is_ok_and(|text| text.contains(word));
+        let has_subscription = || {
+            let account_folder = environment.folder("CLAUDE_CONFIG_DIR").unwrap_or_else(|| environment.home());
+            mentions(config_folder(environment).join(".credentials.json"), "\"claudeAiOauth\"")
+                || mentions(account_folder.join(".claude.json"), "\"oauthAccount\"")
+                || environment.get("CLAUDE_CODE_OAUTH_TOKEN").is_some()
+        };
+        let key = KEY_VARIABLES.into_iter().find(|name| environment.get(name).is_some()).filter(|_| has_subscription());
+        Vec::from_iter(
+            key.map(|name| problem!(Executor, "key_overrides_subscription", agent = KIND.name, variable = name)),
+        )
+    }
+
+    async fn launch(&self, turn: &Turn<'_>) -> Result<Launch, Problem> {
+        let mut command = turn.command();
+        command.args(["-p", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json"]);
+        match &turn.resume {
+            Some(session) => command.args(["--resume", &session.id]),
+            None => command.args(["--session-id", &uuid::Uuid::new_v4().to_string()]),
+        };
+        // Memory is shared by all sessions of a folder, and `@path` would attach a file with no permission check.
+        command.env("CLAUDE_CODE_DISABLE_AUTO_MEMORY", "1").env("CLAUDE_CODE_DISABLE_ATTACHMENTS", "1");
+        command.env("CLAUDE_CODE_PRINT_BG_WAIT_CEILING_MS", "0");
+        self.if_known(&mut command, "--permission-prompts", "none");
+        restrict(&mut command, turn);
+        if let Some(instructions) = turn.instructions {
+            command.arg("--append-system-prompt-file").arg(turn.folders.write_input("instructions.md", instructions)?);
+            self.if_known(&mut command, "--system-prompt-snapshot", "off");
+        }
+        command.args(turn.mapped_arguments());
+        let message = json!({"role": "user", "content": turn.prompt(LONGEST_PROMPT, None)?});
+        let record = json!({"type": "user", "client_composed": true, "message": message});
+        Ok(Launch::new(command, format!("{record}\n"), Stream::default()))
+    }
+}
+
+impl ClaudeCode {
+    fn if_known(&self, command: &mut Command, flag: &str, value: &str) {
+        if self.help.contains(flag) {
+            command.args([flag, value]);
+        }
+    }
+}
+
+fn restrict(command: &mut Command, turn: &Turn) {
+    let access = turn.setup.access;
+    let transcripts = config_folder(&turn.program.environment).join("projects");
+    let private = turn.setup.private_folders().into_iter().chain([transcripts]);
+    let denied: Vec<_> = private.flat_map(|folder| ["Read", "Edit"].map(|tool| rule(tool, &folder))).collect();
+    let mut settings = json!({"permissions": {"deny": denied}});
+    if access == Access::Shell && !cfg!(windows) {
+        settings["sandbox"] = json!({"enabled": true, "failIfUnavailable": true, "allowUnsandboxedCommands": false});
+    }
+    // Also as flags, which survive a `--settings` among the mapping's arguments.
+    command.args(["--settings", &settings.to_string(), "--disallowedTools"]).args(denied);
+    let unasked = if access == Access::Workspace { WEB_TOOLS.to_owned() } else { format!("{WEB_TOOLS},{SHELL_TOOLS}") };
+    let tools = format!("{FILE_TOOLS},{unasked}");
+    match access {
+        // Claude Code refuses to bypass permissions for root.
+        Access::Full if is_superuser() => command.args(["--permission-mode", "acceptEdits", "--allowedTools", &tools]),
+        Access::Full => command.args(["--permission-mode", "bypassPermissions"]),
+        // The workspace's own settings could hold hooks, which an earlier task may have written.
+        Access::Workspace | Access::Shell => command
+            .args(["--permission-mode", "acceptEdits", "--tools", &tools, "--allowedTools", &unasked])
+            .args(["--strict-mcp-config", "--setting-sources", "user"]),
+    };
+}
+
+/// Rules are gitignore patterns, in which an absolute path starts `//` and a Windows drive reads `//c/`.
+fn rule(tool: &str, folder: &Path) -> String {
+    let mut path = folder.to_string_lossy().into_owned();
+    if cfg!(windows) {
+        path = path.replace('\\', "/");
+        if let Some((drive, rest)) = path.split_once(':') {
+            path = format!("/{}{rest}", drive.to_lowercase());
+        }
+    }
+    let pattern: String = path.chars().map(|c| if "()[]*\\".contains(c) { '?' } else { c }).collect();
+    format!("{tool}(/{pattern}/**)")
+}
+
+fn config_folder(environment: &Environment) -> PathBuf {
+    environment.folder("CLAUDE_CONFIG_DIR").unwrap_or_else(|| environment.home().join(".claude"))
+}

@@ -1,0 +1,162 @@
+//! Hermes Agent, through `hermes chat`. Newer versions stream JSON; older ones take an argument and print plain text.
+
+mod notices;
+mod quiet;
+mod stream;
+
+use std::path::PathBuf;
+
+use a2a_base::disk::{self, encoding};
+use a2a_base::{Problem, problem, text};
+use async_trait::async_trait;
+
+use crate::contract::Access;
+use crate::discovery::{AgentRef, Environment, Kind, Login, Need, Program};
+use crate::driver::{AgentCli, BuiltIn, Launch, Probe, Setup, Turn, version_in};
+
+pub static AGENT: BuiltIn = BuiltIn { kind: &KIND, probe: |program| Box::pin(probe(program)) };
+
+static KIND: Kind = Kind {
+    id: "hermes",
+    name: "Hermes",
+    program: "hermes",
+    install_command: "pip install hermes-agent",
+    login_command: "hermes setup",
+    reference: Need::Optional,
+    folder: Need::Required,
+    enforcement: |access| match access {
+        Access::Workspace => text!("hermes_enforces_workspace"),
+        Access::Shell => text!("hermes_enforces_shell"),
+        Access::Full => text!("hermes_enforces_full"),
+    },
+    // The second changes with every update of an installation that follows the source tree.
+    config_files: |environment| ["profiles", "hermes-agent/.git/index"].map(|name| root(environment).join(name)).into(),
+    login_files: |_| Vec::new(),
+};
+
+const DEFAULT_PROFILE: &str = "default";
+const LONGEST_ON_STDIN: usize = 2 << 20;
+/// Linux allows 128 KiB for one argument or variable. Windows allows 32,767 characters in all, after quoting.
+const LONGEST_ARGUMENT: usize = if cfg!(windows) { 15_000 } else { 120_000 };
+const SYSTEM_PROMPT_VARIABLE: &str = "HERMES_EPHEMERAL_SYSTEM_PROMPT";
+/// Hermes reads the first of these that the workspace has.
+const PROJECT_FILES: [&str; 5] = [".hermes.md", "HERMES.md", "AGENTS.md", "CLAUDE.md", ".cursorrules"];
+
+struct Hermes {
+    help: String,
+}
+
+async fn probe(program: &Program) -> Result<Probe, Problem> {
+    // Plain `--version` goes online to look for updates.
+    let version = program.ask(&["acp", "--version"]).await?;
+    let version = version_in(&version.stdout).filter(|_| version.exit.succeeded());
+    let help = program.read(&["chat", "--help"]).await?;
+    let refs = profiles(&program.environment).into_iter().map(|name| AgentRef { name, workspace: None }).collect();
+    Ok(Probe { version, login: Login::Unknown, refs, agent: Box::new(Hermes { help }) })
+}
+
+#[async_trait]
+impl AgentCli for Hermes {
+    async fn admit(&mut self, program: &Program, setup: &Setup) -> Result<Option<PathBuf>, Problem> {
+        let (name, known) = (profile(setup), profiles(&program.environment));
+        if !known.contains(&name) {
+            return Err(problem!(Executor, "ref_unknown", agent = KIND.name, name = name, known = known.join(", ")));
+        }
+        Ok(None)
+    }
+
+    async fn advice(&self, _program: &Program, _setup: &Setup) -> Vec<Problem> {
+        Vec::from_iter((!self.knows("--ignore-rules")).then(|| problem!(Executor, "hermes_memory_shared")))
+    }
+
+    async fn launch(&self, turn: &Turn<'_>) -> Result<Launch, Problem> {
+        let mut command = turn.command();
+        // Without `-p`, the profile last chosen by hand would be taken.
+        command.args(["-p", &profile(turn.setup), "chat", "-Q", "--source", "tool", "--max-turns", "500"]);
+        command.args(["--cli", "--ignore-rules"].into_iter().filter(|flag| self.knows(flag)));
+        command.args(["-t", toolsets(turn.setup.access)]).env("PYTHONUTF8", "1").env("PYTHONIOENCODING", "utf-8");
+        if turn.setup.access == Access::Full {
+            command.arg("--yolo");
+        } else {
+            command.env("HERMES_WRITE_SAFE_ROOT", turn.workspace).env_remove("HERMES_YOLO_MODE");
+        }
+        if let Some(session) = &turn.resume {
+            command.args(["--resume", &session.id]).args(Some("--no-restore-cwd").filter(|flag| self.knows(flag)));
+        }
+        command.env(SYSTEM_PROMPT_VARIABLE, self.system_prompt(turn)?).args(turn.mapped_arguments());
+        if self.knows("stream-json") && self.knows("--query-file") {
+            command.args(["--format", "stream-json", "--query-file", "-"]);
+            return Ok(Launch::new(command, turn.prompt(LONGEST_ON_STDIN, None)?, stream::Stream::default()));
+        }
+        let limit = if turn.program.is_batch_file() { 0 } else { LONGEST_ARGUMENT };
+        command.arg(format!("--query={}", turn.prompt(limit, None)?));
+        // Its log gives progress, but is no interface to rely on.
+        turn.run.set_silent_by_design();
+        let log = profile_folder(turn).join("logs").join("agent.log");
+        Ok(Launch::new(command, String::new(), quiet::Quiet::new(log, turn.opening())))
+    }
+}
+
+impl Hermes {
+    fn knows(&self, flag: &str) -> bool {
+        self.help.contains(flag)
+    }
+
+    /// `--ignore-rules` keeps memories of other conversations out, and drops the instruction files too. This puts
+    /// those back.
+    fn system_prompt(&self, turn: &Turn) -> Result<String, Problem> {
+        let read = |path: PathBuf| encoding::decode(&std::fs::read(path).ok()?).map(String::from);
+        let mut passages = Vec::new();
+        if self.knows("--ignore-rules") {
+            passages.extend(read(profile_folder(turn).join("SOUL.md")));
+            let project_files = PROJECT_FILES.iter().map(|name| turn.workspace.join(name));
+            passages.extend(project_files.filter(|file| file.is_file()).find_map(read));
+        }
+        passages.extend(turn.program.environment.get(SYSTEM_PROMPT_VARIABLE).map(|own| own.to_string_lossy().into()));
+        passages.extend(turn.instructions.map(str::to_owned));
+        let text = passages.join("\n\n").replace('\0', "");
+        if text.len() <= LONGEST_ARGUMENT {
+            return Ok(text);
+        }
+        let path = turn.folders.write_input("instructions.md", &text)?;
+        Ok(format!("Before anything else, read your standing instructions in {}", path.display()))
+    }
+}
+
+/// Never `memory` or `session_search`, which cross conversations.
+fn toolsets(access: Access) -> &'static str {
+    match access {
+        Access::Workspace => "file,web,todo",
+        Access::Shell => "file,web,todo,terminal",
+        Access::Full => "file,web,todo,terminal,code_execution,browser,vision,image_gen,skills,delegation",
+    }
+}
+
+fn profile(setup: &Setup) -> String {
+    setup.mapping.reference.as_deref().unwrap_or(DEFAULT_PROFILE).to_lowercase()
+}
+
+fn profiles(environment: &Environment) -> Vec<String> {
+    let folders = disk::entries(&root(environment).join("profiles")).filter(|entry| entry.path().is_dir());
+    let mut names: Vec<_> = folders.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+    names.retain(|name| !name.starts_with('.') && name != DEFAULT_PROFILE);
+    names.sort();
+    names.insert(0, DEFAULT_PROFILE.into());
+    names
+}
+
+fn profile_folder(turn: &Turn) -> PathBuf {
+    let (root, name) = (root(&turn.program.environment), profile(turn.setup));
+    if name == DEFAULT_PROFILE { root } else { root.join("profiles").join(name) }
+}
+
+fn root(environment: &Environment) -> PathBuf {
+    let Some(chosen) = environment.folder("HERMES_HOME") else {
+        let on_windows = environment.folder("LOCALAPPDATA").filter(|_| cfg!(windows));
+        return on_windows.map_or_else(|| environment.home().join(".hermes"), |folder| folder.join("hermes"));
+    };
+    // It may name one of the profiles.
+    let above_profiles =
+        chosen.parent().filter(|parent| parent.ends_with("profiles")).and_then(|parent| parent.parent());
+    above_profiles.unwrap_or(&chosen).to_owned()
+}

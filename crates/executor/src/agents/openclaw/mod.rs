@@ -1,0 +1,165 @@
+//! OpenClaw, through `openclaw agent`: in its Gateway if that is running, else with `--local`.
+
+mod config;
+mod query;
+mod reply;
+
+use std::net::Ipv4Addr;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use a2a_base::{Problem, disk, problem, text};
+use async_trait::async_trait;
+use serde_json::{Value, json};
+use tokio::net::TcpStream;
+use tokio::sync::Mutex;
+use tokio::time::timeout;
+
+use self::config::Config;
+use self::query::query;
+use crate::contract::Access;
+use crate::discovery::{AgentRef, Environment, Kind, Login, Need, Program};
+use crate::driver::{AgentCli, BuiltIn, Launch, Probe, Setup, Turn, version_in};
+
+pub static AGENT: BuiltIn = BuiltIn { kind: &KIND, probe: |program| Box::pin(probe(program)) };
+
+static KIND: Kind = Kind {
+    id: "openclaw",
+    name: "OpenClaw",
+    program: "openclaw",
+    install_command: "npm install -g openclaw",
+    login_command: "openclaw onboard",
+    reference: Need::Required,
+    folder: Need::Optional,
+    enforcement: |access| match access {
+        Access::Workspace | Access::Shell => text!("openclaw_enforces_workspace"),
+        Access::Full => text!("openclaw_enforces_full"),
+    },
+    config_files: |environment| vec![config_file(environment)],
+    login_files: |_| Vec::new(),
+};
+
+const LONGEST_PROMPT: usize = 2 << 20;
+const DEFAULT_PORT: u16 = 18789;
+const CONNECT_PATIENCE: Duration = Duration::from_secs(10);
+/// A `--local` turn owns OpenClaw's state until it ends.
+static LOCAL_TURN: Mutex<()> = Mutex::const_new(());
+
+struct OpenClaw {
+    agents: Vec<AgentRef>,
+    chosen: String,
+    workspace: PathBuf,
+    port: u16,
+}
+
+async fn probe(program: &Program) -> Result<Probe, Problem> {
+    let version = version_in(&program.read(&["--version"]).await?);
+    let listing = query(program, &["agents", "list", "--json"]).await?;
+    let agents = listing.as_array().into_iter().flatten().filter_map(|agent| {
+        Some(AgentRef { name: agent["id"].as_str()?.into(), workspace: agent["workspace"].as_str().map(PathBuf::from) })
+    });
+    let refs: Vec<_> = agents.collect();
+    let agent = OpenClaw { agents: refs.clone(), chosen: String::new(), workspace: PathBuf::new(), port: DEFAULT_PORT };
+    Ok(Probe { version, login: Login::Unknown, refs, agent: Box::new(agent) })
+}
+
+#[async_trait]
+impl AgentCli for OpenClaw {
+    async fn admit(&mut self, program: &Program, setup: &Setup) -> Result<Option<PathBuf>, Problem> {
+        self.chosen = setup.mapping.reference.as_deref().unwrap_or_default().to_lowercase();
+        let agent = self.agents.iter().find(|agent| agent.name.eq_ignore_ascii_case(&self.chosen));
+        let Some(workspace) = agent.and_then(|agent| agent.workspace.clone()) else {
+            let known = self.agents.iter().map(|agent| agent.name.as_str()).collect::<Vec<_>>().join(", ");
+            return Err(problem!(Executor, "ref_unknown", agent = KIND.name, name = self.chosen, known = known));
+        };
+        if setup.access != Access::Full && Config::read(program, &self.chosen).await?.allows("exec") {
+            return Err(problem!(Executor, "openclaw_needs_full", name = self.chosen));
+        }
+        let gateway = config::section(program, "gateway").await?;
+        if gateway["mode"] == "remote" {
+            return Err(problem!(Executor, "openclaw_gateway_remote"));
+        }
+        let from_environment =
+            program.environment.get("OPENCLAW_GATEWAY_PORT").and_then(|port| port.to_str()?.parse().ok());
+        self.port = from_environment.or_else(|| gateway["port"].as_u64()?.try_into().ok()).unwrap_or(DEFAULT_PORT);
+        // OpenClaw itself makes the folder only at its first turn.
+        let real = std::fs::create_dir_all(&workspace).and_then(|()| dunce::canonicalize(&workspace));
+        self.workspace = real.map_err(|error| disk::unwritable(&workspace, &error))?;
+        Ok(Some(self.workspace.clone()))
+    }
+
+    async fn advice(&self, program: &Program, setup: &Setup) -> Vec<Problem> {
+        let mut advice = Vec::new();
+        if setup.folder().ok().flatten().is_some_and(|folder| folder != self.workspace) {
+            advice.push(problem!(Executor, "openclaw_ignores_cwd", name = self.chosen, path = self.workspace));
+        }
+        match Config::read(program, &self.chosen).await {
+            Ok(config) => advice.extend(config.loopholes(setup.access)),
+            Err(problem) => advice.push(problem),
+        }
+        let dreaming = config::section(program, "plugins.entries.memory-core.config.dreaming.enabled").await;
+        if dreaming != Ok(false.into()) || self.workspace.join("MEMORY.md").exists() {
+            advice.push(problem!(Executor, "openclaw_memory_shared"));
+        }
+        advice
+    }
+
+    async fn launch(&self, turn: &Turn<'_>) -> Result<Launch, Problem> {
+        turn.run.set_silent_by_design();
+        // Keys ignore case, and without one all tasks would share the agent's main session.
+        let fresh = || format!("a2a-{}", uuid::Uuid::new_v4().simple());
+        let key = turn.resume.as_ref().map_or_else(fresh, |session| session.id.clone());
+        let message = turn.folders.write_input("message.txt", &turn.prompt(LONGEST_PROMPT, turn.instructions)?)?;
+        let mut command = turn.command();
+        command.args(["agent", "--agent", &self.chosen, "--session-key", &key, "--timeout", "0", "--json"]);
+        command.arg("--message-file").arg(message).args(turn.mapped_arguments());
+        let mut launch = Launch::new(command, String::new(), reply::Reply::new(key));
+        // Decided beforehand: after a failed call, the Gateway may be running the turn all the same.
+        let exclusive = LOCAL_TURN.lock().await;
+        if !self.gateway_listens().await {
+            launch.command.arg("--local");
+            launch.exclusive = Some(exclusive);
+        }
+        Ok(launch)
+    }
+
+    /// A command that outlasts ten seconds becomes the Gateway's background task, which outlives its turn.
+    async fn end_work_elsewhere(&self, program: &Program, session_id: &str) {
+        if !self.gateway_listens().await {
+            return;
+        }
+        let call = async |method: &str, parameters: &Value| {
+            let reply =
+                query(program, &["gateway", "call", method, "--json", "--params", &parameters.to_string()]).await;
+            reply
+                .inspect_err(|problem| tracing::warn!(%problem, "the Gateway may still be working"))
+                .unwrap_or_default()
+        };
+        let key = format!("agent:{}:{session_id}", self.chosen);
+        let session = json!({"sessionKey": key});
+        if cfg!(windows) {
+            // Elsewhere the program does this itself on SIGTERM.
+            call("chat.abort", &session).await;
+        }
+        let listing = call("tasks.list", &session).await;
+        for task in listing["tasks"].as_array().into_iter().flatten() {
+            if task["sessionKey"] == key && (task["status"] == "running" || task["status"] == "queued") {
+                call("tasks.cancel", &json!({"taskId": task["id"]})).await;
+            }
+        }
+    }
+}
+
+impl OpenClaw {
+    async fn gateway_listens(&self) -> bool {
+        !matches!(timeout(CONNECT_PATIENCE, TcpStream::connect((Ipv4Addr::LOCALHOST, self.port))).await, Ok(Err(_)))
+    }
+}
+
+fn config_file(environment: &Environment) -> PathBuf {
+    let profile = environment.get("OPENCLAW_PROFILE").filter(|name| *name != "default");
+    let name = profile.map_or_else(|| ".openclaw".into(), |name| format!(".openclaw-{}", name.display()));
+    let home = environment.folder("OPENCLAW_HOME").unwrap_or_else(|| environment.home());
+    let state = environment.folder("OPENCLAW_STATE_DIR").unwrap_or_else(|| home.join(name));
+    environment.folder("OPENCLAW_CONFIG_PATH").unwrap_or_else(|| state.join("openclaw.json"))
+}

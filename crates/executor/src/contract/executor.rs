@@ -1,0 +1,52 @@
+//! The trait, and what it is given.
+
+use std::sync::Arc;
+
+use a2a_base::Problem;
+use a2a_base::task::Task;
+use async_trait::async_trait;
+use serde::{Deserialize, Serialize};
+
+use super::{Checkpoint, Outcome, Run};
+
+#[async_trait]
+pub trait Executor: Send + Sync {
+    /// Whether a task could start now. It is asked before every pull, so a slow check must remember its answer.
+    async fn check(&self) -> Result<(), Problem>;
+
+    /// Runs the job to its end. Once `run` is told to stop, it has 12 s to end what it started and return.
+    async fn run(&self, job: &Job, run: &Run) -> Outcome;
+
+    /// An executor whose run takes up what an earlier process left at `checkpoint`, and starts nothing anew.
+    fn resuming(&self, _checkpoint: &Checkpoint) -> Option<Arc<dyn Executor>> {
+        None
+    }
+
+    /// What works but deserves a look, for `doctor`.
+    async fn advice(&self) -> Vec<Problem> {
+        Vec::new()
+    }
+}
+
+pub struct Job {
+    pub task: Task,
+    pub source: Source,
+    /// `None` asks for a fresh session.
+    pub conversation: Option<Conversation>,
+}
+
+/// The public name of the place that a task came from. It is no credential.
+#[derive(Clone, Debug, Serialize)]
+pub struct Source {
+    pub name: String,
+    pub origin: String,
+}
+
+/// A conversation's whole identity, less the executor's part of it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Conversation {
+    /// The platform's API base, or another name for the place that chose `id`.
+    pub platform: String,
+    pub agent_id: String,
+    pub id: String,
+}

@@ -1,0 +1,201 @@
+//! The user's choice of executor, as stored under `local_executor`.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use a2a_base::home::expand_tilde;
+use a2a_base::json::{self, Object};
+use a2a_base::{Problem, problem};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use ts_rs::TS;
+
+use super::{FanOut, RemoteAgent};
+
+pub const MAX_CONCURRENCY: u32 = 32;
+
+/// Paths are kept as the user wrote them; the methods resolve `~`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+#[ts(optional_fields)]
+pub struct Mapping {
+    #[serde(rename = "type")]
+    pub kind: String,
+    #[serde(rename = "ref", skip_serializing_if = "Option::is_none")]
+    pub reference: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cwd: Option<String>,
+    /// Hermes' name for `cwd`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub workspace: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub instruction_file: Option<String>,
+    /// The adapter's address, stored as the profile's `local_agent_endpoint`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub url: Option<String>,
+    /// The Agent2Agent agents that get each task.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<_>", optional)]
+    pub agents: Vec<RemoteAgent>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mode: Option<FanOut>,
+    /// The user's choice to reach agents on other machines without TLS.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub allow_http: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub program: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub access: Option<Access>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub concurrency: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model: Option<String>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub env: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub args: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub daily_task_cap: Option<u32>,
+    /// In US dollars.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub daily_cost_cap: Option<f64>,
+}
+
+/// What a task may do on this machine.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum Access {
+    #[default]
+    Workspace,
+    Shell,
+    Full,
+}
+
+impl Mapping {
+    pub const HTTP: &str = "http";
+    pub const A2A: &str = "a2a";
+
+    /// The keys that a mapping owns in `local_executor`. All others are the user's, and are kept.
+    pub const FIELDS: &[&str] = &[
+        "type",
+        "ref",
+        "cwd",
+        "workspace",
+        "instruction_file",
+        "url",
+        "agents",
+        "mode",
+        "allow_http",
+        "program",
+        "access",
+        "concurrency",
+        "model",
+        "env",
+        "args",
+        "daily_task_cap",
+        "daily_cost_cap",
+    ];
+
+    pub fn adapter(url: impl Into<String>) -> Self {
+        Self { kind: Self::HTTP.into(), url: Some(url.into()), ..Self::default() }
+    }
+
+    /// Reads `Claude-CLI`, `claude code` and the like as the kind that they mean.
+    pub fn normalize_kind(kind: &str) -> String {
+        let kind = kind.trim().to_lowercase().replace(['-', ' '], "_");
+        match kind.replace('_', "").as_str() {
+            "claude" | "claudecli" | "claudecode" => "claude_cli".into(),
+            "openclaw" => "openclaw".into(),
+            "agent2agent" => Self::A2A.into(),
+            _ => kind,
+        }
+    }
+
+    pub fn working_folder(&self) -> Option<PathBuf> {
+        self.cwd.as_ref().or(self.workspace.as_ref()).map(|folder| expand_tilde(Path::new(folder)))
+    }
+
+    /// A hand-written mapping may name its one agent in `url`.
+    pub fn remote_agents(&self) -> Vec<RemoteAgent> {
+        let lone = self.url.clone().filter(|_| self.agents.is_empty()).map(RemoteAgent::at);
+        self.agents.iter().cloned().chain(lone).filter(|_| self.kind == Self::A2A).collect()
+    }
+
+    pub fn slots(&self) -> usize {
+        self.concurrency.unwrap_or(1).clamp(1, MAX_CONCURRENCY) as usize
+    }
+
+    /// Reads a hand-written mapping. An error names the field and never its value, which may be a key.
+    pub fn read(stored: &Object) -> Result<Self, Problem> {
+        let mut fields = Object::new();
+        for name in Self::FIELDS {
+            let Some(value) = json::field(stored, name).filter(|value| *value != "") else { continue };
+            let fits = |value: &Value| serde_json::from_value::<Self>(serde_json::json!({ *name: value })).is_ok();
+            let whole = value.as_f64().filter(|number| number.fract() == 0.0).map(|number| (number as i64).into());
+            let reading = [Some(value.clone()), whole, Some(respelled(value))].into_iter().flatten().find(fits);
+            fields.insert((*name).into(), reading.ok_or_else(|| problem!(Executor, "mapping_field", field = name))?);
+        }
+        let mapping: Self = serde_json::from_value(fields.into()).unwrap_or_default();
+        if mapping.agents.iter().any(|agent| agent.token.is_some()) {
+            return Err(problem!(Executor, "remote_token_in_profile"));
+        }
+        Ok(Self { kind: Self::normalize_kind(&mapping.kind), ..mapping })
+    }
+
+    pub(crate) fn check_limits(&self) -> Result<(), Problem> {
+        if self.concurrency.is_some_and(|slots| !(1..=MAX_CONCURRENCY).contains(&slots)) {
+            return Err(problem!(Executor, "concurrency_out_of_range", most = MAX_CONCURRENCY));
+        }
+        if self.daily_task_cap == Some(0) || self.daily_cost_cap.is_some_and(|cap| !cap.is_finite() || cap <= 0.0) {
+            return Err(problem!(Executor, "daily_cap_not_positive"));
+        }
+        Ok(())
+    }
+}
+
+/// The other way in which people write a value: `"2"` for `2`, `7` for `"7"`, `"Shell"` for `"shell"`.
+fn respelled(value: &Value) -> Value {
+    match value {
+        Value::String(text) => text.trim().parse().map_or_else(|_| text.trim().to_lowercase().into(), Value::Number),
+        Value::Number(_) | Value::Bool(_) => value.to_string().into(),
+        Value::Object(fields) => fields.iter().map(|(key, value)| (key.clone(), as_text(value))).collect(),
+        Value::Array(items) => items.iter().map(as_text).collect(),
+        Value::Null => Value::Null,
+    }
+}
+
+fn as_text(value: &Value) -> Value {
+    if value.is_number() || value.is_boolean() { value.to_string().into() } else { value.clone() }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn read(stored: Value) -> Result<Mapping, Problem> {
+        Mapping::read(stored.as_object().unwrap())
+    }
+
+    #[test]
+    fn a_hand_written_mapping_reads_as_it_was_meant() {
+        let mapping = read(json!({
+            "type": "Claude-CLI", "ref": 7, "cwd": "~/项目", "instructionFile": "A.md", "model": "",
+            "concurrency": "2", "daily_task_cap": 5.0, "access": "Shell", "env": {"RETRIES": 0}, "args": ["--max-turns", 9],
+        }))
+        .unwrap();
+
+        assert_eq!((mapping.kind.as_str(), mapping.reference.as_deref()), ("claude_cli", Some("7")));
+        assert_eq!(mapping.working_folder().unwrap(), std::env::home_dir().unwrap().join("项目"));
+        assert_eq!((mapping.slots(), mapping.access, mapping.model), (2, Some(Access::Shell), None));
+        assert_eq!((mapping.instruction_file.as_deref(), mapping.daily_task_cap), (Some("A.md"), Some(5)));
+        assert_eq!((mapping.env["RETRIES"].as_str(), mapping.args[1].as_str()), ("0", "9"));
+    }
+
+    #[test]
+    fn a_wrong_field_is_named_and_its_value_is_not() {
+        let message = read(json!({"type": "codex", "access": "hush-hush"})).unwrap_err().to_string();
+        assert!(message.contains("access") && !message.contains("hush"), "{message}");
+    }
+}

@@ -1,0 +1,17 @@
+//! What every executor is given and gives back. Nothing here knows a kind.
+
+mod checkpoint;
+mod executor;
+mod mapping;
+mod outcome;
+mod refusal;
+mod remote_agent;
+mod run;
+
+pub use checkpoint::{Checkpoint, Sent};
+pub use executor::{Conversation, Executor, Job, Source};
+pub use mapping::{Access, MAX_CONCURRENCY, Mapping};
+pub use outcome::{Answer, Failure, FileContent, MAX_FILE_MIB, MAX_FILES, Outcome, OutputFile, Usage};
+pub use refusal::refusal;
+pub use remote_agent::{FanOut, PeerTokens, RemoteAgent};
+pub use run::{Activity, Observer, Run};

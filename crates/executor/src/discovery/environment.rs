@@ -1,0 +1,186 @@
+//! The variables that an agent is started with.
+
+use std::collections::BTreeMap;
+use std::env;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+
+/// Set by a Claude Code or Codex that we were started from, or by a shell for itself.
+const NOT_INHERITED: &[&str] = &[
+    "CLAUDECODE",
+    "CLAUDE_CODE_ENTRYPOINT",
+    "CLAUDE_CODE_SESSION_ID",
+    "CLAUDE_CODE_SSE_PORT",
+    "CODEX_SANDBOX",
+    "CODEX_SANDBOX_NETWORK_DISABLED",
+    "CODEX_THREAD_ID",
+    "APPDIR",
+    "APPIMAGE",
+    "ARGV0",
+    "OWD",
+    "OLDPWD",
+    "PWD",
+    "SHLVL",
+    "_",
+];
+const SECRET_WORDS: &[&str] = &["KEY", "APIKEY", "TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASS", "PAT", "CREDENTIALS"];
+/// A short inherited value, such as a test database's password `postgres`, would blank a common word in results.
+const SHORTEST_INHERITED_SECRET: usize = 16;
+
+pub type Variables = BTreeMap<OsString, OsString>;
+
+#[derive(Clone, Default)]
+pub struct Environment(Variables);
+
+impl Environment {
+    /// This process's variables, less what breaks agents.
+    pub fn inherited() -> Self {
+        Self::without_ours(env::vars_os().collect())
+    }
+
+    /// Completed by the login shell's variables, and overruled by what a mapping sets.
+    pub fn for_agents(self, of_shell: Variables, mapped: &BTreeMap<String, String>) -> Self {
+        let mut environment = self.completed_by(Self::without_ours(of_shell));
+        for (name, value) in &environment.0 {
+            if value.len() >= SHORTEST_INHERITED_SECRET {
+                remember_if_secret(&name.to_string_lossy(), &value.to_string_lossy());
+            }
+        }
+        mapped.iter().for_each(|(name, value)| environment.set(name, value));
+        environment
+    }
+
+    /// An empty value counts as unset.
+    pub fn get(&self, name: &str) -> Option<&OsStr> {
+        self.0.get(&canonical(name.as_ref())).map(OsString::as_os_str).filter(|value| !value.is_empty())
+    }
+
+    pub fn set(&mut self, name: &str, value: impl Into<OsString>) {
+        self.0.insert(canonical(name.as_ref()), value.into());
+    }
+
+    pub fn variables(&self) -> &Variables {
+        &self.0
+    }
+
+    pub fn folder(&self, name: &str) -> Option<PathBuf> {
+        self.get(name).map(|folder| a2a_base::home::expand_tilde(Path::new(folder)))
+    }
+
+    pub fn home(&self) -> PathBuf {
+        self.folder(if cfg!(windows) { "USERPROFILE" } else { "HOME" }).or_else(env::home_dir).unwrap_or_default()
+    }
+
+    /// The PATH, less relative entries: those would run a program that a task left in the workspace.
+    pub fn path(&self) -> Vec<PathBuf> {
+        env::split_paths(self.get("PATH").unwrap_or_default()).filter(|folder| folder.is_absolute()).collect()
+    }
+
+    pub fn set_path(&mut self, folders: impl IntoIterator<Item = PathBuf>) {
+        let mut unique = Vec::new();
+        for folder in folders {
+            if !unique.contains(&folder) && env::join_paths([&folder]).is_ok() {
+                unique.push(folder);
+            }
+        }
+        self.set("PATH", env::join_paths(unique).unwrap_or_default());
+    }
+
+    fn without_ours(variables: Variables) -> Self {
+        let app_image = variables.get(OsStr::new("APPDIR")).map(PathBuf::from).filter(|dir| dir.parent().is_some());
+        let inherited = variables.into_iter().filter_map(|(name, value)| {
+            let name = canonical(&name);
+            if name.to_str().is_some_and(|name| name.starts_with("A2A_") || NOT_INHERITED.contains(&name)) {
+                return None;
+            }
+            Some((name, if let Some(folder) = &app_image { without_folder(value, folder)? } else { value }))
+        });
+        Self(inherited.collect())
+    }
+
+    /// Our own variables win. The shell's PATH keeps its order, behind the folders that only we have.
+    fn completed_by(self, mut shell: Self) -> Self {
+        let (own_path, shell_path) = (self.path(), shell.path());
+        shell.0.extend(self.0);
+        shell.set_path(own_path.into_iter().filter(|folder| !shell_path.contains(folder)).chain(shell_path.clone()));
+        shell
+    }
+}
+
+/// Has the redactor remove `value` from now on, if `name` says that it is a secret.
+pub fn remember_if_secret(name: &str, value: &str) {
+    if is_secret(name) {
+        a2a_redact::remember_secret(value);
+    }
+}
+
+/// Wider than the redactor's rule for names in text, since a wrong guess here blanks only one value.
+fn is_secret(name: &str) -> bool {
+    let name = name.to_ascii_uppercase();
+    let is_named_so = a2a_redact::names_a_secret(&name) || name.split('_').any(|word| SECRET_WORDS.contains(&word));
+    let is_a_setting = ["_MS", "_URL", "_FILE", "_PATH", "_HELPER"].iter().any(|ending| name.ends_with(ending));
+    is_named_so && !is_a_setting
+}
+
+/// An AppImage points `PYTHONHOME`, `LD_LIBRARY_PATH` and others into itself.
+fn without_folder(value: OsString, folder: &Path) -> Option<OsString> {
+    if !env::split_paths(&value).any(|entry| entry.starts_with(folder)) {
+        return Some(value);
+    }
+    let others = env::split_paths(&value).filter(|entry| !entry.starts_with(folder) && entry != Path::new(""));
+    env::join_paths(others).ok().filter(|value| !value.is_empty())
+}
+
+fn canonical(name: &OsStr) -> OsString {
+    if cfg!(windows) { name.to_ascii_uppercase() } else { name.to_owned() }
+}
+
+/// `A2A_DISCOVERY=path` leaves the login shell and the usual folders out.
+pub fn is_confined_to_path() -> bool {
+    std::env::var_os("A2A_DISCOVERY").is_some_and(|choice| choice == "path")
+}
+
+#[cfg(test)]
+#[cfg(unix)]
+mod tests {
+    use super::*;
+
+    fn inherited(variables: &[(&str, &str)]) -> Environment {
+        Environment::without_ours(variables.iter().map(|(name, value)| (name.into(), value.into())).collect())
+    }
+
+    #[test]
+    fn what_is_ours_or_breaks_an_agent_is_not_inherited() {
+        let environment = inherited(&[
+            ("A2A_RUNTIME_TOKEN", "hush"),
+            ("CLAUDECODE", "1"),
+            ("APPDIR", "/tmp/.mount_a2a"),
+            ("PYTHONHOME", "/tmp/.mount_a2a/usr/"),
+            ("PYTHONPATH", "/tmp/.mount_a2a/usr/share:"),
+            ("LD_LIBRARY_PATH", "/tmp/.mount_a2a/usr/lib:/opt/cuda"),
+            ("HTTPS_PROXY", "http://localhost:7890"),
+        ]);
+        let expected = inherited(&[("LD_LIBRARY_PATH", "/opt/cuda"), ("HTTPS_PROXY", "http://localhost:7890")]);
+        assert_eq!((environment.0.len(), &environment.0), (2, &expected.0));
+    }
+
+    #[test]
+    fn the_login_shell_fills_in_what_a_bare_environment_lacks() {
+        let own = inherited(&[("PATH", "/mine:.:/usr/bin"), ("LANG", "C")]);
+        let environment = own.completed_by(inherited(&[("PATH", "/nvm:/usr/bin"), ("LANG", "zh"), ("NVM", "1")]));
+        let values = ["PATH", "LANG", "NVM"].map(|name| environment.get(name).unwrap());
+        assert_eq!(values, ["/mine:/nvm:/usr/bin", "C", "1"]);
+    }
+
+    #[test]
+    fn a_secret_is_told_from_a_setting_by_its_name() {
+        for name in ["ANTHROPIC_API_KEY", "github_token", "AWS_SECRET_ACCESS_KEY", "PGPASSWORD", "MYSQL_PWD"] {
+            assert!(is_secret(name), "{name}");
+        }
+        for name in
+            ["MAX_THINKING_TOKENS", "PATH", "CLAUDE_CODE_API_KEY_HELPER_TTL_MS", "OAUTH_TOKEN_URL", "api_key_file"]
+        {
+            assert!(!is_secret(name), "{name}");
+        }
+    }
+}

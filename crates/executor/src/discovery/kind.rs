@@ -1,0 +1,51 @@
+use std::path::PathBuf;
+
+use a2a_base::Text;
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::Environment;
+use crate::contract::Access;
+
+/// What is known of an agent without running it.
+pub struct Kind {
+    /// A mapping's `type`.
+    pub id: &'static str,
+    pub name: &'static str,
+    pub program: &'static str,
+    pub install_command: &'static str,
+    pub login_command: &'static str,
+    pub reference: Need,
+    pub folder: Need,
+    /// What the agent really enforces at a level.
+    pub enforcement: fn(Access) -> Text,
+    /// A change to one of these files makes the last probe stale.
+    pub config_files: fn(&Environment) -> Vec<PathBuf>,
+    /// The same, but only while the agent is not ready: these also change in ordinary use.
+    pub login_files: fn(&Environment) -> Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Need {
+    Required,
+    Optional,
+    /// Any text will do, since the agent never sees it.
+    Label,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Login {
+    LoggedIn,
+    LoggedOut,
+    /// Only a task can tell, as with a custom provider.
+    #[default]
+    Unknown,
+}
+
+/// A Hermes profile or an OpenClaw agent.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+pub struct AgentRef {
+    pub name: String,
+    pub workspace: Option<PathBuf>,
+}

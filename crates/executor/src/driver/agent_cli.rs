@@ -1,0 +1,74 @@
+//! What the driver needs of each agent's command line.
+
+use std::path::PathBuf;
+
+use a2a_base::Problem;
+use async_trait::async_trait;
+use futures_util::future::BoxFuture;
+use tokio::process::Command;
+use tokio::sync::MutexGuard;
+
+use super::{Setup, Turn, TurnRecord};
+use crate::contract::Run;
+use crate::discovery::{AgentRef, Kind, Login, Program};
+use crate::process::Exit;
+
+/// An agent that the driver can run.
+pub struct BuiltIn {
+    pub kind: &'static Kind,
+    pub probe: for<'a> fn(&'a Program) -> BoxFuture<'a, Result<Probe, Problem>>,
+}
+
+/// What an installed program said of itself.
+pub struct Probe {
+    pub version: Option<String>,
+    pub login: Login,
+    pub refs: Vec<AgentRef>,
+    pub agent: Box<dyn AgentCli>,
+}
+
+#[async_trait]
+pub trait AgentCli: Send + Sync {
+    /// Whether this installation can serve `setup`. Gives the workspace if the agent, not the mapping, chooses it.
+    async fn admit(&mut self, program: &Program, setup: &Setup) -> Result<Option<PathBuf>, Problem>;
+
+    /// What works but deserves a look.
+    async fn advice(&self, program: &Program, setup: &Setup) -> Vec<Problem>;
+
+    async fn launch(&self, turn: &Turn<'_>) -> Result<Launch, Problem>;
+
+    /// Ends what a turn has left running in a service of the agent's, outside our process tree.
+    async fn end_work_elsewhere(&self, _program: &Program, _session_id: &str) {}
+}
+
+/// One start of the program.
+pub struct Launch {
+    pub command: Command,
+    pub stdin: String,
+    pub reader: Box<dyn Reader>,
+    /// Held until the program has ended, where only one may run at a time.
+    pub exclusive: Option<MutexGuard<'static, ()>>,
+}
+
+impl Launch {
+    pub fn new(command: Command, stdin: String, reader: impl Reader + 'static) -> Self {
+        Self { command, stdin, reader: Box::new(reader), exclusive: None }
+    }
+}
+
+/// Turns what a program prints into progress and a [`TurnRecord`].
+pub trait Reader: Send {
+    fn line(&mut self, line: &str, turn: &mut TurnRecord, run: &Run);
+
+    /// Called every second, for progress that does not come through standard output.
+    fn tick(&mut self, _turn: &mut TurnRecord, _run: &Run) {}
+
+    /// Called once, after the last line.
+    fn finish(&mut self, _exit: &Exit, _turn: &mut TurnRecord, _run: &Run) {}
+}
+
+/// The first word of `text` that looks like a version.
+pub fn version_in(text: &str) -> Option<String> {
+    let mut words = text.split_whitespace().map(|word| word.trim_start_matches('v'));
+    words.find(|word| word.starts_with(|c: char| c.is_ascii_digit()) && word.contains('.')).map(str::to_owned)
+}

@@ -1,0 +1,162 @@
+//! The one executor behind all built-in kinds: it runs an agent's program for a turn per task.
+
+mod agent_cli;
+mod cause;
+mod folders;
+mod follow;
+mod prompt;
+mod readiness;
+mod setup;
+mod turn;
+mod turn_record;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use a2a_base::{Home, Problem, problem, text};
+use async_trait::async_trait;
+use tokio::sync::Mutex;
+use tokio::time::timeout;
+
+use self::folders::Folders;
+use self::follow::End;
+use self::readiness::{Finding, Ready};
+use crate::contract::{Checkpoint, Executor, Failure, Job, Mapping, Outcome, Run};
+use crate::process::STOP_GRACE;
+use crate::sessions::{self, Owner, Thread};
+
+pub use agent_cli::{AgentCli, BuiltIn, Launch, Probe, Reader, version_in};
+pub use setup::Setup;
+pub use turn::Turn;
+pub use turn_record::{Ending, TurnRecord, tokens};
+
+const BUSY_RETRIES: u32 = 4;
+const BUSY_PAUSE: Duration = Duration::from_secs(2);
+
+pub struct Driver {
+    agent: &'static BuiltIn,
+    setup: Setup,
+    finding: Mutex<Option<Finding>>,
+}
+
+impl Driver {
+    pub fn new(agent: &'static BuiltIn, home: &Home, mapping: &Mapping) -> Result<Self, Problem> {
+        Ok(Self { agent, setup: Setup::new(agent.kind, home, mapping)?, finding: Mutex::default() })
+    }
+
+    async fn ready(&self) -> Result<Arc<Ready>, Problem> {
+        let mut finding = self.finding.lock().await;
+        if let Some(fresh) = finding.as_ref().filter(|finding| !finding.is_stale()) {
+            return fresh.verdict.clone();
+        }
+        let fresh = Finding::new(self.agent, &self.setup, finding.as_ref()).await;
+        finding.insert(fresh).verdict.clone()
+    }
+
+    fn workspace(&self, ready: &Ready) -> Result<PathBuf, Problem> {
+        let chosen = ready.own_workspace.clone().map_or_else(|| self.setup.folder(), |own| Ok(Some(own)))?;
+        chosen.ok_or_else(|| problem!(Executor, "folder_not_chosen", agent = self.setup.kind.name))
+    }
+
+    /// An error means that nothing ran.
+    async fn start(&self, job: &Job, run: &Run) -> Result<Outcome, Problem> {
+        let ready = tokio::select! {
+            ready = self.ready() => ready?,
+            () = run.stop_requested() => return Ok(Outcome::failed(text!("run_stopped"))),
+        };
+        let workspace = self.workspace(&ready)?;
+        let instructions = self.setup.instructions(&workspace)?;
+        let owner = self.owner(job, &workspace);
+        let resume = match owner.as_ref().map_or(Ok(None), |owner| sessions::load(&self.setup.home, owner)) {
+            Ok(resume) => resume,
+            Err(unverified) => return Ok(Outcome::failed(unverified.to_text())),
+        };
+        let folders = Folders::create(&workspace, &job.task.id)?;
+        let turn = Turn {
+            setup: &self.setup,
+            program: &ready.program,
+            job,
+            run,
+            workspace: &workspace,
+            folders: &folders,
+            instructions: instructions.as_deref(),
+            resume,
+            owner,
+            has_lost_session: false,
+            tag: uuid::Uuid::new_v4().simple().to_string()[..12].to_owned(),
+        };
+        self.converse(turn, &ready).await
+    }
+
+    /// The program is started again only after it has said that it did nothing.
+    async fn converse(&self, mut turn: Turn<'_>, ready: &Ready) -> Result<Outcome, Problem> {
+        let mut retries = 0;
+        loop {
+            let (record, exit) = match follow::take(&turn, ready).await? {
+                End::Ran(record, exit) => (record, exit),
+                End::Stopped(record) => {
+                    let reason = text!("run_stopped");
+                    return Ok(Outcome::Failed(Failure { reason, blocks_executor: None, usage: record.usage }));
+                }
+            };
+            match record.ending {
+                Some(Ending::SessionGone) if turn.resume.is_some() => {
+                    (turn.resume, turn.has_lost_session) = (None, true)
+                }
+                Some(Ending::Busy(_)) if retries < BUSY_RETRIES => {
+                    retries += 1;
+                    timeout(BUSY_PAUSE * retries, turn.run.stop_requested()).await.ok();
+                }
+                _ => {
+                    let is_new = turn.has_lost_session || was_restarted(turn.resume.as_ref(), record.session.as_ref());
+                    let notes = Vec::from_iter(is_new.then(|| text!("note_session_lost")));
+                    return Ok(record.into_outcome(self.setup.kind, &exit, notes));
+                }
+            }
+        }
+    }
+
+    fn owner(&self, job: &Job, workspace: &Path) -> Option<Owner> {
+        Owner::of(job, self.setup.kind.id, self.setup.mapping.reference.clone(), workspace)
+    }
+}
+
+#[async_trait]
+impl Executor for Driver {
+    async fn check(&self) -> Result<(), Problem> {
+        let workspace = self.workspace(&*self.ready().await?)?;
+        self.setup.instructions(&workspace).map(drop)
+    }
+
+    async fn run(&self, job: &Job, run: &Run) -> Outcome {
+        let outcome = self.start(job, run).await.unwrap_or_else(Outcome::NotStarted);
+        if matches!(outcome, Outcome::NotStarted(_) | Outcome::Failed(Failure { blocks_executor: Some(_), .. })) {
+            // The login shell may know a new key by the time that pulling resumes.
+            *self.finding.lock().await = None;
+        }
+        outcome
+    }
+
+    async fn advice(&self) -> Vec<Problem> {
+        let Ok(ready) = self.ready().await else { return Vec::new() };
+        ready.agent.advice(&ready.program, &self.setup).await
+    }
+}
+
+/// Ends whatever a run that crashed or panicked has left running.
+pub async fn end_leftovers(checkpoint: &Checkpoint) {
+    if let Some(mut processes) = checkpoint.processes.clone() {
+        processes.end(STOP_GRACE).await;
+    }
+    checkpoint.input_dir.iter().for_each(|folder| folders::remove_input(folder));
+}
+
+fn was_restarted(before: Option<&Thread>, after: Option<&Thread>) -> bool {
+    let [before, after] = [before, after].map(|thread| thread.and_then(|thread| thread.incarnation.as_ref()));
+    before.zip(after).is_some_and(|(before, after)| before != after)
+}
+
+#[cfg(test)]
+#[cfg(unix)]
+mod tests;

@@ -1,0 +1,49 @@
+//! The one list of the kinds of executor.
+
+use std::sync::Arc;
+
+use a2a_base::{Home, Problem, Text, problem};
+
+use crate::adapter::Adapter;
+use crate::agents::{claude_cli, codex, hermes, openclaw};
+use crate::contract::{Access, Executor, Mapping, PeerTokens};
+use crate::driver::{BuiltIn, Driver};
+use crate::remote::Remote;
+
+pub static AGENTS: &[&BuiltIn] = &[&claude_cli::AGENT, &hermes::AGENT, &openclaw::AGENT, &codex::AGENT];
+
+/// Whether `kind` names an executor that needs no adapter.
+pub fn is_built_in(kind: &str) -> bool {
+    kind == Mapping::A2A || agent(kind).is_some()
+}
+
+/// The name that people know a kind by. An unknown kind is its own name.
+pub fn display_name(kind: &str) -> &str {
+    match kind {
+        Mapping::HTTP => "HTTP",
+        Mapping::A2A => "Agent2Agent",
+        _ => agent(kind).map_or(kind, |agent| agent.kind.name),
+    }
+}
+
+/// What a built-in kind really enforces at a level of access.
+pub fn enforcement(kind: &str, access: Access) -> Option<Text> {
+    agent(kind).map(|agent| (agent.kind.enforcement)(access))
+}
+
+/// Checks the mapping's fields. Whether its program is there and ready is for [`Executor::check`] to say.
+pub fn build(home: &Home, tokens: &Arc<dyn PeerTokens>, mapping: &Mapping) -> Result<Arc<dyn Executor>, Problem> {
+    mapping.check_limits()?;
+    match mapping.kind.as_str() {
+        Mapping::HTTP => Ok(Arc::new(Adapter::new(mapping)?)),
+        Mapping::A2A => Ok(Arc::new(Remote::new(home, tokens, mapping)?)),
+        kind => {
+            let agent = agent(kind).ok_or_else(|| problem!(Executor, "executor_unknown", kind = kind))?;
+            Ok(Arc::new(Driver::new(agent, home, mapping)?))
+        }
+    }
+}
+
+pub fn agent(kind: &str) -> Option<&'static BuiltIn> {
+    AGENTS.iter().copied().find(|agent| agent.kind.id == kind)
+}

@@ -1,0 +1,26 @@
+//! Runs one task. An executor reports its progress and gives exactly one outcome. It knows no platform, profile,
+//! runtime token or journal.
+
+mod adapter;
+mod agents;
+mod contract;
+mod detect;
+mod discovery;
+mod driver;
+mod kinds;
+mod process;
+pub mod remote;
+pub mod sessions;
+#[cfg(test)]
+#[cfg(unix)]
+mod stand_in;
+pub mod supervisor;
+
+pub use contract::*;
+pub use detect::{Installation, detect, inspect};
+pub use discovery::{AgentRef, Login};
+pub use driver::end_leftovers;
+pub use kinds::{build, display_name, enforcement, is_built_in};
+pub use process::ProcessTree;
+
+static CATALOG: a2a_base::i18n::Catalog = a2a_base::catalog!["agent2agent", "agents", "executor"];

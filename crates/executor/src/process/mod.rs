@@ -1,0 +1,114 @@
+//! A child process whose output cannot overwhelm us, and whose descendants end with it.
+
+mod ask;
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod os;
+mod output;
+mod quote;
+mod tree;
+
+use std::io;
+use std::process::{ExitStatus, Stdio};
+use std::time::Duration;
+
+use tokio::io::AsyncWriteExt;
+use tokio::process::{Child, Command};
+use tokio::sync::mpsc;
+use tokio::time::timeout;
+use tokio_util::task::AbortOnDropHandle;
+
+pub use ask::{Reply, ask};
+pub use os::is_superuser;
+pub use output::Tail;
+pub use quote::{first_words, last_words};
+pub use tree::ProcessTree;
+
+/// How long a program gets to stop by itself. The runner allows 12 s in all.
+pub const STOP_GRACE: Duration = Duration::from_secs(8);
+const LEFTOVER_GRACE: Duration = Duration::from_secs(2);
+/// Only a process that escaped us can keep a pipe open once the tree has ended.
+const PIPE_PATIENCE: Duration = Duration::from_secs(2);
+
+pub struct Process {
+    pub child: Child,
+    pub stdout: mpsc::Receiver<String>,
+    pub tree: ProcessTree,
+    stderr: Tail,
+    stderr_reader: AbortOnDropHandle<()>,
+    _pipes: [AbortOnDropHandle<()>; 2],
+    group: Option<os::Group>,
+}
+
+/// How a process ended.
+#[derive(Debug, Default)]
+pub struct Exit {
+    /// `None` if we had to end it.
+    pub status: Option<ExitStatus>,
+    pub stderr: String,
+}
+
+impl Process {
+    /// Starts `command` as the root of `tree`. Its standard input is `input`, and then closed.
+    pub fn spawn(mut command: Command, input: String, mut tree: ProcessTree) -> io::Result<Self> {
+        tree.mark(&mut command);
+        os::prepare(&mut command);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true);
+        let mut child = command.spawn()?;
+        let group = os::Group::of(&child);
+        tree.set_root(child.id());
+        let (Some(mut stdin), Some(out), Some(err)) = (child.stdin.take(), child.stdout.take(), child.stderr.take())
+        else {
+            return Err(io::ErrorKind::BrokenPipe.into());
+        };
+        let (lines, stdout) = mpsc::channel(4);
+        let stderr = Tail::default();
+        let pipes = [
+            // A program that quits without reading says why on its other pipes.
+            tokio::spawn(async move { stdin.write_all(input.as_bytes()).await.unwrap_or_default() }),
+            tokio::spawn(output::forward(out, lines)),
+        ];
+        let stderr_reader = AbortOnDropHandle::new(tokio::spawn(output::keep_tail(err, stderr.clone())));
+        Ok(Self { child, stdout, tree, stderr, stderr_reader, _pipes: pipes.map(AbortOnDropHandle::new), group })
+    }
+
+    /// What the program has started lives on after [`Self::end`].
+    pub fn spare_descendants(&mut self) {
+        self.tree = ProcessTree::new();
+        std::mem::forget(self.group.take());
+    }
+
+    /// Ends all that still runs, and hands over the lines that are still to come.
+    pub async fn end(mut self, mut on_line: impl FnMut(String)) -> Exit {
+        let status = self.child.try_wait().ok().flatten();
+        // Nothing can be asked to stop there, and the job ends at once what `taskkill` would end one by one.
+        if cfg!(windows) {
+            self.group.take();
+        }
+        let mut ending = std::pin::pin!(async {
+            self.tree.end(if status.is_some() { LEFTOVER_GRACE } else { STOP_GRACE }).await;
+            self.group.take();
+        });
+        loop {
+            tokio::select! {
+                () = &mut ending => break,
+                Some(line) = self.stdout.recv() => on_line(line),
+            }
+        }
+        let rest = async {
+            while let Some(line) = self.stdout.recv().await {
+                on_line(line);
+            }
+            (&mut self.stderr_reader).await.ok();
+            self.child.wait().await.ok();
+        };
+        timeout(PIPE_PATIENCE, rest).await.ok();
+        Exit { status, stderr: self.stderr.text() }
+    }
+}
+
+impl Exit {
+    pub fn succeeded(&self) -> bool {
+        self.status.is_some_and(|status| status.success())
+    }
+}

@@ -1,0 +1,162 @@
+//! From the endings of remote tasks to one outcome.
+
+use a2a_base::{Problem, Text, text};
+use agent2agent::client::{self, Ending};
+use serde_json::json;
+
+use crate::contract::{Answer, FanOut, FileContent, MAX_FILES, Outcome, OutputFile, refusal};
+
+const LONGEST_REASON: usize = 600;
+
+/// What one agent made of the job.
+#[derive(Debug)]
+pub enum Reply {
+    Answer(Answer),
+    Question(Answer),
+    Failed(Text),
+    NotStarted(Problem),
+}
+
+impl Reply {
+    pub fn of(ending: Ending, is_in_conversation: bool) -> Self {
+        let given = |reason: &str| match reason.trim() {
+            "" => text!("remote_no_reason"),
+            reason => Text::verbatim(reason).shortened(LONGEST_REASON),
+        };
+        Self::Failed(match ending {
+            Ending::Completed(answer) => match refusal(&answer.text) {
+                Some(reason) => text!("remote_rejected", reason = given(reason)),
+                None => return Self::Answer(read(answer)),
+            },
+            Ending::InputRequired { question, .. } => {
+                let note = if is_in_conversation { text!("note_remote_asks") } else { text!("note_remote_asks_once") };
+                let text = if question.is_empty() { text!("remote_question_blank").to_string() } else { question };
+                return Self::Question(Answer { text, notes: vec![note], ..Answer::default() });
+            }
+            Ending::Empty => text!("remote_empty"),
+            Ending::AuthRequired { reason } => text!("remote_auth_required", reason = given(&reason)),
+            Ending::Failed { reason } => text!("remote_failed", reason = given(&reason)),
+            Ending::ReplyTimeout => text!("remote_reply_timeout"),
+            Ending::Disconnected => text!("remote_disconnected"),
+            Ending::TurnCap { reason } | Ending::Rejected { reason } => {
+                text!("remote_rejected", reason = given(&reason))
+            }
+            Ending::Canceled => text!("remote_canceled"),
+        })
+    }
+
+    pub fn with_note(mut self, note: Option<Text>) -> Self {
+        if let Self::Answer(answer) | Self::Question(answer) = &mut self {
+            answer.notes.extend(note);
+        }
+        self
+    }
+}
+
+/// `replies` holds each agent's name, and its reply unless another's answer came first.
+pub fn combine(mode: FanOut, replies: Vec<(String, Option<Reply>)>) -> Outcome {
+    let is_alone = replies.len() == 1;
+    let nothing_ran = replies.iter().all(|(_, reply)| matches!(reply, Some(Reply::NotStarted(_))));
+    let (mut answers, mut questions, mut failures) = (Vec::new(), Vec::new(), Vec::new());
+    for (name, reply) in replies {
+        match reply {
+            Some(Reply::Answer(answer)) => answers.push((name, answer)),
+            Some(Reply::Question(question)) => questions.push((name, question)),
+            Some(Reply::NotStarted(problem)) if nothing_ran => return Outcome::NotStarted(problem),
+            Some(Reply::NotStarted(problem)) => failures.push((name, problem.cause)),
+            Some(Reply::Failed(reason)) if is_alone => return Outcome::failed(reason),
+            Some(Reply::Failed(reason)) => failures.push((name, reason)),
+            None => {}
+        }
+    }
+    if mode == FanOut::All || answers.is_empty() {
+        answers.append(&mut questions);
+    }
+    if answers.is_empty() {
+        return Outcome::failed(text!("remote_all_failed", reasons = listed(&failures)));
+    }
+    if !is_alone && (mode == FanOut::All || answers.len() > 1) {
+        return Outcome::Answered(labelled(answers, &failures));
+    }
+    let (name, mut answer) = answers.swap_remove(0);
+    answer.notes.extend((!is_alone).then(|| text!("note_remote_first", agent = name)));
+    Outcome::Answered(answer)
+}
+
+fn read(answer: client::Answer) -> Answer {
+    let links = answer.links.iter().take(MAX_FILES).map(|link| match &link.name {
+        Some(name) => format!("{name}: {}", link.url),
+        None => link.url.clone(),
+    });
+    let passages: Vec<_> = [answer.text].into_iter().chain(answer.remark).chain(links).collect();
+    let files = answer.files.into_iter().zip(1..).map(|(file, number)| OutputFile {
+        filename: file.name.unwrap_or_else(|| format!("file-{number}")),
+        mime_type: file.media_type,
+        content: FileContent::Bytes(file.bytes),
+        ..OutputFile::default()
+    });
+    Answer {
+        text: passages.join("\n\n").trim().to_owned(),
+        parts: answer.data.into_iter().map(|data| json!({"type": "data", "data": data})).collect(),
+        files: files.collect(),
+        notes: Vec::from_iter((!answer.links.is_empty()).then(|| text!("note_remote_links"))),
+        ..Answer::default()
+    }
+}
+
+fn labelled(answers: Vec<(String, Answer)>, failures: &[(String, Text)]) -> Answer {
+    let mut all = Answer::default();
+    let mut sections = Vec::new();
+    for (name, Answer { text, mut parts, mut files, notes, .. }) in answers {
+        sections.push(format!("## {name}\n\n{text}"));
+        parts.iter_mut().for_each(|part| part["agent"] = name.as_str().into());
+        files.iter_mut().for_each(|file| file.summary = Some(format!("{name}: {}", file.filename)));
+        all.parts.append(&mut parts);
+        all.files.append(&mut files);
+        all.notes.extend(notes.iter().map(|note| text!("remote_labelled", agent = name, words = note)));
+    }
+    if !failures.is_empty() {
+        sections.push(format!("## {}\n\n{}", text!("remote_failed_heading"), listed(failures)));
+        let names: Vec<_> = failures.iter().map(|(name, _)| name.as_str()).collect();
+        all.notes.push(text!("note_remote_some_failed", agents = names.join(", ")));
+    }
+    Answer { text: sections.join("\n\n"), ..all }
+}
+
+fn listed(failures: &[(String, Text)]) -> Text {
+    let lines = failures.iter().map(|(name, reason)| text!("remote_labelled", agent = name, words = reason));
+    let lines = lines.map(|line| line.map(|words| format!("- {words}")));
+    lines.reduce(|above, line| text!("remote_lines", above = above, line = line)).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use a2a_base::problem;
+
+    fn completed(text: &str) -> Reply {
+        Reply::of(Ending::Completed(client::Answer { text: text.into(), ..client::Answer::default() }), true)
+    }
+
+    fn combined(mode: FanOut, replies: [Reply; 2]) -> Outcome {
+        combine(mode, ["one", "two"].map(String::from).into_iter().zip(replies.map(Some)).collect())
+    }
+
+    #[test]
+    fn a_refusal_is_no_success_and_a_question_counts_only_for_want_of_one() {
+        let question = || Reply::of(Ending::InputRequired { question: "哪个？".into(), task_id: "t".into() }, true);
+        let text = |replies| match combined(FanOut::First, replies) {
+            Outcome::Answered(answer) => answer.text,
+            other => panic!("{other:?}"),
+        };
+        assert_eq!(text([question(), completed("好")]), "好");
+        assert_eq!(text([completed("A2A_REFUSE: no tool"), question()]), "哪个？");
+    }
+
+    #[test]
+    fn a_task_may_be_tried_again_only_if_no_agent_has_seen_it() {
+        let down = || Reply::NotStarted(problem!(Executor, "remote_forbids", url = "u"));
+        assert!(matches!(combined(FanOut::All, [down(), down()]), Outcome::NotStarted(_)));
+        assert!(matches!(combined(FanOut::All, [down(), Reply::of(Ending::Empty, true)]), Outcome::Failed(_)));
+    }
+}
