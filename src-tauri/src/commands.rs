@@ -13,7 +13,7 @@ use tauri::State;
 use tauri::ipc::Invoke;
 
 use crate::controller::{
-    Controller, Diagnosis, Enforcement, Flaw, HistoryFilter, PairForm, Paired, Pick, Place, Result, Tasks, Trail,
+    Controller, DiagnosticReport, Enforcement, Flaw, HistoryFilter, PairForm, Paired, Pick, Place, Result, Tasks, Trail,
 };
 use crate::forms::{ExecutorForm, Site};
 use crate::remedy::Step;
@@ -63,7 +63,7 @@ commands! {
     blocking cancel_task(agent: String, task: String) -> ();
     blocking discard_result(agent: String, task: String) -> ();
     waiting remove_agent(agent: String, force: bool) -> Option<Problem>;
-    waiting diagnose(agent: Option<String>) -> Diagnosis;
+    waiting diagnose(agent: Option<String>) -> DiagnosticReport;
 
     waiting inspect_executor(agent: String, form: ExecutorForm) -> Option<Installation>;
     blocking enforcement(kind: String) -> Vec<Enforcement>;

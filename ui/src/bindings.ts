@@ -54,7 +54,7 @@ export type DemoView = { agent: string, echo: ExecutorForm, last_task: DemoTask 
 
 export type Destination = { "screen": "agents" } | { "screen": "pair", agent: string | null, } | { "screen": "executor", agent: string, } | { "screen": "history", agent: string | null, task: string | null, };
 
-export type Diagnosis = { checks: Array<Check>, remedies: { [key in string]: Remedy },
+export type DiagnosticReport = { checks: Array<Check>, remedies: { [key in string]: Remedy },
 /**
  * To hand to someone else: without secrets, and without the path of the user's home.
  */
@@ -348,7 +348,7 @@ export interface Commands {
   cancel_task(args: { agent: string, task: string }): null;
   discard_result(args: { agent: string, task: string }): null;
   remove_agent(args: { agent: string, force: boolean }): Problem | null;
-  diagnose(args: { agent: string | null }): Diagnosis;
+  diagnose(args: { agent: string | null }): DiagnosticReport;
   inspect_executor(args: { agent: string, form: ExecutorForm }): Installation | null;
   enforcement(args: { kind: string }): Array<Enforcement>;
   check_executor(args: { agent: string, form: ExecutorForm }): Flaw | null;

@@ -2,6 +2,55 @@
 
 pub use a2a_base::{Area, Home, Language, Problem, Text, catalog, home, i18n, logging, problem, task, text};
 
+pub use crate::actions::diagnosis;
+pub use crate::actions::{demo, pairing, service, trial};
+pub use crate::config::Settings;
+pub use crate::host::{Engine, Scope, signals};
+pub use crate::runner::{Event, TaskRef};
+
+pub mod checkup {
+    pub use crate::actions::diagnosis::{Check, Depth, Diagnosis as Checkup, Step};
+}
+
+pub mod history {
+    pub use crate::actions::history::TaskOutcome as Outcome;
+    pub use crate::actions::history::*;
+}
+
+pub mod kept {
+    pub use crate::actions::discard::discard_undelivered;
+    pub use crate::store::kept::*;
+}
+
+pub mod ledger {
+    pub use crate::store::ledger::*;
+}
+
+pub mod profile {
+    pub use crate::actions::unpair::remove;
+    pub use crate::config::profile::*;
+    pub use crate::config::secrets::{change_executor, set_executor};
+}
+
+pub mod settings {
+    pub use crate::config::settings::*;
+}
+
+pub mod share {
+    pub use crate::config::share::*;
+    pub use crate::control::snapshot::SharingStatus;
+}
+
+pub mod snapshot {
+    pub use crate::control::snapshot::*;
+}
+
+pub mod token {
+    pub use a2a_base::token::Token;
+
+    pub use crate::config::token::*;
+}
+
 pub mod net {
     pub use a2a_base::net::is_loopback;
 }
@@ -13,12 +62,12 @@ pub mod executor {
         display_name, end_leftovers, enforcement, inspect, is_built_in, sessions,
     };
 
-    pub use crate::executors::build;
+    pub use crate::config::executors::build;
 
     pub mod remote {
         pub use a2a_executor::remote::RemoteCard;
         pub use a2a_executor::{FanOut, RemoteAgent, Sent};
 
-        pub use crate::executors::look_up;
+        pub use crate::config::executors::look_up;
     }
 }

@@ -6,13 +6,14 @@ use a2a_base::{Home, Language};
 use a2a_executor::{Access, sessions};
 use serde_json::json;
 
-use crate::agent_dir::AgentDir;
-use crate::journal::{Completed, Stage};
+use crate::actions::history;
+use crate::config::Settings;
+use crate::config::profile::{Choice, Profile, Profiles};
+use crate::config::token::Vault;
+use crate::control::snapshot::AgentSnapshot;
 use crate::platform::wire::Content;
-use crate::profile::{Choice, Profile, Profiles};
-use crate::snapshot::AgentSnapshot;
-use crate::token::Vault;
-use crate::{Settings, history, ledger};
+use crate::store::journal::{Completed, Stage};
+use crate::store::{AgentDir, ledger};
 
 pub fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/fixtures").join(name)
@@ -97,7 +98,7 @@ fn sessions_the_pause_refused_results_and_the_status_of_format_1() {
         stopped.undelivered[0].path.starts_with(home.root()) && stopped.undelivered[0].path.join("answer.md").exists()
     );
 
-    let _lock = crate::lock::acquire(&AgentDir::of(&home, &profile)).unwrap().unwrap();
+    let _lock = crate::control::lock::acquire(&AgentDir::of(&home, &profile)).unwrap().unwrap();
     let running = AgentSnapshot::read(&home, &profile);
     assert_eq!((running.running_tasks.len(), &*running.holder.unwrap().program), (2, "a2a-runtime"));
 }
@@ -107,7 +108,7 @@ async fn the_mapping_secrets_and_journal_of_agent2agent_1() {
     let (_copy, home, profile) = copy_of("agent2agent-1/home");
     let (mapping, settings) = (profile.mapping().unwrap(), Settings::load(&home).unwrap());
     assert_eq!(json!(mapping), json!(profile.executor_label()));
-    assert!(crate::share::is_chosen(&settings, &profile) && settings.share_max_turns.get() == 9);
+    assert!(crate::config::share::is_chosen(&settings, &profile) && settings.share_max_turns.get() == 9);
     let mut secrets = Vec::new();
     for reference in profile.secret_refs() {
         secrets.push(Vault::open(&home).load(&reference).await.unwrap().unwrap().expose().to_owned());
@@ -116,6 +117,6 @@ async fn the_mapping_secrets_and_journal_of_agent2agent_1() {
 
     let entry = AgentDir::of(&home, &profile).journal().recover().0.remove(0);
     let Stage::Started(checkpoint) = &entry.stage else { panic!("{entry:?}") };
-    assert!(crate::executors::build(&home, &mapping).unwrap().resuming(checkpoint).is_some());
+    assert!(crate::config::executors::build(&home, &mapping).unwrap().resuming(checkpoint).is_some());
     assert_eq!(entry.task.caller.unwrap().peer.as_deref(), Some("笔记本"));
 }

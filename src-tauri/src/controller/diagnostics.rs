@@ -1,6 +1,6 @@
 use std::env::consts::{ARCH, OS};
 
-use a2a_engine::checkup::{Check, Checkup, Depth};
+use a2a_engine::diagnosis::{Check, Depth, Diagnosis};
 use a2a_engine::profile::Choice;
 use a2a_redact::Redactor;
 use serde::Serialize;
@@ -11,7 +11,7 @@ use crate::names::PROGRAM;
 use crate::remedy::{Remedies, Remedy};
 
 #[derive(Serialize, TS)]
-pub struct Diagnosis {
+pub struct DiagnosticReport {
     pub checks: Vec<Check>,
     pub remedies: Remedies,
     /// To hand to someone else: without secrets, and without the path of the user's home.
@@ -19,12 +19,12 @@ pub struct Diagnosis {
 }
 
 impl Controller {
-    pub async fn diagnose(&self, agent: Option<String>) -> Result<Diagnosis> {
+    pub async fn diagnose(&self, agent: Option<String>) -> Result<DiagnosticReport> {
         let engine =
             agent.as_deref().and_then(|agent| self.demo_engine_of(agent)).unwrap_or_else(|| self.engine.clone());
-        let checkup = Checkup::run(engine.home(), &Choice { profile: agent, agent_id: None }, Depth::Doctor).await;
-        let remedies = Remedy::for_all(checkup.problems().chain(checkup.warnings()));
-        Ok(Diagnosis { remedies, report: report(&checkup.checks), checks: checkup.checks })
+        let findings = Diagnosis::run(engine.home(), &Choice { profile: agent, agent_id: None }, Depth::Doctor).await;
+        let remedies = Remedy::for_all(findings.problems().chain(findings.warnings()));
+        Ok(DiagnosticReport { remedies, report: report(&findings.checks), checks: findings.checks })
     }
 }
 

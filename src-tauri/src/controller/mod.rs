@@ -27,7 +27,7 @@ use serde_json::Value;
 use tokio::sync::{Notify, OnceCell};
 
 pub use agents::Place;
-pub use diagnostics::Diagnosis;
+pub use diagnostics::DiagnosticReport;
 pub use executor::{Enforcement, Flaw};
 pub use history::{HistoryFilter, Tasks, Trail};
 pub use pairing::{PairForm, Paired};

@@ -3,7 +3,7 @@
   import Mend from "../agents/Mend.svelte";
   import { app } from "../app.svelte";
   import { call } from "../backend";
-  import type { Diagnosis } from "../bindings";
+  import type { DiagnosticReport } from "../bindings";
   import { say, t } from "../i18n";
   import { latestOnly } from "../latest";
   import Action from "../parts/Action.svelte";
@@ -15,7 +15,7 @@
 
   let props: { agent: string | null } = $props();
   let agent = $state(untrack(() => props.agent));
-  let diagnosis = $state<Diagnosis>();
+  let diagnosis = $state<DiagnosticReport>();
   const rootCause = $derived(diagnosis?.checks.find((check) => check.problem)?.problem);
   const inTurn = latestOnly();
 

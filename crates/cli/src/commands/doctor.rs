@@ -1,4 +1,4 @@
-use a2a_engine::checkup::{Check, Checkup, Depth};
+use a2a_engine::diagnosis::{Check, Depth, Diagnosis};
 use a2a_engine::text;
 use serde_json::json;
 
@@ -6,15 +6,15 @@ use super::context::{Context, Exit, Format};
 use crate::output;
 
 pub async fn run(context: &Context, format: &Format) -> Exit {
-    let checkup = Checkup::run(&context.home, &context.choice, Depth::Doctor).await;
-    let next_step = checkup.next_step();
+    let diagnosis = Diagnosis::run(&context.home, &context.choice, Depth::Doctor).await;
+    let next_step = diagnosis.next_step();
     if format.json {
-        let checks: Vec<_> = checkup.checks.iter().map(as_json).collect();
+        let checks: Vec<_> = diagnosis.checks.iter().map(as_json).collect();
         output::json(&json!({"ok": next_step.is_none(), "checks": checks, "next_step": next_step}));
         return Ok(output::exit_code(next_step.is_none()));
     }
-    output::table(checkup.checks.iter().map(row));
-    for warning in checkup.warnings() {
+    output::table(diagnosis.checks.iter().map(row));
+    for warning in diagnosis.warnings() {
         output::say(format!("\n{}", output::describe(&text!("label_note", cause = warning.cause), warning)));
     }
     match next_step {

@@ -1,4 +1,4 @@
-use a2a_engine::checkup::{Checkup, Depth};
+use a2a_engine::diagnosis::{Depth, Diagnosis};
 use a2a_engine::snapshot::{AgentSnapshot, RunningTask};
 use a2a_engine::{Area, Problem, Text, executor, text};
 use serde_json::json;
@@ -7,27 +7,27 @@ use super::context::{Context, Exit, Format};
 use crate::output;
 
 pub async fn run(context: &Context, format: &Format) -> Exit {
-    let checkup = Checkup::run(&context.home, &context.choice, Depth::Status).await;
-    let all_is_well = checkup.next_step().is_none();
-    let agent = checkup.agent.clone().map(|agent| AgentSnapshot {
+    let diagnosis = Diagnosis::run(&context.home, &context.choice, Depth::Status).await;
+    let all_is_well = diagnosis.next_step().is_none();
+    let agent = diagnosis.agent.clone().map(|agent| AgentSnapshot {
         // The running process may not have heard yet what the platform has just told us.
-        online: agent.online && !checkup.problems().any(|problem| problem.area == Area::Credential),
-        problems: checkup.problems().cloned().collect(),
-        warnings: checkup.warnings().cloned().collect(),
+        online: agent.online && !diagnosis.problems().any(|problem| problem.area == Area::Credential),
+        problems: diagnosis.problems().cloned().collect(),
+        warnings: diagnosis.warnings().cloned().collect(),
         ..agent
     });
     match (agent, format.json) {
         (Some(agent), true) => {
             let mut report = json!(agent);
             report.as_object_mut().map(|fields| fields.shift_remove("ledger_revision"));
-            (report["ok"], report["platform_status"]) = (json!(all_is_well), json!(checkup.platform_status));
+            (report["ok"], report["platform_status"]) = (json!(all_is_well), json!(diagnosis.platform_status));
             output::json(&report);
         }
-        (Some(agent), false) => print(&agent, checkup.platform_status.as_deref()),
+        (Some(agent), false) => print(&agent, diagnosis.platform_status.as_deref()),
         (None, true) => {
-            output::json(&json!({"ok": false, "online": false, "problems": checkup.problems().collect::<Vec<_>>()}))
+            output::json(&json!({"ok": false, "online": false, "problems": diagnosis.problems().collect::<Vec<_>>()}))
         }
-        (None, false) => checkup.problems().for_each(output::error),
+        (None, false) => diagnosis.problems().for_each(output::error),
     }
     Ok(output::exit_code(all_is_well))
 }

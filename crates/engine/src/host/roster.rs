@@ -4,84 +4,94 @@ use std::sync::{Arc, Weak};
 
 use a2a_base::Problem;
 
-use super::{Host, Scope};
-use crate::agent_dir::AgentDir;
-use crate::profile::{Profile, Profiles};
-use crate::runner::Agent;
-use crate::snapshot::{AgentSnapshot, AgentState};
-use crate::{Settings, control, lock};
+use crate::config::Settings;
+use crate::config::profile::{Profile, Profiles};
+use crate::control::snapshot::{AgentSnapshot, AgentState};
+use crate::control::{self, lock};
+use crate::runner::{self, Process, Runner};
+use crate::store::AgentDir;
+
+pub enum Scope {
+    /// Every agent, those paired later too. One that another process runs is taken over when that process ends.
+    All,
+    /// This profile's agent, whatever runtime it is paired as later.
+    One(Box<Profile>),
+}
 
 pub struct Roster {
-    host: Arc<Host>,
+    process: Arc<Process>,
     only: Option<Box<Profile>>,
     profiles: Profiles,
-    seats: Vec<(String, Seat)>,
+    placements: Vec<(String, Placement)>,
     /// Agents whose profile is gone, finishing their tasks. An editor's save can make it vanish for a moment.
-    leaving: Vec<Arc<Agent>>,
-    stopping: Vec<Weak<Agent>>,
+    leaving: Vec<Arc<Runner>>,
+    stopping: Vec<Weak<Runner>>,
     problems: Vec<Problem>,
 }
 
-enum Seat {
-    Here(Arc<Agent>),
+enum Placement {
+    Here(Arc<Runner>),
     Elsewhere(Box<AgentSnapshot>),
 }
 
 impl Roster {
-    pub fn new(host: Arc<Host>, scope: Scope) -> Self {
+    pub fn new(process: Arc<Process>, scope: Scope) -> Self {
         let only = match scope {
             Scope::All => None,
             Scope::One(profile) => Some(profile),
         };
-        let (seats, leaving, stopping, problems) = Default::default();
-        Self { host, only, profiles: Profiles::default(), seats, leaving, stopping, problems }
+        let (placements, leaving, stopping, problems) = Default::default();
+        Self { process, only, profiles: Profiles::default(), placements, leaving, stopping, problems }
     }
 
     /// Returns whether the snapshot has changed.
     pub fn reconcile(&mut self) -> bool {
-        let before = (self.snapshots(), self.problems.clone(), self.host.settings());
+        let before = (self.snapshots(), self.problems.clone(), self.process.settings());
         self.read_files();
-        let mut earlier = std::mem::take(&mut self.seats);
-        earlier.extend(self.leaving.drain(..).map(|agent| (agent.dir().key().to_owned(), Seat::Here(agent))));
+        let mut earlier = std::mem::take(&mut self.placements);
+        earlier.extend(self.leaving.drain(..).map(|runner| (runner.dir().key().to_owned(), Placement::Here(runner))));
         for profile in self.wanted() {
             let key = profile.agent_key();
-            let seat = match earlier.iter().position(|(own, _)| *own == key).map(|index| earlier.swap_remove(index).1) {
-                Some(Seat::Here(agent)) => {
-                    agent.apply(Some(&profile));
-                    Seat::Here(agent)
-                }
-                _ => self.seat(&profile),
-            };
-            self.seats.push((key, seat));
+            let placement =
+                match earlier.iter().position(|(own, _)| *own == key).map(|index| earlier.swap_remove(index).1) {
+                    Some(Placement::Here(runner)) => {
+                        runner.apply(Some(&profile));
+                        Placement::Here(runner)
+                    }
+                    _ => self.place(&profile),
+                };
+            self.placements.push((key, placement));
         }
-        for (_, seat) in earlier {
-            if let Seat::Here(agent) = seat {
-                self.dismiss(agent);
+        for (_, placement) in earlier {
+            if let Placement::Here(runner) = placement {
+                self.retire(runner);
             }
         }
         self.pass_on_requests();
-        if before.2 != self.host.settings() {
-            self.agents().for_each(|agent| agent.nudge());
+        if before.2 != self.process.settings() {
+            self.runners().for_each(|runner| runner.wake());
         }
-        before != (self.snapshots(), self.problems.clone(), self.host.settings())
+        before != (self.snapshots(), self.problems.clone(), self.process.settings())
     }
 
-    pub fn agents(&self) -> impl Iterator<Item = &Arc<Agent>> {
-        let seated =
-            self.seats.iter().filter_map(|(_, seat)| if let Seat::Here(agent) = seat { Some(agent) } else { None });
-        seated.chain(&self.leaving)
+    pub fn runners(&self) -> impl Iterator<Item = &Arc<Runner>> {
+        let here = self
+            .placements
+            .iter()
+            .filter_map(|(_, placement)| if let Placement::Here(runner) = placement { Some(runner) } else { None });
+        here.chain(&self.leaving)
     }
 
-    pub fn all_to_stop(&self) -> Vec<Arc<Agent>> {
-        self.agents().cloned().chain(self.stopping.iter().filter_map(Weak::upgrade)).collect()
+    pub fn all_to_stop(&self) -> Vec<Arc<Runner>> {
+        self.runners().cloned().chain(self.stopping.iter().filter_map(Weak::upgrade)).collect()
     }
 
     pub fn snapshots(&self) -> Vec<AgentSnapshot> {
-        let snapshot = |(_, seat): &(String, Seat)| match seat {
-            Seat::Here(agent) => agent.snapshot(),
-            Seat::Elsewhere(snapshot) => AgentSnapshot::clone(snapshot),
+        let snapshot = |(_, placement): &(String, Placement)| match placement {
+            Placement::Here(runner) => runner.snapshot(),
+            Placement::Elsewhere(snapshot) => AgentSnapshot::clone(snapshot),
         };
-        self.seats.iter().map(snapshot).collect()
+        self.placements.iter().map(snapshot).collect()
     }
 
     pub fn problems(&self) -> &[Problem] {
@@ -89,18 +99,19 @@ impl Roster {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.seats.is_empty() && self.leaving.is_empty()
+        self.placements.is_empty() && self.leaving.is_empty()
     }
 
     pub fn needs_polling(&self) -> bool {
-        !self.leaving.is_empty() || self.seats.iter().any(|(_, seat)| matches!(seat, Seat::Elsewhere(_)))
+        !self.leaving.is_empty()
+            || self.placements.iter().any(|(_, placement)| matches!(placement, Placement::Elsewhere(_)))
     }
 
     /// A file that cannot be read changes nothing: its last good content goes on.
     fn read_files(&mut self) {
-        let home = &self.host.home;
+        let home = &self.process.home;
         let profiles = Profiles::load(home).map(|profiles| self.profiles = profiles);
-        let settings = Settings::load(home).map(|settings| *self.host.settings.lock() = settings);
+        let settings = Settings::load(home).map(|settings| *self.process.settings.lock() = settings);
         let problems: Vec<_> =
             profiles.err().into_iter().chain(settings.err()).chain(self.profiles.unusable.clone()).collect();
         for problem in problems.iter().filter(|problem| !self.problems.contains(problem)) {
@@ -116,18 +127,18 @@ impl Roster {
         self.profiles.get(&only.key).ok().or_else(successor).into_iter().cloned().collect()
     }
 
-    fn seat(&self, profile: &Profile) -> Seat {
-        let (home, dir) = (&self.host.home, AgentDir::of(&self.host.home, profile));
+    fn place(&self, profile: &Profile) -> Placement {
+        let (home, dir) = (&self.process.home, AgentDir::of(&self.process.home, profile));
         match lock::acquire(&dir) {
             Ok(Some(lock)) => {
                 // Requests to a process that has died must not hit the tasks of this one.
                 control::take_requests(home, |key| key == dir.key());
-                Seat::Here(Agent::start(&self.host, profile, lock))
+                Placement::Here(runner::start(&self.process, profile, lock))
             }
-            Ok(None) => Seat::Elsewhere(Box::new(AgentSnapshot::read(home, profile))),
+            Ok(None) => Placement::Elsewhere(Box::new(AgentSnapshot::read(home, profile))),
             Err(problem) => {
                 let state = AgentState::NeedsAttention;
-                Seat::Elsewhere(Box::new(AgentSnapshot {
+                Placement::Elsewhere(Box::new(AgentSnapshot {
                     state,
                     problems: vec![problem],
                     ..AgentSnapshot::of(profile)
@@ -136,21 +147,21 @@ impl Roster {
         }
     }
 
-    fn dismiss(&mut self, agent: Arc<Agent>) {
-        agent.apply(None);
-        if agent.is_running_a_task() {
-            return self.leaving.push(agent);
+    fn retire(&mut self, runner: Arc<Runner>) {
+        runner.apply(None);
+        if runner.is_running_a_task() {
+            return self.leaving.push(runner);
         }
-        self.host.changed();
-        self.stopping.retain(|agent| agent.strong_count() > 0);
-        self.stopping.push(Arc::downgrade(&agent));
-        tokio::spawn(async move { agent.stop().await });
+        self.process.changed();
+        self.stopping.retain(|runner| runner.strong_count() > 0);
+        self.stopping.push(Arc::downgrade(&runner));
+        tokio::spawn(async move { runner::stop(&runner).await });
     }
 
     fn pass_on_requests(&self) {
-        let find = |key: &str| self.agents().find(|agent| agent.dir().key() == key);
-        for (key, request) in control::take_requests(&self.host.home, |key| find(key).is_some()) {
-            find(&key).iter().for_each(|agent| agent.obey(&request));
+        let find = |key: &str| self.runners().find(|runner| runner.dir().key() == key);
+        for (key, request) in control::take_requests(&self.process.home, |key| find(key).is_some()) {
+            find(&key).iter().for_each(|runner| runner.handle(&request));
         }
     }
 }

@@ -23,7 +23,7 @@ impl Files {
     }
 
     /// The OS has refused to watch, so the files must be polled.
-    pub fn is_deaf(&self) -> bool {
+    pub fn needs_polling(&self) -> bool {
         self.watcher.is_none()
     }
 

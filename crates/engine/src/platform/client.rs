@@ -11,10 +11,10 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use tokio::time::timeout;
 
-use super::ApiBase;
 use super::reply::{CallError, classify};
 use super::wire::{self, Completion, Form, Pulled, Standing, WriteRequest};
-use crate::profile::Profile;
+use crate::config::ApiBase;
+use crate::config::profile::Profile;
 
 const MAX_REPLY_MIB: usize = 64;
 /// Short, so that a stalled heartbeat and its retry still show an outage within half a minute.

@@ -1,12 +1,11 @@
 //! The A2A platform's HTTP API. What its documents leave open is decided in `wire`, and nowhere else.
 
-mod api_base;
 mod backoff;
 mod client;
 mod reply;
 pub(crate) mod wire;
 
-pub use api_base::ApiBase;
+pub use crate::config::ApiBase;
 pub(crate) use backoff::Backoff;
 pub(crate) use client::{Client, Verdict, attach};
 pub(crate) use reply::CallError;

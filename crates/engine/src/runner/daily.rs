@@ -1,34 +1,26 @@
 //! The mapping's daily caps. The ledger supplies the day so far, so a restart does not lift them.
 
 use a2a_base::{Home, Problem, disk, problem};
-use jiff::civil::Date;
 use jiff::{Timestamp, Zoned};
 
-use super::Agent;
-use crate::ledger;
+use super::Runner;
+use super::state::Tally;
+use crate::store::ledger;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Tally {
-    /// `None` until a cap makes counting worthwhile.
-    day: Option<Date>,
-    pub tasks: u32,
-    pub cost_usd: f64,
-}
-
-pub async fn check(agent: &Agent) -> Result<(), Problem> {
-    let (task_cap, cost_cap) = match &agent.state.borrow().mapping {
+pub async fn check(runner: &Runner) -> Result<(), Problem> {
+    let (task_cap, cost_cap) = match &runner.state.borrow().mapping {
         Ok(mapping) if mapping.daily_task_cap.is_some() || mapping.daily_cost_cap.is_some() => {
             (mapping.daily_task_cap, mapping.daily_cost_cap)
         }
         _ => return Ok(()),
     };
     let now = Zoned::now();
-    if agent.today.lock().day != Some(now.date()) {
-        let (home, agent_id) = (agent.host.home.clone(), agent.profile().agent_id.clone());
+    if runner.today.lock().day != Some(now.date()) {
+        let (home, agent_id) = (runner.process.home.clone(), runner.profile().agent_id.clone());
         let counted = disk::blocking(move || count(&home, &agent_id, &now)).await;
-        *agent.today.lock() = counted;
+        *runner.today.lock() = counted;
     }
-    let today = *agent.today.lock();
+    let today = *runner.today.lock();
     if let Some(cap) = task_cap.filter(|cap| today.tasks >= *cap) {
         return Err(problem!(Executor, "daily_task_cap", cap = cap));
     }

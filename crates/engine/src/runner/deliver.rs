@@ -8,11 +8,13 @@ use a2a_base::{Text, disk, problem, text};
 use tokio::time::sleep;
 
 use super::conclude::{conclude, keep_refused};
+use super::hand_over::hand_over;
 use super::health::Source;
-use super::{Agent, share};
-use crate::journal::{Entry, Stage};
+use super::{Runner, heartbeat};
 use crate::platform::{Backoff, CallError, Client, Verdict};
-use crate::report::{Report, kept};
+use crate::store::journal::{Entry, Stage};
+use crate::store::kept;
+use crate::store::report::Report;
 
 /// While the runtime stops, a report that is safe in the journal gets only this many more tries.
 const TRIES_WHILE_STOPPING: u32 = 3;
@@ -27,7 +29,7 @@ enum Step {
 }
 
 struct Delivery<'a> {
-    agent: &'a Agent,
+    runner: &'a Runner,
     task: Task,
     entry: &'a mut Entry,
     is_saved: bool,
@@ -40,17 +42,17 @@ struct Delivery<'a> {
 
 /// Where the completion is sent next, the report's first write also says that it may have been delivered, which saves a
 /// second one. Returns whether that is so.
-pub fn mark_ahead(agent: &Agent, entry: &mut Entry) -> bool {
+pub fn mark_ahead(runner: &Runner, entry: &mut Entry) -> bool {
     let Stage::Finished(report) = &mut entry.stage else { return false };
-    let is_next = report.is_only_an_answer() && entry.task.caller.is_none() && agent.state.borrow().client.is_some();
+    let is_next = report.is_only_an_answer() && entry.task.caller.is_none() && runner.state.borrow().client.is_some();
     is_next && !std::mem::replace(&mut report.maybe_delivered, true)
 }
 
 /// Returns the platform's retry of the task, if one came before the delivery had ended.
-pub async fn deliver(agent: &Agent, entry: &mut Entry, is_saved: bool, is_marked_ahead: bool) -> Option<Task> {
+pub async fn deliver(runner: &Runner, entry: &mut Entry, is_saved: bool, is_marked_ahead: bool) -> Option<Task> {
     let task = entry.task.clone();
     let mut delivery = Delivery {
-        agent,
+        runner,
         task,
         entry,
         is_saved,
@@ -60,12 +62,12 @@ pub async fn deliver(agent: &Agent, entry: &mut Entry, is_saved: bool, is_marked
         is_left_open: false,
     };
     if delivery.task.caller.is_some() {
-        let tell_peer = share::hand_over(agent, &delivery.task.id.clone(), delivery.report()).await;
+        let tell_peer = hand_over(runner, &delivery.task.id.clone(), delivery.report()).await;
         delivery.conclude().await;
         tell_peer();
         return None;
     }
-    let (mut naps, mut backoff, mut tries_left) = (agent.naps(), Backoff::default(), TRIES_WHILE_STOPPING);
+    let (mut sleeper, mut backoff, mut tries_left) = (runner.sleeper(), Backoff::default(), TRIES_WHILE_STOPPING);
     loop {
         let client = delivery.client().await?;
         let error = match delivery.step(&client).await {
@@ -77,8 +79,8 @@ pub async fn deliver(agent: &Agent, entry: &mut Entry, is_saved: bool, is_marked
             }
             Step::Again(error) => error,
         };
-        delivery.complain(&error);
-        if agent.stop.pulling.run_until_cancelled(naps.take(backoff.pause(error.retry_after()))).await.is_none() {
+        delivery.note_failure(&error);
+        if runner.stop.pulling.run_until_cancelled(sleeper.sleep(backoff.pause(error.retry_after()))).await.is_none() {
             tries_left -= u32::from(delivery.is_saved);
             if tries_left == 0 {
                 return None;
@@ -91,11 +93,11 @@ pub async fn deliver(agent: &Agent, entry: &mut Entry, is_saved: bool, is_marked
 impl Delivery<'_> {
     /// Waits for a token that works. `None` means that the runtime stops without one.
     async fn client(&self) -> Option<Arc<Client>> {
-        let mut states = self.agent.state.subscribe();
+        let mut states = self.runner.state.subscribe();
         tokio::select! {
             biased;
             state = states.wait_for(|state| state.client.is_some()) => state.ok()?.client.clone(),
-            () = self.agent.stop.pulling.cancelled() => None,
+            () = self.runner.stop.pulling.cancelled() => None,
         }
     }
 
@@ -153,7 +155,7 @@ impl Delivery<'_> {
         if self.may_pass(client, &error).await || error.status() == Some(401) {
             return Step::Again(error);
         }
-        let kept = self.agent.dir.kept_files(&task_id);
+        let kept = self.runner.dir.kept_files(&task_id);
         if error == CallError::TooLarge && self.report().move_some_to_a_file(&kept) {
             return Step::Advanced;
         }
@@ -166,7 +168,7 @@ impl Delivery<'_> {
 
     async fn fail(&mut self, client: &Arc<Client>) -> Step {
         let (reason, mut was_known, mut has_retry) = (self.report().failure.clone().unwrap_or_default(), false, false);
-        self.agent.change_task(&self.task.id, |task| {
+        self.runner.change_task(&self.task.id, |task| {
             (was_known, has_retry) = (std::mem::replace(&mut task.failure_may_be_known, true), task.retry.is_some());
         });
         // Said again, it would fail the retry.
@@ -179,7 +181,7 @@ impl Delivery<'_> {
         }
         let Err(error) = sent else { return Step::Ended };
         if !was_known && !error.maybe_acted() {
-            self.agent.change_task(&self.task.id, |task| (task.failure_may_be_known, task.retry) = (false, None));
+            self.runner.change_task(&self.task.id, |task| (task.failure_may_be_known, task.retry) = (false, None));
         }
         if self.may_pass(client, &error).await || error.status() == Some(401) {
             return Step::Again(error);
@@ -195,7 +197,7 @@ impl Delivery<'_> {
     async fn may_pass(&self, client: &Arc<Client>, error: &CallError) -> bool {
         match error {
             CallError::Passing { .. } | CallError::Unreadable { .. } => true,
-            _ => error.doubts_token() && self.agent.judge_token(client).await != Verdict::Valid,
+            _ => error.doubts_token() && heartbeat::judge_token(self.runner, client).await != Verdict::Valid,
         }
     }
 
@@ -206,45 +208,45 @@ impl Delivery<'_> {
 
     /// Not `is_confirmed`: a conflict after a lost reply, which is very likely our own completion.
     async fn completed(&mut self, is_confirmed: bool) -> Step {
-        let (agent, id) = (self.agent, self.task.id.clone());
-        if agent.completed.lock().contains(&id) {
-            kept::forget_unconfirmed(&agent.dir, &id);
+        let (runner, id) = (self.runner, self.task.id.clone());
+        if runner.completed.lock().contains(&id) {
+            kept::forget_unconfirmed(&runner.dir, &id);
             return Step::Ended;
         }
-        if !is_confirmed && let Err(error) = kept::keep_unconfirmed(&agent.dir, &id, self.report()) {
-            tracing::warn!("{}", disk::unwritable(&agent.dir.kept_root(), &error));
+        if !is_confirmed && let Err(error) = kept::keep_unconfirmed(&runner.dir, &id, self.report()) {
+            tracing::warn!("{}", disk::unwritable(&runner.dir.kept_root(), &error));
         }
-        let write_down = agent.completed.lock().add(&id);
+        let write_down = runner.completed.lock().add(&id);
         if let Err(error) = disk::blocking(write_down).await {
-            tracing::warn!("{}", disk::unwritable(&agent.dir.completed_file(), &error));
+            tracing::warn!("{}", disk::unwritable(&runner.dir.completed_file(), &error));
         }
         Step::Ended
     }
 
-    fn complain(&mut self, error: &CallError) {
+    fn note_failure(&mut self, error: &CallError) {
         self.failures += 1;
         self.unreadable_replies += u32::from(matches!(error, CallError::Unreadable { .. }));
         if self.failures == 1 {
-            self.agent.log(&text!("log_delivery_waits", task = self.task.id, cause = error.cause()));
+            self.runner.log(&text!("log_delivery_waits", task = self.task.id, cause = error.cause()));
         } else if self.failures >= MANY_FAILURES {
             let warning = problem!(Platform, "delivery_delayed", task = self.task.id, cause = error.cause());
-            self.agent.report(Source::Delivery, Some(warning));
+            self.runner.report(Source::Delivery, Some(warning));
         }
     }
 
     async fn conclude(&mut self) -> Option<Task> {
         let report = self.report().clone();
         if self.is_left_open || (report.answer.is_some() && report.failure.is_some()) {
-            keep_refused(self.agent, self.entry, &report).await;
+            keep_refused(self.runner, self.entry, &report).await;
         }
         if !self.is_saved {
             report.clear_output();
         }
-        conclude(self.agent, &self.task, report)
+        conclude(self.runner, &self.task, report)
     }
 
     async fn save(&mut self) {
-        self.is_saved = self.agent.save(self.entry).await;
+        self.is_saved = self.runner.save(self.entry).await;
     }
 
     fn report(&mut self) -> &mut Report {

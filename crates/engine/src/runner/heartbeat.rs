@@ -8,26 +8,27 @@ use a2a_base::{Problem, problem, text};
 use jiff::Timestamp;
 use tokio::time::{Instant, sleep};
 
+use super::Runner;
 use super::health::Source;
-use super::{Agent, Naps};
+use super::sleeper::Sleeper;
+use crate::config::profile::Profile;
+use crate::config::token::{self, Secured};
 use crate::platform::{Backoff, CallError, Client, Verdict};
-use crate::profile::Profile;
-use crate::token::{self, Secured};
 
 /// Failures shorter than this are a blip, and nobody hears of them.
 const BLIP: Duration = Duration::from_secs(10);
 /// The runtime's standing is asked, and a dead token tried again, once in this many intervals.
 const SLOW_ROUND: u32 = 12;
 
-pub async fn run(agent: Arc<Agent>) {
-    let mut profiles = agent.profile.subscribe();
+pub async fn run(runner: Arc<Runner>) {
+    let mut profiles = runner.profile.subscribe();
     loop {
-        let profile = agent.profile();
+        let profile = runner.profile();
         tokio::select! {
-            () = keep_online(&agent, &profile) => {}
+            () = keep_online(&runner, &profile) => {}
             _ = profiles.wait_for(|now| !now.connects_like(&profile)) => {}
         }
-        agent.state.send_modify(|state| {
+        runner.state.send_modify(|state| {
             (state.client, state.shown.online) = (None, false);
             for source in [Source::Connection, Source::Inactive, Source::Pull] {
                 state.health.set(source, None);
@@ -54,75 +55,58 @@ pub fn unreachable(client: &Client, error: &CallError) -> Problem {
     }
 }
 
-impl Agent {
-    /// Settles a 401 or 403 from another call with a heartbeat sent at once.
-    pub(super) async fn judge_token(&self, client: &Arc<Client>) -> Verdict {
-        let verdict = client.judge_token().await;
-        let is_current = self.state.borrow().client.as_ref().is_some_and(|current| Arc::ptr_eq(current, client));
-        if verdict == Verdict::Invalid && is_current {
-            self.lose_token();
-        }
-        verdict
-    }
-
-    fn lose_token(&self) {
-        self.state.send_modify(|state| (state.client, state.shown.online) = (None, false));
-        self.report(Source::Connection, Some(token_invalid(&self.profile())));
-    }
-}
-
-async fn keep_online(agent: &Agent, profile: &Profile) {
-    let mut naps = agent.naps();
-    let client = connect(agent, profile, &mut naps).await;
+async fn keep_online(runner: &Runner, profile: &Profile) {
+    let mut sleeper = runner.sleeper();
+    let client = connect(runner, profile, &mut sleeper).await;
     let mut standing_due = Instant::now();
     loop {
-        let accepted = beat(agent, &client, &mut naps).await;
-        let (began, interval) = (Instant::now(), agent.settings().heartbeat_seconds.get());
+        let accepted = beat(runner, &client, &mut sleeper).await;
+        let (began, interval) = (Instant::now(), runner.settings().heartbeat_seconds.get());
         if !accepted {
-            agent.lose_token();
-            naps.take(interval * SLOW_ROUND).await;
+            lose_token(runner);
+            sleeper.sleep(interval * SLOW_ROUND).await;
             continue;
         }
         if began >= standing_due {
             standing_due = began + interval * SLOW_ROUND;
             if let Ok(standing) = client.standing().await {
-                agent.report(Source::Inactive, standing.inactive.then(|| inactive(profile)));
+                runner.report(Source::Inactive, standing.inactive.then(|| inactive(profile)));
             }
         }
-        if come_online(agent, &client) {
-            agent.log(&text!("log_online", api_base = client.base().as_str()));
-            agent.nudge();
-            naps.ignore_nudges_so_far();
+        if come_online(runner, &client) {
+            runner.log(&text!("log_online", api_base = client.base().as_str()));
+            runner.wake();
+            sleeper.ignore_earlier_wake_ups();
         }
-        naps.take(interval.saturating_sub(began.elapsed())).await;
+        sleeper.sleep(interval.saturating_sub(began.elapsed())).await;
     }
 }
 
 /// Waits for the token. Each try at a locked keychain may show its dialog, so the tries grow rare.
-async fn connect(agent: &Agent, profile: &Profile, naps: &mut Naps) -> Arc<Client> {
+async fn connect(runner: &Runner, profile: &Profile, sleeper: &mut Sleeper) -> Arc<Client> {
     let mut backoff = Backoff::between(Duration::from_secs(1), Duration::from_secs(120));
     loop {
         let attempt = async {
             profile.api_base()?;
-            let Secured { token, warning } = token::load_and_secure(&agent.host.home, profile).await?;
+            let Secured { token, warning } = token::load_and_secure(&runner.process.home, profile).await?;
             // The move itself changes the profile and brings us here again, before the user has read of it.
-            let just_moved = agent.state.borrow().health.shows(Source::TokenStorage, "token_moved");
+            let just_moved = runner.state.borrow().health.shows(Source::TokenStorage, "token_moved");
             if warning.is_some() || !just_moved || profile.inline_token.is_some() {
-                agent.report(Source::TokenStorage, warning);
+                runner.report(Source::TokenStorage, warning);
             }
-            Client::new(profile, &token, agent.settings().request_timeout_seconds.get())
+            Client::new(profile, &token, runner.settings().request_timeout_seconds.get())
         };
         let result = attempt.await;
-        agent.report(Source::Connection, result.as_ref().err().cloned());
+        runner.report(Source::Connection, result.as_ref().err().cloned());
         match result {
             Ok(client) => return Arc::new(client),
-            Err(_) => naps.take(backoff.pause(None)).await,
+            Err(_) => sleeper.sleep(backoff.pause(None)).await,
         }
     }
 }
 
 /// Tries until the platform answers, and returns whether it accepts the token.
-async fn beat(agent: &Agent, client: &Client, naps: &mut Naps) -> bool {
+async fn beat(runner: &Runner, client: &Client, sleeper: &mut Sleeper) -> bool {
     let (problem, mut problems) = tokio::sync::watch::channel(unreachable(client, &CallError::timed_out()));
     let mut trying = pin!(async {
         let (began, mut backoff) = (Instant::now(), Backoff::default());
@@ -136,8 +120,8 @@ async fn beat(agent: &Agent, client: &Client, naps: &mut Naps) -> bool {
             }
             problem.send_replace(unreachable(client, &error));
             let longest = if began.elapsed() < BLIP { BLIP / 5 } else { Duration::MAX };
-            let own = backoff.pause(None).min(longest).min(agent.settings().heartbeat_seconds.get());
-            naps.take(own.max(Backoff::honouring(error.retry_after()))).await;
+            let own = backoff.pause(None).min(longest).min(runner.settings().heartbeat_seconds.get());
+            sleeper.sleep(own.max(Backoff::honouring(error.retry_after()))).await;
         }
     });
     let failing_since = Timestamp::now();
@@ -145,13 +129,13 @@ async fn beat(agent: &Agent, client: &Client, naps: &mut Naps) -> bool {
         accepted = &mut trying => return accepted,
         () = sleep(BLIP) => {}
     }
-    agent.state.send_modify(|state| {
+    runner.state.send_modify(|state| {
         state.shown.online = false;
         state.shown.heartbeat.failing_since = Some(failing_since);
     });
     loop {
         let latest = problems.borrow_and_update().clone();
-        agent.report(Source::Connection, Some(latest));
+        runner.report(Source::Connection, Some(latest));
         tokio::select! {
             accepted = &mut trying => return accepted,
             _ = problems.changed() => {}
@@ -160,12 +144,27 @@ async fn beat(agent: &Agent, client: &Client, naps: &mut Naps) -> bool {
 }
 
 /// Returns whether the runtime was offline until now.
-fn come_online(agent: &Agent, client: &Arc<Client>) -> bool {
-    let was_offline = !agent.state.borrow().shown.online;
-    agent.state.send_modify(|state| {
+fn come_online(runner: &Runner, client: &Arc<Client>) -> bool {
+    let was_offline = !runner.state.borrow().shown.online;
+    runner.state.send_modify(|state| {
         state.health.set(Source::Connection, None);
         (state.client, state.shown.online) = (Some(client.clone()), true);
         (state.shown.heartbeat.last_ok, state.shown.heartbeat.failing_since) = (Some(Timestamp::now()), None);
     });
     was_offline
+}
+
+/// Settles a 401 or 403 from another call with a heartbeat sent at once.
+pub async fn judge_token(runner: &Runner, client: &Arc<Client>) -> Verdict {
+    let verdict = client.judge_token().await;
+    let is_current = runner.state.borrow().client.as_ref().is_some_and(|current| Arc::ptr_eq(current, client));
+    if verdict == Verdict::Invalid && is_current {
+        lose_token(runner);
+    }
+    verdict
+}
+
+fn lose_token(runner: &Runner) {
+    runner.state.send_modify(|state| (state.client, state.shown.online) = (None, false));
+    runner.report(Source::Connection, Some(token_invalid(&runner.profile())));
 }

@@ -7,7 +7,7 @@ use a2a_redact::{Redacted, Redactor};
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep, timeout_at};
 
-use super::Agent;
+use super::Runner;
 use crate::platform::{Backoff, CallError};
 
 const SHORTEST_GAP: Duration = Duration::from_secs(2);
@@ -15,13 +15,13 @@ const SHORTEST_GAP: Duration = Duration::from_secs(2);
 const LONGEST_GAP: Duration = Duration::from_secs(15);
 
 /// Resolves only if the platform says that it has closed the task.
-pub async fn report(agent: &Agent, task_id: &str, steps: watch::Receiver<Option<Text>>) {
-    let line = agent.state.borrow().tasks.get(task_id).and_then(|task| task.line.clone());
-    if let Some(line) = line {
-        return line.report(steps).await;
+pub async fn report(runner: &Runner, task_id: &str, steps: watch::Receiver<Option<Text>>) {
+    let peer_link = runner.state.borrow().tasks.get(task_id).and_then(|task| task.peer_link.clone());
+    if let Some(peer_link) = peer_link {
+        return peer_link.report(steps).await;
     }
     pace(steps, |message| async move {
-        let client = agent.state.borrow().client.clone();
+        let client = runner.state.borrow().client.clone();
         match client {
             Some(client) => client.progress(task_id, &message).await,
             None => Ok(()),

@@ -6,16 +6,16 @@ use std::time::Duration;
 
 use a2a_base::disk;
 
-use super::Agent;
+use super::Runner;
 
 /// A burst of changes becomes one write.
 const SHORTEST_GAP: Duration = Duration::from_millis(150);
 
-pub async fn run(agent: Arc<Agent>) {
-    let mut states = agent.state.subscribe();
+pub async fn run(runner: Arc<Runner>) {
+    let mut states = runner.state.subscribe();
     loop {
-        write(&agent);
-        agent.host.changed();
+        write(&runner);
+        runner.process.changed();
         tokio::time::sleep(SHORTEST_GAP).await;
         if states.changed().await.is_err() {
             return;
@@ -23,8 +23,8 @@ pub async fn run(agent: Arc<Agent>) {
     }
 }
 
-pub fn write(agent: &Agent) {
-    let (path, Ok(content)) = (agent.dir.status_file(), serde_json::to_vec(&agent.snapshot())) else { return };
+pub fn write(runner: &Runner) {
+    let (path, Ok(content)) = (runner.dir.status_file(), serde_json::to_vec(&runner.snapshot())) else { return };
     // A full disk has no room for a second file, and is just what `status` must then show.
     let in_place = |_| disk::private_file().write(true).truncate(true).open(&path)?.write_all(&content);
     if let Err(error) = disk::write_atomically(&path, &content).or_else(in_place) {

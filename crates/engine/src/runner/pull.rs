@@ -7,8 +7,9 @@ use a2a_base::{problem, text};
 use tokio::time::Instant;
 
 use super::health::Source;
+use super::sleeper::Sleeper;
 use super::state::State;
-use super::{Agent, Naps, intake, readiness};
+use super::{Runner, heartbeat, intake, readiness};
 use crate::platform::{Backoff, CallError, Client, Verdict};
 
 /// Passing failures shorter than this stay hidden.
@@ -16,87 +17,87 @@ const BLIP: Duration = Duration::from_secs(20);
 /// How often the executor is looked at, only for the status, while nothing could be pulled anyway.
 const IDLE_CHECK: Duration = Duration::from_secs(60);
 
-pub async fn run(agent: Arc<Agent>) {
-    let (mut naps, mut backoff) = (agent.naps(), Backoff::default());
+pub async fn run(runner: Arc<Runner>) {
+    let (mut sleeper, mut backoff) = (runner.sleeper(), Backoff::default());
     let mut failing_since = None;
-    while let Some(client) = agent.stop.pulling.run_until_cancelled(wait_until_able(&agent, &mut naps)).await {
+    while let Some(client) = runner.stop.pulling.run_until_cancelled(wait_until_able(&runner, &mut sleeper)).await {
         // A pull is never abandoned: its reply may carry a task that is ours by then.
-        let pause = match pull(&agent, &client).await {
+        let pause = match pull(&runner, &client).await {
             Ok(got_a_task) => {
                 (backoff, failing_since) = (Backoff::default(), None);
                 if got_a_task {
                     continue;
                 }
-                interval(&agent)
+                interval(&runner)
             }
             Err(error) => {
                 let since = *failing_since.get_or_insert_with(Instant::now);
-                explain(&agent, &client, &error, since).await;
+                explain(&runner, &client, &error, since).await;
                 backoff.pause(error.retry_after())
             }
         };
         let freed =
-            async { if failing_since.is_none() { agent.slots.freed().await } else { std::future::pending().await } };
+            async { if failing_since.is_none() { runner.slots.freed().await } else { std::future::pending().await } };
         tokio::select! {
-            () = naps.take(pause) => {}
+            () = sleeper.sleep(pause) => {}
             () = freed => {}
-            () = agent.stop.pulling.cancelled() => {}
+            () = runner.stop.pulling.cancelled() => {}
         }
     }
 }
 
-async fn wait_until_able(agent: &Arc<Agent>, naps: &mut Naps) -> Arc<Client> {
-    let mut states = agent.state.subscribe();
+async fn wait_until_able(runner: &Arc<Runner>, sleeper: &mut Sleeper) -> Arc<Client> {
+    let mut states = runner.state.subscribe();
     loop {
-        agent.slots.free().await;
-        naps.ignore_nudges_so_far();
-        readiness::refresh(agent).await;
+        runner.slots.free().await;
+        sleeper.ignore_earlier_wake_ups();
+        readiness::refresh(runner).await;
         let (client, is_connected) = {
             let state = states.borrow();
             (state.client_for_pull(), state.is_connected())
         };
         match client {
-            Some(client) if agent.slots.has_free() => return client,
+            Some(client) if runner.slots.has_free() => return client,
             Some(_) => {}
-            None if is_connected => naps.take(agent.settings().pull_idle_seconds.get()).await,
+            None if is_connected => sleeper.sleep(runner.settings().pull_idle_seconds.get()).await,
             None => tokio::select! {
                 _ = states.wait_for(State::is_connected) => {}
-                () = naps.take(IDLE_CHECK) => {}
+                () = sleeper.sleep(IDLE_CHECK) => {}
             },
         }
     }
 }
 
 /// Returns whether a new task came.
-async fn pull(agent: &Arc<Agent>, client: &Client) -> Result<bool, CallError> {
+async fn pull(runner: &Arc<Runner>, client: &Client) -> Result<bool, CallError> {
     let pulled = client.pull().await?;
     let mut got_a_task = false;
     for task in pulled.tasks {
-        got_a_task |= intake::receive(agent, task, pulled.is_pruned.then(|| text!("task_too_deep"))).await;
+        got_a_task |= intake::receive(runner, task, pulled.is_pruned.then(|| text!("task_too_deep"))).await;
     }
     // The reply may have claimed a task that we could not read, so an empty queue does not clear the problem.
-    let is_shown = |code| agent.state.borrow().health.shows(Source::Pull, code);
+    let is_shown = |code| runner.state.borrow().health.shows(Source::Pull, code);
     let is_unread = !got_a_task && ["reply_not_understood", "pull_unreadable"].into_iter().any(is_shown);
     if pulled.problem.is_some() || !is_unread {
-        agent.report(Source::Pull, pulled.problem);
+        runner.report(Source::Pull, pulled.problem);
     }
     Ok(got_a_task)
 }
 
-async fn explain(agent: &Agent, client: &Arc<Client>, error: &CallError, failing_since: Instant) {
+async fn explain(runner: &Runner, client: &Arc<Client>, error: &CallError, failing_since: Instant) {
     let is_certain = match error {
-        _ if error.doubts_token() => agent.judge_token(client).await == Verdict::Valid,
+        _ if error.doubts_token() => heartbeat::judge_token(runner, client).await == Verdict::Valid,
         CallError::Passing { .. } => failing_since.elapsed() >= BLIP,
         _ => true,
     };
     if is_certain {
-        agent.report(Source::Pull, Some(problem!(Platform, "pull_failing", cause = error.cause())));
+        runner.report(Source::Pull, Some(problem!(Platform, "pull_failing", cause = error.cause())));
     }
 }
 
-fn interval(agent: &Agent) -> Duration {
-    let settings = agent.settings();
+fn interval(runner: &Runner) -> Duration {
+    let settings = runner.settings();
     let is_recent = |at: Instant| at.elapsed() < settings.pull_busy_window_seconds.get();
-    let is_busy = agent.state.borrow().last_task_at.is_some_and(is_recent);
+    let is_busy = runner.state.borrow().last_task_at.is_some_and(is_recent);
     if is_busy { settings.pull_busy_seconds.get() } else { settings.pull_idle_seconds.get() }
 }

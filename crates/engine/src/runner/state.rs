@@ -7,17 +7,16 @@ use a2a_base::task::Task;
 use a2a_base::{Problem, Text};
 use a2a_executor::Mapping;
 use jiff::Timestamp;
+use jiff::civil::Date;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use super::health::{Health, Source};
-use super::share::Line;
-use crate::agent_dir::AgentDir;
+use super::peer_link::PeerLink;
+use crate::config::profile::Profile;
+use crate::control::snapshot::{AgentSnapshot, PullState, RunningTask, SharingStatus};
 use crate::platform::Client;
-use crate::profile::Profile;
-use crate::report::kept;
-use crate::share::SharingStatus;
-use crate::snapshot::{AgentSnapshot, PullState, RunningTask};
+use crate::store::{AgentDir, kept};
 
 pub struct State {
     /// The parts of the snapshot that are simply stored.
@@ -31,7 +30,7 @@ pub struct State {
     pub removed: bool,
     pub resting_until: Option<Instant>,
     /// Login or quota failures in a row.
-    pub strikes: u32,
+    pub failures_in_a_row: u32,
     /// Every task in flight, by id.
     pub tasks: BTreeMap<String, InFlight>,
     pub last_task_at: Option<Instant>,
@@ -50,7 +49,7 @@ pub struct InFlight {
     pub retry: Option<Task>,
     pub is_from_peer: bool,
     /// The way back to that peer, unless the task came out of the journal.
-    pub line: Option<Line>,
+    pub peer_link: Option<PeerLink>,
 }
 
 impl State {
@@ -63,7 +62,7 @@ impl State {
             paused: dir.pause_file().exists(),
             removed: false,
             resting_until: None,
-            strikes: 0,
+            failures_in_a_row: 0,
             tasks: BTreeMap::new(),
             last_task_at: None,
             sharing: None,
@@ -81,12 +80,12 @@ impl State {
         }
         self.mapping = mapping;
         self.health.set(Source::Executor, None);
-        self.forgive_executor();
+        self.reset_executor_failures();
     }
 
     /// The user has done something about the executor, so its past failures no longer count.
-    pub fn forgive_executor(&mut self) {
-        (self.resting_until, self.strikes) = (None, 0);
+    pub fn reset_executor_failures(&mut self) {
+        (self.resting_until, self.failures_in_a_row) = (None, 0);
         self.health.set(Source::Resting, None);
         self.health.set(Source::Unstarted, None);
     }
@@ -138,4 +137,12 @@ impl State {
             PullState::Busy
         }
     }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Tally {
+    /// `None` until a cap makes counting worthwhile.
+    pub day: Option<Date>,
+    pub tasks: u32,
+    pub cost_usd: f64,
 }

@@ -5,7 +5,7 @@ use a2a_base::json::{self, Object};
 use a2a_base::task::Task;
 use serde_json::Value;
 
-use super::not_understood;
+use super::fields::not_understood;
 
 const HOLDERS: &[&str] = &["task_run", "task_runs", "task", "tasks", "items", "run", "runs", "data"];
 const CUT_FLAGS: &[&str] = &["context_truncated", "context_degraded"];

@@ -5,7 +5,7 @@ use base64::prelude::{BASE64_STANDARD, Engine as _};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::find;
+use super::fields::find;
 
 /// What is said of a file, both when it is written and when the completion refers to it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

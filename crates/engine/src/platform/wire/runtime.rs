@@ -4,7 +4,7 @@ use a2a_base::token::Token;
 use a2a_base::{Problem, json};
 use serde_json::Value;
 
-use super::{find, layers, not_understood};
+use super::fields::{find, layers, not_understood};
 
 #[derive(Debug)]
 pub struct Attachment {

@@ -1,0 +1,167 @@
+//! Walks one ledger backwards and gives a row at each attempt's latest event.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::io;
+use std::path::PathBuf;
+
+use a2a_base::{Home, Problem, disk, json};
+use jiff::Timestamp;
+use memchr::memmem;
+use regex::bytes::{Regex, RegexBuilder};
+use serde::{Deserialize, Serialize};
+
+use super::{Query, Row, TaskOutcome};
+use crate::store::ledger::{self, Backwards};
+
+/// More than can be in flight at once.
+const MOST_OPEN: usize = 256;
+
+pub struct Filter {
+    outcome: Option<TaskOutcome>,
+    search: String,
+    /// Cheap tests on a raw line, which spare parsing nearly all that do not match.
+    event: Option<memmem::Finder<'static>>,
+    raw_search: Option<Regex>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Position {
+    /// The rest of the scan lies before this offset.
+    before: u64,
+    /// Tasks that have had their row, and whose earlier events are still to come.
+    open: VecDeque<String>,
+}
+
+pub struct Scan<'a> {
+    agent_id: String,
+    path: PathBuf,
+    filter: &'a Filter,
+    lines: Backwards,
+    open: VecDeque<String>,
+    /// The next row, and the position from which a new scan would find it again.
+    ahead: Option<(Row, Position)>,
+}
+
+impl Filter {
+    pub fn new(query: &Query) -> Self {
+        let search = query.search.trim();
+        let as_stored = serde_json::json!(search).to_string();
+        // Some writers escape all that is not ASCII.
+        let pattern = format!(r"{}|\\u", regex::escape(&as_stored[1..as_stored.len() - 1]));
+        let event = match query.outcome {
+            Some(TaskOutcome::Completed) => Some(ledger::TASK_COMPLETED),
+            Some(TaskOutcome::Failed) => Some(ledger::TASK_FAILED),
+            Some(TaskOutcome::Unfinished) | None => None,
+        };
+        Self {
+            outcome: query.outcome,
+            search: search.to_lowercase(),
+            event: event.map(memmem::Finder::new),
+            raw_search: (!search.is_empty())
+                .then(|| RegexBuilder::new(&pattern).case_insensitive(true).build().ok())
+                .flatten(),
+        }
+    }
+
+    fn may_match(&self, line: &[u8]) -> bool {
+        self.event.as_ref().is_none_or(|event| event.find(line).is_some())
+            && self.raw_search.as_ref().is_none_or(|search| search.is_match(line))
+    }
+
+    fn matches(&self, row: &Row) -> bool {
+        let fields = [&row.task_run_id, &row.summary].into_iter().chain(&row.conversation_id).chain(&row.artifact_ids);
+        self.outcome.is_none_or(|outcome| outcome == row.outcome)
+            && (self.search.is_empty()
+                || fields.map(|field| field.to_lowercase()).any(|field| field.contains(&self.search)))
+    }
+}
+
+impl<'a> Scan<'a> {
+    /// `None` means that the agent has no ledger.
+    pub fn open(
+        home: &Home,
+        agent_id: &str,
+        filter: &'a Filter,
+        from: Option<Position>,
+    ) -> Result<Option<Self>, Problem> {
+        let path = home.ledger_file(agent_id);
+        let Position { before, open } = from.unwrap_or(Position { before: u64::MAX, open: VecDeque::new() });
+        let lines = match Backwards::before(&path, before) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+            lines => lines.map_err(|error| disk::unreadable(&path, &error))?,
+        };
+        let mut scan = Self { agent_id: agent_id.into(), path, filter, lines, open, ahead: None };
+        scan.advance()?;
+        Ok(Some(scan))
+    }
+
+    pub fn agent_id(&self) -> &str {
+        &self.agent_id
+    }
+
+    pub fn peek(&self) -> Option<&Row> {
+        self.ahead.as_ref().map(|(row, _)| row)
+    }
+
+    pub fn position(&self) -> Position {
+        self.ahead.as_ref().map(|(_, position)| position.clone()).unwrap_or_default()
+    }
+
+    /// Returns the row that [`Self::peek`] showed, and looks for the next.
+    pub fn advance(&mut self) -> Result<Option<Row>, Problem> {
+        let following = self.find_row().map_err(|error| disk::unreadable(&self.path, &error))?;
+        Ok(std::mem::replace(&mut self.ahead, following).map(|(row, _)| row))
+    }
+
+    fn find_row(&mut self) -> io::Result<Option<(Row, Position)>> {
+        while let Some(line) = self.lines.next().transpose()? {
+            let record = Some(&line.bytes).filter(|bytes| self.filter.may_match(bytes));
+            let Some(record) = record.and_then(|bytes| ledger::parse(bytes, &self.agent_id)) else { continue };
+            let (Some(id), Some(event)) = (json::string(&record, "task_run_id"), json::string(&record, "event")) else {
+                continue;
+            };
+            let is_latest = TaskOutcome::of_event(&event) != TaskOutcome::Unfinished || !self.open.contains(&id);
+            let row = is_latest.then(|| Row::read(&record, &self.agent_id, line.end)).flatten();
+            let found = row
+                .filter(|row| self.filter.matches(row))
+                .map(|row| (row, Position { before: line.end, open: self.open.clone() }));
+
+            self.open.retain(|open| *open != id);
+            if event != ledger::TASK_PULLED && self.filter.event.is_none() {
+                self.open.push_front(id);
+                self.open.truncate(MOST_OPEN);
+            }
+            if found.is_some() {
+                return Ok(found);
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// Several agents' rows as one list, newest first.
+pub struct Merged<'a>(pub Vec<Scan<'a>>);
+
+impl<'a> Merged<'a> {
+    pub fn open(
+        home: &Home,
+        query: &Query,
+        filter: &'a Filter,
+        cursor: Option<&BTreeMap<String, Position>>,
+    ) -> Result<Self, Problem> {
+        let agent_ids: BTreeSet<&String> = query.agent_ids.iter().collect();
+        let open = |id: &String| {
+            Scan::open(home, id, filter, cursor.map(|cursor| cursor.get(id).cloned().unwrap_or_default()))
+        };
+        agent_ids.into_iter().filter_map(|id| open(id).transpose()).collect::<Result<_, _>>().map(Self)
+    }
+}
+
+impl Iterator for Merged<'_> {
+    type Item = Result<Row, Problem>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let waiting = self.0.iter_mut().filter(|scan| scan.peek().is_some());
+        waiting.max_by_key(|scan| scan.peek().map(|row| row.at.unwrap_or(Timestamp::MAX)))?.advance().transpose()
+    }
+}

@@ -1,0 +1,10 @@
+//! What a person asks for once.
+
+pub mod demo;
+pub mod diagnosis;
+pub mod discard;
+pub mod history;
+pub mod pairing;
+pub mod service;
+pub mod trial;
+pub mod unpair;

@@ -1,0 +1,12 @@
+//! Tokens, and the places that keep them.
+
+mod chunks;
+mod keychain;
+mod relocate;
+mod store;
+mod vault;
+
+pub use relocate::move_token;
+pub(crate) use relocate::{Secured, load_and_secure};
+pub use store::TokenStore;
+pub(crate) use vault::Vault;

@@ -1,0 +1,8 @@
+//! Between processes: the lock on an agent, its published state, and commands for whichever process runs it.
+
+pub(crate) mod lock;
+mod requests;
+pub(crate) mod snapshot;
+
+pub(crate) use requests::{Request, not_running, refresh, take_requests};
+pub use requests::{cancel, pause, resume, retry, wait_until};

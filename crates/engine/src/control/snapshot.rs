@@ -1,0 +1,218 @@
+//! All that a front end draws. It holds no token, and no task text but progress.
+
+use std::path::PathBuf;
+
+use a2a_base::{Area, Home, Problem, Text, text};
+use a2a_executor::{Mapping, RemoteAgent};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::config::Settings;
+use crate::config::profile::{ExecutorOrigin, Profile};
+use crate::store::AgentDir;
+use crate::store::kept::{self, Undelivered};
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Snapshot {
+    pub agents: Vec<AgentSnapshot>,
+    /// Those of `runtime.json` and `settings.json`, which belong to no one agent.
+    pub problems: Vec<Problem>,
+    pub settings: Settings,
+}
+
+/// The process that runs a profile leaves this in a file for the others, which may be of another release.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct AgentSnapshot {
+    pub profile: String,
+    pub agent_id: String,
+    pub runtime_id: String,
+    pub agent_name: String,
+    /// `None` for a local profile.
+    pub api_base: Option<String>,
+    pub state: AgentState,
+    pub online: bool,
+    pub paused: bool,
+    pub heartbeat: HeartbeatStatus,
+    pub pull: PullState,
+    pub executor: ExecutorStatus,
+    /// `None` unless a running process is to share this agent.
+    pub sharing: Option<SharingStatus>,
+    pub running_tasks: Vec<RunningTask>,
+    pub awaiting_delivery: u32,
+    pub undelivered: Vec<Undelivered>,
+    /// What keeps tasks from running, root cause first.
+    pub problems: Vec<Problem>,
+    /// What stops nothing but should be known.
+    pub warnings: Vec<Problem>,
+    /// The process that runs this profile, if one does.
+    pub holder: Option<Holder>,
+    /// Changes whenever the ledger has grown.
+    #[ts(type = "number")]
+    pub ledger_revision: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum AgentState {
+    /// No process runs the profile.
+    #[default]
+    Stopped,
+    Connecting,
+    Online,
+    Working,
+    Paused,
+    Offline,
+    NeedsAttention,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct HeartbeatStatus {
+    pub last_ok: Option<Timestamp>,
+    pub failing_since: Option<Timestamp>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum PullState {
+    /// Not running, not connected yet, or a local profile.
+    #[default]
+    Inactive,
+    Ok,
+    /// Every slot is taken.
+    Busy,
+    Paused,
+    /// A problem keeps tasks from being claimed.
+    Blocked,
+    /// The platform does not answer pulls properly.
+    Failing,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct ExecutorStatus {
+    #[serde(rename = "type")]
+    pub kind: Option<String>,
+    /// The adapter's address, or the agent's folder.
+    pub location: Option<String>,
+    pub origin: Option<ExecutorOrigin>,
+    /// `None` until it has been checked.
+    pub ready: Option<bool>,
+}
+
+/// How sharing stands for an agent that is to be shared. With neither field, the server is starting.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct SharingStatus {
+    /// Where it listens.
+    pub url: Option<String>,
+    /// Why it does not.
+    pub problem: Option<Problem>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct RunningTask {
+    pub task_run_id: String,
+    /// `None` while it waits for a slot or for its executor.
+    pub started_at: Option<Timestamp>,
+    pub progress: Option<Text>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Holder {
+    pub pid: u32,
+    /// `a2a-tray` or `a2a-runtime`.
+    pub program: String,
+    pub since: Timestamp,
+}
+
+impl AgentSnapshot {
+    /// The state that the process running this profile has published, or else what the disk tells.
+    pub fn read(home: &Home, profile: &Profile) -> Self {
+        let dir = AgentDir::of(home, profile);
+        let undelivered = kept::list_undelivered(&dir);
+        if crate::control::lock::is_held(&dir) {
+            let starting = || Self { state: AgentState::Connecting, ..Self::of(profile) };
+            return Self { undelivered, ..read_published(dir.status_file()).unwrap_or_else(starting) };
+        }
+        let awaiting_delivery = dir.journal().count() as u32;
+        Self { paused: dir.pause_file().exists(), awaiting_delivery, undelivered, ..Self::of(profile) }
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.state != AgentState::Stopped
+    }
+
+    /// Whether a process other than this one runs the profile.
+    pub fn is_held_elsewhere(&self) -> bool {
+        self.holder.as_ref().is_some_and(|holder| holder.pid != std::process::id())
+    }
+
+    /// The fields that the profile alone decides.
+    pub(crate) fn of(profile: &Profile) -> Self {
+        let mapping = profile.mapping().ok();
+        let location = |mapping: Mapping| {
+            let agents = mapping.remote_agents().iter().map(RemoteAgent::label).reduce(|all, next| all + ", " + &next);
+            agents.or(mapping.url).or(mapping.cwd).or(mapping.workspace).or(mapping.reference)
+        };
+        Self {
+            profile: profile.key.clone(),
+            agent_id: profile.agent_id.clone(),
+            runtime_id: profile.runtime_id.clone(),
+            agent_name: profile.name(),
+            api_base: profile.platform(),
+            executor: ExecutorStatus {
+                kind: mapping.as_ref().map(|mapping| mapping.kind.clone()),
+                location: mapping.and_then(location).map(|location| Text::verbatim(&location).to_string()),
+                origin: Some(profile.executor_origin()),
+                ready: None,
+            },
+            ..Self::default()
+        }
+    }
+
+    /// The one word for a running agent.
+    pub(crate) fn derive_state(&self) -> AgentState {
+        match self.problems.first().map(|problem| problem.area) {
+            Some(Area::Network) => AgentState::Offline,
+            Some(_) => AgentState::NeedsAttention,
+            None if !self.running_tasks.is_empty() => AgentState::Working,
+            None if self.paused => AgentState::Paused,
+            None if self.online || self.api_base.is_none() => AgentState::Online,
+            None => AgentState::Connecting,
+        }
+    }
+}
+
+impl AgentState {
+    pub fn label(self) -> Text {
+        match self {
+            Self::Stopped => text!("state_stopped"),
+            Self::Connecting => text!("state_connecting"),
+            Self::Online => text!("state_online"),
+            Self::Working => text!("state_working"),
+            Self::Paused => text!("state_paused"),
+            Self::Offline => text!("state_offline"),
+            Self::NeedsAttention => text!("state_needs_attention"),
+        }
+    }
+}
+
+impl PullState {
+    pub fn label(self) -> Text {
+        match self {
+            Self::Inactive => text!("pulling_inactive"),
+            Self::Ok => text!("pulling_ok"),
+            Self::Busy => text!("pulling_busy"),
+            Self::Paused => text!("pulling_paused"),
+            Self::Blocked => text!("pulling_blocked"),
+            Self::Failing => text!("pulling_failing"),
+        }
+    }
+}
+
+fn read_published(path: PathBuf) -> Option<AgentSnapshot> {
+    serde_json::from_slice(&std::fs::read(path).ok()?).ok()
+}

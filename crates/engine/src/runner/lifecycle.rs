@@ -1,0 +1,42 @@
+//! Starts a runner's loops, and stops them in stages.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::time::timeout;
+
+use super::{Process, Runner, heartbeat, intake, publish, pull, share};
+use crate::config::profile::Profile;
+use crate::control::lock::Lock;
+use crate::store::ledger;
+
+/// How long running tasks may go on after a stop, and how long the whole stop may take.
+const GRACE: Duration = Duration::from_secs(10);
+const LONGEST_STOP: Duration = Duration::from_secs(27);
+
+pub fn start(process: &Arc<Process>, profile: &Profile, lock: Lock) -> Arc<Runner> {
+    let runner = Arc::new(Runner::new(process, profile, lock));
+    runner.record(&ledger::Event::RuntimeStarted);
+    intake::recover(&runner);
+    publish::write(&runner);
+    if !profile.is_local() {
+        runner.spawn_loop(heartbeat::run(runner.clone()));
+    }
+    runner.spawn_loop(publish::run(runner.clone()));
+    runner.spawn_work(pull::run(runner.clone()));
+    runner.spawn_work(share::run(runner.clone()));
+    runner
+}
+
+/// Stops pulling, gives running tasks a moment, ends them, and reports. What is left is in the journal.
+pub async fn stop(runner: &Runner) {
+    runner.stop.pulling.cancel();
+    runner.work.close();
+    if timeout(GRACE, runner.work.wait()).await.is_err() {
+        runner.stop.tasks.cancel();
+        timeout(LONGEST_STOP - GRACE, runner.work.wait()).await.ok();
+    }
+    runner.stop.everything.cancel();
+    runner.work.wait().await;
+    runner.lock.lock().take();
+}

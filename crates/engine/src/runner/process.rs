@@ -1,0 +1,56 @@
+//! What all runners of one process have in common.
+
+use std::time::Duration;
+
+use a2a_base::Home;
+use a2a_redact::Redacted;
+use parking_lot::Mutex;
+use tokio::sync::{broadcast, watch};
+
+use crate::config::Settings;
+use crate::config::share::Listen;
+
+#[derive(Clone, Debug)]
+pub enum Event {
+    TaskEnded { task: TaskRef, failure: Option<Redacted>, duration: Duration },
+    TaskSilent(TaskRef),
+}
+
+#[derive(Clone, Debug)]
+pub struct TaskRef {
+    pub profile: String,
+    pub agent_name: String,
+    pub task_run_id: String,
+}
+
+pub(crate) struct Process {
+    pub home: Home,
+    pub program: &'static str,
+    pub settings: Mutex<Settings>,
+    pub serving: Mutex<Option<Listen>>,
+    pub changes: watch::Sender<()>,
+    pub events: broadcast::Sender<Event>,
+}
+
+impl Process {
+    pub fn new(home: Home, program: &'static str) -> Self {
+        let (settings, serving) = Default::default();
+        Self { home, program, settings, serving, changes: watch::Sender::new(()), events: broadcast::Sender::new(64) }
+    }
+
+    pub fn settings(&self) -> Settings {
+        self.settings.lock().clone()
+    }
+
+    pub fn serving(&self) -> Option<Listen> {
+        *self.serving.lock()
+    }
+
+    pub fn changed(&self) {
+        self.changes.send_replace(());
+    }
+
+    pub fn announce(&self, event: Event) {
+        self.events.send(event).ok();
+    }
+}

@@ -1,0 +1,115 @@
+//! Lets a peer's message in as a task like any other.
+
+use std::sync::Arc;
+
+use a2a_base::task::{Caller, Task};
+use a2a_base::{Text, text};
+use agent2agent::Part;
+use agent2agent::server::{Host, Identity, Outcome, Progress, Request};
+use async_trait::async_trait;
+use serde_json::json;
+use tokio::sync::Mutex;
+use tokio_util::sync::CancellationToken;
+
+use crate::control;
+use crate::runner::health::Source;
+use crate::runner::peer_link::PeerLink;
+use crate::runner::{Runner, daily, intake, readiness};
+
+pub struct Inbox {
+    runner: Arc<Runner>,
+    /// Held from the look at the day's caps until the task is counted.
+    entering: Mutex<()>,
+}
+
+impl Inbox {
+    pub fn new(runner: &Arc<Runner>) -> Self {
+        Self { runner: runner.clone(), entering: Mutex::default() }
+    }
+
+    async fn check_caps(&self) -> Result<(), Text> {
+        let checked = daily::check(&self.runner).await;
+        self.runner.report(Source::DailyCap, checked.clone().err());
+        checked.map_err(|_| text!("peer_told_capped"))
+    }
+
+    /// A stranger is told that the agent cannot work, and only its owner why.
+    async fn check_readiness(&self) -> Result<(), Text> {
+        let runner = &self.runner;
+        let is_hindered = || {
+            let state = runner.state.borrow();
+            state.shown.executor.ready != Some(true) || state.health.forbids_running()
+        };
+        if runner.stop.pulling.is_cancelled() || runner.state.borrow().removed {
+            return Err(text!("peer_told_stopping"));
+        }
+        if runner.dir.pause_file().exists() {
+            return Err(text!("peer_told_paused"));
+        }
+        self.check_caps().await?;
+        // With no platform to pull from, the last look may be a minute old.
+        if is_hindered() && runner.state.borrow().resting_until.is_none() {
+            readiness::refresh(runner).await;
+        }
+        if is_hindered() { Err(text!("peer_told_not_ready")) } else { Ok(()) }
+    }
+
+    fn task(&self, mut request: Request) -> Task {
+        request.parts = request.parts.into_iter().map(spelled_out).collect();
+        let Request { task_id, peer, tenant, context_id, message_id, .. } = &request;
+        Task {
+            id: task_id.clone(),
+            task_type: Some("agent2agent".into()),
+            conversation_id: Some(request.session_key(self.runner.dir.key())),
+            input: request.untrusted_text().into(),
+            context: json!({"peer": peer, "tenant": tenant, "context_id": context_id, "message_id": message_id}),
+            caller: Some(Caller { peer: peer.clone() }),
+            ..Task::default()
+        }
+    }
+}
+
+#[async_trait]
+impl Host for Inbox {
+    fn identity(&self, tenant: Option<&str>) -> Option<Identity> {
+        let name = Text::verbatim(&self.runner.profile().name()).to_string();
+        let description = match self.runner.settings().share_description.trim() {
+            "" => text!("share_card_description", agent = name),
+            written => Text::verbatim(written),
+        };
+        let version = env!("CARGO_PKG_VERSION").into();
+        tenant.is_none().then(|| Identity { name, description: description.to_string(), version, skills: Vec::new() })
+    }
+
+    async fn admit(&self, _: &Request) -> Result<(), String> {
+        self.check_readiness().await.map_err(|reason| reason.to_string())
+    }
+
+    async fn run(&self, request: Request, progress: Progress, cancel: CancellationToken) -> Outcome {
+        let (id, (peer_link, mut outcome)) = (request.task_id.clone(), PeerLink::new(progress));
+        {
+            let _entering = self.entering.lock().await;
+            if let Err(reason) = self.check_caps().await {
+                return Outcome::Rejected { reason: reason.to_string() };
+            }
+            intake::receive_from_peer(&self.runner, self.task(request), peer_link).await;
+        }
+        let outcome = match cancel.run_until_cancelled(&mut outcome).await {
+            Some(outcome) => outcome,
+            None => {
+                self.runner.handle(&control::Request::Cancel(id));
+                outcome.await
+            }
+        };
+        outcome.unwrap_or_else(|_| Outcome::Failed { reason: text!("task_shut_down").to_string() })
+    }
+}
+
+/// The contents of a text file join the message. Any other file is only named.
+fn spelled_out(part: Part) -> Part {
+    let Part::File(file) = &part else { return part };
+    match std::str::from_utf8(&file.bytes).ok().filter(|text| !text.contains('\0')) {
+        Some(text) => Part::Text(format!("[file {:?}]\n{text}", file.name.as_deref().unwrap_or_default())),
+        None => part,
+    }
+}

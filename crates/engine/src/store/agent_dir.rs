@@ -1,0 +1,66 @@
+//! One agent's files under `state/`. They are named for the agent, not the runtime, and so survive pairing again.
+
+use std::path::PathBuf;
+
+use a2a_base::Home;
+use a2a_base::disk::names;
+
+use crate::config::profile::Profile;
+use crate::store::journal::Journal;
+
+#[derive(Clone, Debug)]
+pub struct AgentDir {
+    home: Home,
+    key: String,
+}
+
+impl AgentDir {
+    pub fn of(home: &Home, profile: &Profile) -> Self {
+        Self { home: home.clone(), key: profile.agent_key() }
+    }
+
+    pub fn key(&self) -> &str {
+        &self.key
+    }
+
+    pub fn journal(&self) -> Journal {
+        Journal::at(self.root().join("journal"))
+    }
+
+    pub fn completed_file(&self) -> PathBuf {
+        self.root().join("completed.log")
+    }
+
+    pub fn status_file(&self) -> PathBuf {
+        self.root().join("status.json")
+    }
+
+    pub fn lock_file(&self) -> PathBuf {
+        self.home.locks_dir().join(format!("{}.lock", self.key))
+    }
+
+    pub fn pause_file(&self) -> PathBuf {
+        self.home.control_dir().join(format!("{}.paused", self.key))
+    }
+
+    pub fn kept_root(&self) -> PathBuf {
+        self.root().join("files")
+    }
+
+    pub fn kept_files(&self, task_id: &str) -> PathBuf {
+        self.kept_root().join(names::file_name(task_id))
+    }
+
+    /// The Agent2Agent server's tasks and answers.
+    pub fn shared_tasks(&self) -> PathBuf {
+        self.root().join("shared")
+    }
+
+    pub fn undelivered_root(&self) -> PathBuf {
+        self.root().join("undelivered")
+    }
+
+    fn root(&self) -> PathBuf {
+        self.home.state_dir().join("agents").join(&self.key)
+    }
+}

@@ -1,0 +1,101 @@
+//! What stays on this machine after a task: its files for some days, and a refused result until the user removes it.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{fs, io};
+
+use a2a_base::Home;
+use a2a_base::disk::{self, names};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::config::profile::Profile;
+use crate::store::AgentDir;
+use crate::store::report::Report;
+
+const RECEIPT: &str = "receipt.json";
+const UNCONFIRMED: &str = ".a2a-unconfirmed.json";
+
+/// A result that the platform finally refused.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Undelivered {
+    pub task_run_id: String,
+    pub reason: String,
+    pub at: Timestamp,
+    /// Holds `answer.md`, and the task's files under `files/`.
+    pub path: PathBuf,
+}
+
+/// The folder that holds what is kept of a task, if anything is.
+pub fn folder_of(home: &Home, profile: &Profile, task_id: &str) -> Option<PathBuf> {
+    let dir = AgentDir::of(home, profile);
+    let refused = list_undelivered(&dir).into_iter().rfind(|result| result.task_run_id == task_id);
+    refused.map(|result| result.path).or_else(|| Some(dir.kept_files(task_id)).filter(|folder| folder.is_dir()))
+}
+
+/// Oldest first.
+pub(crate) fn list_undelivered(dir: &AgentDir) -> Vec<Undelivered> {
+    let read = |path: PathBuf| {
+        Some(Undelivered { path: path.clone(), ..serde_json::from_slice(&fs::read(path.join(RECEIPT)).ok()?).ok()? })
+    };
+    let mut results: Vec<_> = disk::entries(&dir.undelivered_root()).filter_map(|entry| read(entry.path())).collect();
+    results.sort_by_key(|result| result.at);
+    results
+}
+
+/// `received_at` tells one attempt at a task from the platform's retry of it.
+pub(crate) fn keep_undelivered(
+    dir: &AgentDir,
+    task_id: &str,
+    received_at: Timestamp,
+    report: &Report,
+) -> io::Result<PathBuf> {
+    let path = dir.undelivered_root().join(format!("{}.{}", names::file_name(task_id), received_at.as_millisecond()));
+    if let Some(answer) = &report.answer {
+        disk::write_durably(&path.join("answer.md"), answer.to_markdown().as_bytes())?;
+    }
+    report.files.iter().try_for_each(|file| file.copy_to(&path.join("files")))?;
+    let reason = report.failure.clone().unwrap_or_default().into_string();
+    let receipt = Undelivered { task_run_id: task_id.into(), reason, at: Timestamp::now(), path: path.clone() };
+    disk::write_durably(&path.join(RECEIPT), &serde_json::to_vec_pretty(&receipt)?)?;
+    Ok(path)
+}
+
+/// Keeps a result whose delivery is likely but not certain, in case the platform hands its task out again.
+pub(crate) fn keep_unconfirmed(dir: &AgentDir, task_id: &str, report: &Report) -> io::Result<()> {
+    disk::write_durably(&dir.kept_files(task_id).join(UNCONFIRMED), &serde_json::to_vec(report)?)
+}
+
+pub(crate) fn unconfirmed(dir: &AgentDir, task_id: &str) -> Option<Box<Report>> {
+    serde_json::from_slice(&fs::read(dir.kept_files(task_id).join(UNCONFIRMED)).ok()?).ok()
+}
+
+pub(crate) fn forget_unconfirmed(dir: &AgentDir, task_id: &str) {
+    disk::remove(&dir.kept_files(task_id).join(UNCONFIRMED)).ok();
+}
+
+/// Makes room for the platform's retry of a task without touching the earlier attempt's files.
+pub(crate) fn set_aside(folder: &Path) {
+    if folder.exists() {
+        fs::rename(folder, folder.with_extension(Timestamp::now().as_millisecond().to_string())).ok();
+    }
+}
+
+/// Marks a task's files as kept from now, however long they waited for delivery.
+pub(crate) fn start_keeping(folder: &Path) {
+    // A passing file renews a folder's time on every OS.
+    tempfile::NamedTempFile::new_in(folder).ok();
+}
+
+/// Deletes files older than `days`, except those of tasks that are still in flight.
+pub(crate) fn sweep(dir: &AgentDir, days: u16) {
+    let longest = Duration::from_secs(u64::from(days) * 86_400);
+    let journal = dir.journal();
+    for folder in disk::entries(&dir.kept_root()) {
+        let age = folder.metadata().and_then(|about| about.modified()).ok().and_then(|time| time.elapsed().ok());
+        if age.is_some_and(|age| age >= longest) && !journal.holds_file_of(&folder.file_name()) {
+            fs::remove_dir_all(folder.path()).ok();
+        }
+    }
+}

@@ -1,0 +1,95 @@
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+
+use a2a_base::task::Task;
+use a2a_base::{Home, disk};
+use a2a_executor::Usage;
+use a2a_redact::{Redacted, Redactor};
+use serde_json::{Value, json};
+
+use crate::config::profile::Profile;
+
+pub const TASK_PULLED: &str = "task_pulled";
+pub const TASK_COMPLETED: &str = "task_completed";
+pub const TASK_FAILED: &str = "task_failed";
+const LONGEST_SUMMARY: usize = 500;
+
+pub enum Event<'a> {
+    RuntimeStarted,
+    TaskPulled(&'a Task),
+    TaskStarted(&'a Task),
+    TaskCompleted(&'a Task, Ending<'a>),
+    TaskFailed(&'a Task, Ending<'a>),
+}
+
+pub struct Ending<'a> {
+    /// The summary of a completed task, or the reason of a failed one.
+    pub words: &'a Redacted,
+    pub artifact_ids: Vec<&'a str>,
+    pub duration_ms: Option<u64>,
+    pub usage: Usage,
+}
+
+/// Returns the ledger's new length.
+pub fn append(home: &Home, profile: &Profile, event: &Event) -> io::Result<u64> {
+    let mut file = disk::open_for_append(&home.ledger_file(&profile.agent_id))?;
+    let length = file.metadata()?.len();
+    let mends_torn_line = if length == 0 || ends_a_line(&mut file)? { "" } else { "\n" };
+    // One write, so that another runtime's lines cannot land in the middle.
+    let line = format!("{mends_torn_line}{}\n", record(profile, event));
+    file.write_all(line.as_bytes())?;
+    Ok(length + line.len() as u64)
+}
+
+fn record(profile: &Profile, event: &Event) -> Value {
+    let (name, status, task, ending) = match event {
+        Event::RuntimeStarted => ("runtime_started", "started", None, None),
+        Event::TaskPulled(task) => (TASK_PULLED, "pulled", Some(task), None),
+        Event::TaskStarted(task) => ("task_started", "running", Some(task), None),
+        Event::TaskCompleted(task, ending) => (TASK_COMPLETED, "completed", Some(task), Some(("summary", ending))),
+        Event::TaskFailed(task, ending) => (TASK_FAILED, "failed", Some(task), Some(("error_summary", ending))),
+    };
+    let redactor = Redactor::new();
+    let clean = |text: &str| redactor.redact(text);
+    let mut record = json!({
+        "ts": format!("{:.3}", jiff::Timestamp::now()),
+        "event": name,
+        "agent_id": clean(&profile.agent_id),
+        "runtime_id": clean(&profile.runtime_id),
+        "profile_key": clean(&profile.key),
+        "api_base": profile.platform().as_deref().map(clean),
+        "local_executor": executor_label(profile).map(|label| redactor.redact_json(label)),
+        "status": status,
+    });
+    if let Some(task) = task {
+        record["task_run_id"] = json!(clean(&task.id));
+        record["conversation_id"] = json!(task.conversation_id.as_deref().map(clean));
+        record["task_type"] = json!(task.task_type.as_deref().map(|kind| clean(kind).shortened(LONGEST_SUMMARY)));
+    }
+    if let Some(caller) = task.and_then(|task| task.caller.as_ref()) {
+        (record["source"], record["peer"]) = (json!("agent2agent"), json!(caller.peer.as_deref().map(clean)));
+    }
+    if let Some((field, ending)) = ending {
+        record[field] = json!(ending.words.shortened(LONGEST_SUMMARY));
+        record["artifact_refs"] = ending.artifact_ids.iter().map(|id| json!({"artifact_id": clean(id)})).collect();
+        record["duration_ms"] = json!(ending.duration_ms);
+        if let (Value::Object(record), Value::Object(usage)) = (&mut record, json!(ending.usage)) {
+            record.extend(usage);
+        }
+    }
+    record
+}
+
+/// The environment, the arguments and remote addresses are where users put keys.
+fn executor_label(profile: &Profile) -> Option<Value> {
+    let fields =
+        profile.executor_label()?.iter().filter(|(name, _)| !matches!(name.as_str(), "env" | "args" | "agents"));
+    Some(fields.map(|(name, value)| (name.clone(), value.clone())).collect())
+}
+
+fn ends_a_line(file: &mut File) -> io::Result<bool> {
+    let mut last = [0];
+    file.seek(SeekFrom::End(-1))?;
+    file.read_exact(&mut last)?;
+    Ok(last == *b"\n")
+}

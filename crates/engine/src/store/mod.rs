@@ -1,0 +1,9 @@
+//! An agent's folder: the journal, the ledger, reports and kept files.
+
+mod agent_dir;
+pub mod journal;
+pub mod kept;
+pub mod ledger;
+pub mod report;
+
+pub use agent_dir::AgentDir;

@@ -1,0 +1,247 @@
+//! An outcome made fit to leave the machine: redacted, with its files sorted. The journal holds it until it has left.
+
+mod file_kind;
+mod file_names;
+mod files;
+mod output_dir;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use a2a_base::task::Task;
+use a2a_base::{Text, text};
+use a2a_executor::{Answer, Checkpoint, FileContent, Outcome, OutputFile, Usage, refusal};
+use a2a_redact::{Redacted, RedactedJson, Redactor};
+use serde::{Deserialize, Serialize};
+
+use self::files::Sorter;
+use self::output_dir::OutputDir;
+use crate::platform::wire::Completion;
+
+pub(crate) use files::ReportFile;
+
+const LONGEST_INLINE_ANSWER: usize = 8000;
+const LONGEST_SUMMARY: usize = 500;
+/// Notes may crowd the summary's own words down to this, and no further.
+const SHORTEST_SUMMARY: usize = 120;
+/// Of an answer that has too many.
+const MOST_FILES_KEPT: usize = 500;
+const LONGEST_REASON: usize = 2000;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Report {
+    /// Present if the executor answered, and kept even if the platform then refuses it.
+    pub answer: Option<FinalAnswer>,
+    /// Present if the task is to be failed.
+    pub failure: Option<Redacted>,
+    pub files: Vec<ReportFile>,
+    pub duration_ms: Option<u64>,
+    pub usage: Usage,
+    /// A completion may have reached the platform without its reply reaching us.
+    pub maybe_delivered: bool,
+    workspace: Option<PathBuf>,
+    output_dir: Option<OutputDir>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct FinalAnswer {
+    summary: Redacted,
+    pub text: Redacted,
+    pub parts: Vec<RedactedJson>,
+    pub notes: Vec<Redacted>,
+}
+
+/// The run that an outcome came from, and the folder that keeps its files.
+pub(crate) struct Origin {
+    pub context_cut: bool,
+    /// An Agent2Agent caller gets the answer in one piece, however long.
+    pub wants_whole_text: bool,
+    pub checkpoint: Checkpoint,
+    pub duration: Option<Duration>,
+    pub kept: PathBuf,
+}
+
+impl FinalAnswer {
+    /// All of it, for a person to read.
+    pub fn to_markdown(&self) -> String {
+        let text = if self.text.is_empty() { &self.summary } else { &self.text };
+        match self.parts.is_empty() {
+            true => text.to_string(),
+            false => format!("{text}\n\n```json\n{:#}\n```", serde_json::json!(self.parts)).trim_start().to_owned(),
+        }
+    }
+}
+
+impl Origin {
+    pub fn new(task: &Task, checkpoint: Checkpoint, duration: Option<Duration>, kept: PathBuf) -> Self {
+        Self { context_cut: task.context_cut, wants_whole_text: task.caller.is_some(), checkpoint, duration, kept }
+    }
+}
+
+impl Report {
+    /// The output folder, which can take long, is left for [`Self::sort_output`], so that the answer is safe first.
+    pub fn new(outcome: Outcome, origin: Origin) -> Self {
+        let mut report = Self {
+            answer: None,
+            failure: None,
+            files: Vec::new(),
+            duration_ms: origin.duration.map(|duration| duration.as_millis() as u64),
+            usage: Usage::default(),
+            maybe_delivered: false,
+            workspace: origin.checkpoint.workspace.clone(),
+            output_dir: origin.checkpoint.output_dir.clone().and_then(OutputDir::unless_empty),
+        };
+        match outcome {
+            Outcome::Answered(answer) => report.take_answer(answer, &origin),
+            Outcome::Failed(failure) => {
+                report.usage = failure.usage;
+                report.fail(&failure.reason);
+            }
+            Outcome::NotStarted(problem) => report.fail(&problem.to_text()),
+        }
+        report.reject_if_empty();
+        report
+    }
+
+    pub fn fail(&mut self, reason: &Text) {
+        self.failure = Some(self.redactor().redact(&reason.to_string()).shortened(LONGEST_REASON));
+    }
+
+    /// Fails the task without looking at its output folder again.
+    pub fn give_up(&mut self, reason: &Text) {
+        self.output_dir = None;
+        self.fail(reason);
+    }
+
+    pub fn is_only_an_answer(&self) -> bool {
+        self.failure.is_none() && self.files.is_empty() && self.output_dir.is_none()
+    }
+
+    pub fn has_unsorted_output(&self) -> bool {
+        self.output_dir.as_ref().is_some_and(|folder| !folder.is_sorted())
+    }
+
+    /// Copies the output folder's files to `kept`. It changes nothing in the folder, so a crash merely repeats it.
+    pub fn sort_output(&mut self, kept: &Path) {
+        let redactor = self.redactor();
+        let Some(folder) = self.output_dir.as_mut().filter(|folder| !folder.is_sorted()) else { return };
+        let mut sorter = Sorter::new(&redactor, kept, &mut self.files);
+        let sorted = folder.sort(&mut sorter);
+        let notes = sorter.into_notes();
+        self.add_notes(notes);
+        if let Err(reason) = sorted {
+            let earlier = self.failure.take();
+            self.give_up(&reason);
+            self.failure = earlier.or(self.failure.take());
+        }
+        self.reject_if_empty();
+    }
+
+    /// Removes from the workspace what has been copied. Call it only once the sorted report is in the journal.
+    pub fn clear_output(&self) {
+        self.output_dir.iter().for_each(OutputDir::clear);
+    }
+
+    /// Makes the completion smaller, text first and parts next, and tells whether there was anything left to move.
+    pub fn move_some_to_a_file(&mut self, kept: &Path) -> bool {
+        let redactor = self.redactor();
+        let Some(answer) = &mut self.answer else { return false };
+        let (filename, text) = if answer.text.len() > answer.summary.len() {
+            ("answer.md", std::mem::replace(&mut answer.text, answer.summary.clone()).into_string())
+        } else if !answer.parts.is_empty() {
+            ("answer.json", format!("{:#}", serde_json::json!(std::mem::take(&mut answer.parts))))
+        } else {
+            return false;
+        };
+        let title = Some(text!("full_answer_title").to_string());
+        let file =
+            OutputFile { filename: filename.into(), title, content: FileContent::Text(text), ..OutputFile::default() };
+        Sorter::new(&redactor, kept, &mut self.files).add(file);
+        self.add_notes([text!("note_answer_in_file", name = filename)]);
+        true
+    }
+
+    /// The summary, with all that it must admit.
+    pub fn summary(&self) -> Option<Redacted> {
+        let answer = self.answer.as_ref()?;
+        let taken: usize = answer.notes.iter().map(|note| note.chars().count() + 1).sum();
+        let own = match answer.summary.is_empty() {
+            true => self.redactor().redact(&text!("summary_without_text", files = self.files.len()).to_string()),
+            false => answer.summary.shortened(LONGEST_SUMMARY.saturating_sub(taken).max(SHORTEST_SUMMARY)),
+        };
+        Some(Redacted::join([&own].into_iter().chain(&answer.notes), "\n"))
+    }
+
+    pub fn completion(&self) -> Option<Completion<'_>> {
+        let answer = self.answer.as_ref()?;
+        let artifacts = self.files.iter().filter_map(|file| Some((file.artifact_id.as_deref()?, &file.info))).collect();
+        Some(Completion { summary: self.summary()?, text: &answer.text, parts: &answer.parts, artifacts })
+    }
+
+    pub fn redactor(&self) -> Redactor {
+        redactor_for(self.workspace.as_deref())
+    }
+
+    fn take_answer(&mut self, answer: Answer, origin: &Origin) {
+        self.usage = answer.usage;
+        if let Some(reason) = refusal(&answer.text) {
+            return self.fail(&if reason.is_empty() {
+                text!("refused_without_reason")
+            } else {
+                Text::verbatim(reason)
+            });
+        }
+        let redactor = self.redactor();
+        let text = redactor.redact(&answer.text);
+        let summary = redactor.redact(answer.summary.as_deref().unwrap_or_else(|| opening_of(&text)).trim());
+        let parts = answer.parts.into_iter().map(|part| redactor.redact_json(part)).collect();
+        let is_long = !origin.wants_whole_text && text.chars().count() > LONGEST_INLINE_ANSWER;
+        self.answer = Some(FinalAnswer { summary: summary.shortened(LONGEST_SUMMARY), text, parts, notes: Vec::new() });
+        self.add_notes(origin.context_cut.then(|| text!("note_context_cut")).into_iter().chain(answer.notes));
+
+        let over_limit = files::check_limits(answer.files.iter().map(|file| (&*file.filename, file.content.size())));
+        let mut sorter = Sorter::new(&redactor, &origin.kept, &mut self.files);
+        for file in answer.files.into_iter().take(MOST_FILES_KEPT) {
+            sorter.add(file);
+        }
+        let notes = sorter.into_notes();
+        self.add_notes(notes);
+        if let Some(reason) = answer.defect.or(over_limit.err()) {
+            return self.fail(&reason);
+        }
+        if is_long {
+            self.move_some_to_a_file(&origin.kept);
+        }
+    }
+
+    fn add_notes(&mut self, notes: impl IntoIterator<Item = Text>) {
+        let redactor = self.redactor();
+        if let Some(answer) = &mut self.answer {
+            answer.notes.extend(notes.into_iter().map(|note| redactor.redact(&note.to_string()).shortened(300)));
+        }
+    }
+
+    /// Never pretend to have delivered.
+    fn reject_if_empty(&mut self) {
+        let has_more = !self.files.is_empty() || self.has_unsorted_output() || self.failure.is_some();
+        let is_blank = |answer: &mut FinalAnswer| answer.summary.is_empty() && answer.parts.is_empty() && !has_more;
+        if let Some(answer) = self.answer.take_if(is_blank) {
+            self.fail(
+                &text!("empty_answer", notes = Redacted::join(&answer.notes, " ").trim())
+                    .map(|words| words.trim().into()),
+            );
+        }
+    }
+}
+
+pub(crate) fn redactor_for(workspace: Option<&Path>) -> Redactor {
+    workspace.into_iter().fold(Redactor::new(), Redactor::with_workspace)
+}
+
+/// More than a summary's worth of text that is redacted already.
+fn opening_of(text: &Redacted) -> &str {
+    let text = text.trim_start();
+    text.char_indices().nth(2 * LONGEST_SUMMARY).map_or(text, |(end, _)| &text[..end])
+}
