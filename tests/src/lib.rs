@@ -33,7 +33,7 @@ pub use running::Running;
 pub use sandbox::Sandbox;
 #[cfg(target_os = "linux")]
 pub use screen::Screen;
-pub use scripted_model::ScriptedModel;
+pub use scripted_model::{ModelFault, ScriptedModel};
 #[cfg(target_os = "linux")]
 pub use tls::TlsFront;
 pub use waiting::{eventually, eventually_async, within};
