@@ -8,7 +8,7 @@ use crate::config::profile::{Choice, ExecutorOrigin, Profile, Profiles};
 use crate::config::token::{self, Secured, TokenStore};
 use crate::config::{Settings, executors};
 use crate::control::snapshot::AgentSnapshot;
-use crate::platform::{Client, Verdict};
+use crate::platform::{Client, Platform, Verdict};
 use crate::{control, runner};
 
 #[derive(Clone, Debug, Serialize, TS)]

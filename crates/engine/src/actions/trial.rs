@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use a2a_base::task::Task;
 use a2a_base::{Home, Problem, Text, disk, text};
-use a2a_executor::supervisor::{Limits, Watcher, supervise};
-use a2a_executor::{Checkpoint, Job, Mapping, Outcome, Source, Usage};
+use a2a_executor::supervisor::{Ending, Limits, Watcher, supervise};
+use a2a_executor::{Job, Mapping, Outcome, RunEvent, Source, Usage};
 use serde::Serialize;
 use tokio::time::Instant;
 use ts_rs::TS;
@@ -50,7 +50,7 @@ pub async fn run(
         stop.await;
         text!("task_cancelled")
     };
-    let (outcome, checkpoint) = supervise(&*executor, &job, &mut watcher, stop).await;
+    let Ending { outcome, checkpoint, .. } = supervise(&*executor, &job, &mut watcher, stop).await;
     if let Outcome::NotStarted(problem) = outcome {
         return Err(problem);
     }
@@ -86,9 +86,9 @@ impl<F: FnMut(&Text) + Send> Watcher for Steps<F> {
         self.settings.silence_limits()
     }
 
-    async fn store(&mut self, _: &Checkpoint) {}
-
-    fn show(&mut self, step: &Text) {
-        (self.on_step)(step);
+    async fn observe(&mut self, event: &RunEvent) {
+        if let RunEvent::Step(step) = event {
+            (self.on_step)(step);
+        }
     }
 }

@@ -16,7 +16,7 @@ use tokio_util::sync::CancellationToken;
 use self::roster::Roster;
 use crate::config::share::Listen;
 use crate::control::snapshot::Snapshot;
-use crate::runner::{Event, Process};
+use crate::runner::{Event, Process, Real};
 use crate::store::kept;
 
 pub use roster::Scope;
@@ -37,7 +37,7 @@ pub struct Engine {
 impl Engine {
     /// Must be called inside a tokio runtime. `program` is the name that other processes are told.
     pub fn start(home: Home, scope: Scope, program: &'static str) -> Self {
-        let process = Arc::new(Process::new(home, program));
+        let process = Arc::new(Process::new(home, program, Arc::new(Real)));
         // Before the first reading, so that no change falls between the two.
         let files = watcher::Files::watch(&process.home);
         let roster = Arc::new(Mutex::new(Roster::new(process.clone(), scope)));

@@ -5,12 +5,14 @@ use a2a_base::net::{self, BodyError};
 use a2a_base::token::Token;
 use a2a_base::{Problem, problem, text};
 use a2a_redact::Redacted;
+use async_trait::async_trait;
 use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderValue};
 use reqwest::{Method, RequestBuilder};
 use serde::Serialize;
 use serde_json::{Value, json};
 use tokio::time::timeout;
 
+use super::Platform;
 use super::reply::{CallError, classify};
 use super::wire::{self, Completion, Form, Pulled, Standing, WriteRequest};
 use crate::config::ApiBase;
@@ -22,7 +24,7 @@ const BRIEF: Duration = Duration::from_secs(8);
 /// A body gets extra time as if the line carried this many bytes a second.
 const SLOWEST_LINE: u64 = 20_000;
 
-/// One runtime's calls. It accepts only text that has passed the redactor, and never retries by itself.
+/// The platform over HTTP.
 pub struct Client {
     http: reqwest::Client,
     base: ApiBase,
@@ -31,14 +33,6 @@ pub struct Client {
     runtime_id: String,
     patience: Duration,
     accepted_form: AtomicUsize,
-}
-
-/// What a heartbeat says of a token that another call cast doubt on.
-#[derive(Debug, PartialEq, Eq)]
-pub enum Verdict {
-    Valid,
-    Invalid,
-    Unknown,
 }
 
 /// Spends a pairing code. The reply is read by [`wire::read_attachment`].
@@ -63,30 +57,32 @@ impl Client {
         })
     }
 
-    pub fn base(&self) -> &ApiBase {
+    async fn post(&self, route: &[&str], body: &impl Serialize) -> Result<Value, CallError> {
+        send(self.request(Method::POST, route), Some(body), self.patience).await
+    }
+
+    fn request(&self, method: Method, route: &[&str]) -> RequestBuilder {
+        self.http.request(method, self.base.route(route)).header("X-Runtime-Token", self.token.clone())
+    }
+}
+
+#[async_trait]
+impl Platform for Client {
+    fn base(&self) -> &ApiBase {
         &self.base
     }
 
-    pub async fn heartbeat(&self) -> Result<(), CallError> {
+    async fn heartbeat(&self) -> Result<(), CallError> {
         let body = json!({"agent_id": self.agent_id});
         briefly(self.post(&["agent-runtimes", "runtime", "heartbeat"], &body)).await.map(drop)
     }
 
-    pub async fn judge_token(&self) -> Verdict {
-        match self.heartbeat().await {
-            Ok(()) => Verdict::Valid,
-            Err(error) if error.doubts_token() => Verdict::Invalid,
-            Err(_) => Verdict::Unknown,
-        }
-    }
-
-    pub async fn standing(&self) -> Result<Standing, CallError> {
+    async fn standing(&self) -> Result<Standing, CallError> {
         let request = self.request(Method::GET, &["agent-runtimes", "runtime", &self.runtime_id, "status"]);
         briefly(send(request, None::<&Value>, self.patience)).await.map(|reply| wire::read_standing(&reply))
     }
 
-    /// Claims tasks. Only the runner may call this, and only with a free slot and a ready executor.
-    pub async fn pull(&self) -> Result<Pulled, CallError> {
+    async fn pull(&self) -> Result<Pulled, CallError> {
         match self.post(&["agent-accounts", &self.agent_id, "task-runs", "pull"], &json!({})).await {
             Err(CallError::Unreadable { outline: Some(outline), .. }) => {
                 Ok(Pulled { is_pruned: true, ..wire::read_pull(*outline) })
@@ -98,17 +94,16 @@ impl Client {
         }
     }
 
-    pub async fn progress(&self, task_id: &str, message: &Redacted) -> Result<(), CallError> {
+    async fn progress(&self, task_id: &str, message: &Redacted) -> Result<(), CallError> {
         briefly(self.post(&["task-runs", task_id, "progress"], &json!({"message": message}))).await.map(drop)
     }
 
-    /// Gives the artifact's id, if the reply names one.
-    pub async fn write_artifact(&self, task_id: &str, request: &WriteRequest) -> Result<Option<String>, CallError> {
+    async fn write_artifact(&self, task_id: &str, request: &WriteRequest) -> Result<Option<String>, CallError> {
         Ok(wire::read_artifact_id(&self.post(&["task-runs", task_id, "artifacts"], request).await?))
     }
 
     /// Tries each form that the documents show, beginning with the one that worked last.
-    pub async fn complete(&self, task_id: &str, completion: &Completion<'_>) -> Result<(), CallError> {
+    async fn complete(&self, task_id: &str, completion: &Completion<'_>) -> Result<(), CallError> {
         let first = self.accepted_form.load(Ordering::Relaxed);
         let mut rejection = None;
         for index in (0..Form::ALL.len()).map(|step| (first + step) % Form::ALL.len()) {
@@ -124,16 +119,8 @@ impl Client {
         rejection.map_or(Ok(()), Err)
     }
 
-    pub async fn fail(&self, task_id: &str, reason: &Redacted) -> Result<(), CallError> {
+    async fn fail(&self, task_id: &str, reason: &Redacted) -> Result<(), CallError> {
         self.post(&["task-runs", task_id, "fail"], &json!({"reason": reason})).await.map(drop)
-    }
-
-    async fn post(&self, route: &[&str], body: &impl Serialize) -> Result<Value, CallError> {
-        send(self.request(Method::POST, route), Some(body), self.patience).await
-    }
-
-    fn request(&self, method: Method, route: &[&str]) -> RequestBuilder {
-        self.http.request(method, self.base.route(route)).header("X-Runtime-Token", self.token.clone())
     }
 }
 

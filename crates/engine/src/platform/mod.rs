@@ -1,11 +1,13 @@
 //! The A2A platform's HTTP API. What its documents leave open is decided in `wire`, and nowhere else.
 
 mod backoff;
+mod calls;
 mod client;
 mod reply;
 pub(crate) mod wire;
 
 pub use crate::config::ApiBase;
 pub(crate) use backoff::Backoff;
-pub(crate) use client::{Client, Verdict, attach};
+pub(crate) use calls::{Platform, Verdict};
+pub(crate) use client::{Client, attach};
 pub(crate) use reply::CallError;

@@ -16,8 +16,8 @@ use super::sleeper::Sleeper;
 use super::slots::Slots;
 use super::state::{InFlight, State, Tally};
 use super::{Process, TaskRef};
+use crate::config::Settings;
 use crate::config::profile::Profile;
-use crate::config::{Settings, executors};
 use crate::control::Request;
 use crate::control::lock::Lock;
 use crate::control::snapshot::{AgentSnapshot, Holder};
@@ -126,7 +126,7 @@ impl Runner {
         if let Some((_, executor)) = built.as_ref().filter(|(own, _)| *own == mapping) {
             return Ok(executor.clone());
         }
-        let executor = executors::build(&self.process.home, &mapping)?;
+        let executor = self.process.dependencies.executor(&self.process.home, &mapping)?;
         Ok(built.insert((mapping, executor)).1.clone())
     }
 

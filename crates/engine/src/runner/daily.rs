@@ -14,7 +14,7 @@ pub async fn check(runner: &Runner) -> Result<(), Problem> {
         }
         _ => return Ok(()),
     };
-    let now = Zoned::now();
+    let now = runner.process.dependencies.now();
     if runner.today.lock().day != Some(now.date()) {
         let (home, agent_id) = (runner.process.home.clone(), runner.profile().agent_id.clone());
         let counted = disk::blocking(move || count(&home, &agent_id, &now)).await;

@@ -11,7 +11,7 @@ use super::conclude::{conclude, keep_refused};
 use super::hand_over::hand_over;
 use super::health::Source;
 use super::{Runner, heartbeat};
-use crate::platform::{Backoff, CallError, Client, Verdict};
+use crate::platform::{Backoff, CallError, Platform, Verdict};
 use crate::store::journal::{Entry, Stage};
 use crate::store::kept;
 use crate::store::report::Report;
@@ -92,7 +92,7 @@ pub async fn deliver(runner: &Runner, entry: &mut Entry, is_saved: bool, is_mark
 
 impl Delivery<'_> {
     /// Waits for a token that works. `None` means that the runtime stops without one.
-    async fn client(&self) -> Option<Arc<Client>> {
+    async fn client(&self) -> Option<Arc<dyn Platform>> {
         let mut states = self.runner.state.subscribe();
         tokio::select! {
             biased;
@@ -101,7 +101,7 @@ impl Delivery<'_> {
         }
     }
 
-    async fn step(&mut self, client: &Arc<Client>) -> Step {
+    async fn step(&mut self, client: &Arc<dyn Platform>) -> Step {
         let report = self.report();
         if report.failure.is_some() {
             return self.fail(client).await;
@@ -112,7 +112,7 @@ impl Delivery<'_> {
         }
     }
 
-    async fn write_artifact(&mut self, client: &Arc<Client>, index: usize) -> Step {
+    async fn write_artifact(&mut self, client: &Arc<dyn Platform>, index: usize) -> Step {
         let (file, redactor) = (self.report().files[index].clone(), self.report().redactor());
         let name = file.info.filename.to_string();
         let request = match disk::blocking(move || file.write_request(&redactor)).await {
@@ -133,7 +133,7 @@ impl Delivery<'_> {
         }
     }
 
-    async fn complete(&mut self, client: &Arc<Client>) -> Step {
+    async fn complete(&mut self, client: &Arc<dyn Platform>) -> Step {
         let was_marked = std::mem::replace(&mut self.report().maybe_delivered, true);
         if !was_marked {
             self.save().await;
@@ -166,7 +166,7 @@ impl Delivery<'_> {
         Step::Ended
     }
 
-    async fn fail(&mut self, client: &Arc<Client>) -> Step {
+    async fn fail(&mut self, client: &Arc<dyn Platform>) -> Step {
         let (reason, mut was_known, mut has_retry) = (self.report().failure.clone().unwrap_or_default(), false, false);
         self.runner.change_task(&self.task.id, |task| {
             (was_known, has_retry) = (std::mem::replace(&mut task.failure_may_be_known, true), task.retry.is_some());
@@ -194,7 +194,7 @@ impl Delivery<'_> {
     }
 
     /// Whether the same request is worth sending again, now or with a new token.
-    async fn may_pass(&self, client: &Arc<Client>, error: &CallError) -> bool {
+    async fn may_pass(&self, client: &Arc<dyn Platform>, error: &CallError) -> bool {
         match error {
             CallError::Passing { .. } | CallError::Unreadable { .. } => true,
             _ => error.doubts_token() && heartbeat::judge_token(self.runner, client).await != Verdict::Valid,

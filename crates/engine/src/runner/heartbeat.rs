@@ -9,11 +9,11 @@ use jiff::Timestamp;
 use tokio::time::{Instant, sleep};
 
 use super::Runner;
+use super::dependencies::Connected;
 use super::health::Source;
 use super::sleeper::Sleeper;
 use crate::config::profile::Profile;
-use crate::config::token::{self, Secured};
-use crate::platform::{Backoff, CallError, Client, Verdict};
+use crate::platform::{Backoff, CallError, Platform, Verdict};
 
 /// Failures shorter than this are a blip, and nobody hears of them.
 const BLIP: Duration = Duration::from_secs(10);
@@ -45,7 +45,7 @@ pub fn inactive(profile: &Profile) -> Problem {
     profile.needs_new_code(problem!(Credential, "runtime_inactive", agent = profile.name()))
 }
 
-pub fn unreachable(client: &Client, error: &CallError) -> Problem {
+pub fn unreachable(client: &dyn Platform, error: &CallError) -> Problem {
     let (api_base, cause) = (client.base().as_str(), error.cause());
     match error {
         CallError::Rejected { in_json: true, .. } if !error.doubts_token() => {
@@ -60,7 +60,7 @@ async fn keep_online(runner: &Runner, profile: &Profile) {
     let client = connect(runner, profile, &mut sleeper).await;
     let mut standing_due = Instant::now();
     loop {
-        let accepted = beat(runner, &client, &mut sleeper).await;
+        let accepted = beat(runner, &*client, &mut sleeper).await;
         let (began, interval) = (Instant::now(), runner.settings().heartbeat_seconds.get());
         if !accepted {
             lose_token(runner);
@@ -83,30 +83,30 @@ async fn keep_online(runner: &Runner, profile: &Profile) {
 }
 
 /// Waits for the token. Each try at a locked keychain may show its dialog, so the tries grow rare.
-async fn connect(runner: &Runner, profile: &Profile, sleeper: &mut Sleeper) -> Arc<Client> {
+async fn connect(runner: &Runner, profile: &Profile, sleeper: &mut Sleeper) -> Arc<dyn Platform> {
     let mut backoff = Backoff::between(Duration::from_secs(1), Duration::from_secs(120));
     loop {
         let attempt = async {
-            profile.api_base()?;
-            let Secured { token, warning } = token::load_and_secure(&runner.process.home, profile).await?;
+            let Connected { platform, warning } =
+                runner.process.dependencies.connect(&runner.process.home, profile, &runner.settings()).await?;
             // The move itself changes the profile and brings us here again, before the user has read of it.
             let just_moved = runner.state.borrow().health.shows(Source::TokenStorage, "token_moved");
             if warning.is_some() || !just_moved || profile.inline_token.is_some() {
                 runner.report(Source::TokenStorage, warning);
             }
-            Client::new(profile, &token, runner.settings().request_timeout_seconds.get())
+            Ok::<_, Problem>(platform)
         };
         let result = attempt.await;
         runner.report(Source::Connection, result.as_ref().err().cloned());
         match result {
-            Ok(client) => return Arc::new(client),
+            Ok(client) => return client,
             Err(_) => sleeper.sleep(backoff.pause(None)).await,
         }
     }
 }
 
 /// Tries until the platform answers, and returns whether it accepts the token.
-async fn beat(runner: &Runner, client: &Client, sleeper: &mut Sleeper) -> bool {
+async fn beat(runner: &Runner, client: &dyn Platform, sleeper: &mut Sleeper) -> bool {
     let (problem, mut problems) = tokio::sync::watch::channel(unreachable(client, &CallError::timed_out()));
     let mut trying = pin!(async {
         let (began, mut backoff) = (Instant::now(), Backoff::default());
@@ -144,7 +144,7 @@ async fn beat(runner: &Runner, client: &Client, sleeper: &mut Sleeper) -> bool {
 }
 
 /// Returns whether the runtime was offline until now.
-fn come_online(runner: &Runner, client: &Arc<Client>) -> bool {
+fn come_online(runner: &Runner, client: &Arc<dyn Platform>) -> bool {
     let was_offline = !runner.state.borrow().shown.online;
     runner.state.send_modify(|state| {
         state.health.set(Source::Connection, None);
@@ -155,7 +155,7 @@ fn come_online(runner: &Runner, client: &Arc<Client>) -> bool {
 }
 
 /// Settles a 401 or 403 from another call with a heartbeat sent at once.
-pub async fn judge_token(runner: &Runner, client: &Arc<Client>) -> Verdict {
+pub async fn judge_token(runner: &Runner, client: &Arc<dyn Platform>) -> Verdict {
     let verdict = client.judge_token().await;
     let is_current = runner.state.borrow().client.as_ref().is_some_and(|current| Arc::ptr_eq(current, client));
     if verdict == Verdict::Invalid && is_current {

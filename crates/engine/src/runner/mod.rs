@@ -5,6 +5,7 @@ mod conclude;
 mod context;
 mod daily;
 mod deliver;
+mod dependencies;
 mod hand_over;
 mod health;
 mod heartbeat;
@@ -21,8 +22,11 @@ mod share;
 mod sleeper;
 mod slots;
 mod state;
+#[cfg(test)]
+mod tests;
 
 pub use context::Runner;
+pub use dependencies::Real;
 pub use heartbeat::{inactive, token_invalid, unreachable};
 pub use lifecycle::{start, stop};
 pub(crate) use process::Process;

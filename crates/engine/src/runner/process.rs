@@ -1,5 +1,6 @@
 //! What all runners of one process have in common.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use a2a_base::Home;
@@ -7,6 +8,7 @@ use a2a_redact::Redacted;
 use parking_lot::Mutex;
 use tokio::sync::{broadcast, watch};
 
+use super::dependencies::Dependencies;
 use crate::config::Settings;
 use crate::config::share::Listen;
 
@@ -26,6 +28,7 @@ pub struct TaskRef {
 pub(crate) struct Process {
     pub home: Home,
     pub program: &'static str,
+    pub dependencies: Arc<dyn Dependencies>,
     pub settings: Mutex<Settings>,
     pub serving: Mutex<Option<Listen>>,
     pub changes: watch::Sender<()>,
@@ -33,9 +36,17 @@ pub(crate) struct Process {
 }
 
 impl Process {
-    pub fn new(home: Home, program: &'static str) -> Self {
+    pub fn new(home: Home, program: &'static str, dependencies: Arc<dyn Dependencies>) -> Self {
         let (settings, serving) = Default::default();
-        Self { home, program, settings, serving, changes: watch::Sender::new(()), events: broadcast::Sender::new(64) }
+        Self {
+            home,
+            program,
+            dependencies,
+            settings,
+            serving,
+            changes: watch::Sender::new(()),
+            events: broadcast::Sender::new(64),
+        }
     }
 
     pub fn settings(&self) -> Settings {

@@ -10,7 +10,7 @@ use super::health::Source;
 use super::sleeper::Sleeper;
 use super::state::State;
 use super::{Runner, heartbeat, intake, readiness};
-use crate::platform::{Backoff, CallError, Client, Verdict};
+use crate::platform::{Backoff, CallError, Platform, Verdict};
 
 /// Passing failures shorter than this stay hidden.
 const BLIP: Duration = Duration::from_secs(20);
@@ -22,7 +22,7 @@ pub async fn run(runner: Arc<Runner>) {
     let mut failing_since = None;
     while let Some(client) = runner.stop.pulling.run_until_cancelled(wait_until_able(&runner, &mut sleeper)).await {
         // A pull is never abandoned: its reply may carry a task that is ours by then.
-        let pause = match pull(&runner, &client).await {
+        let pause = match pull(&runner, &*client).await {
             Ok(got_a_task) => {
                 (backoff, failing_since) = (Backoff::default(), None);
                 if got_a_task {
@@ -46,7 +46,7 @@ pub async fn run(runner: Arc<Runner>) {
     }
 }
 
-async fn wait_until_able(runner: &Arc<Runner>, sleeper: &mut Sleeper) -> Arc<Client> {
+async fn wait_until_able(runner: &Arc<Runner>, sleeper: &mut Sleeper) -> Arc<dyn Platform> {
     let mut states = runner.state.subscribe();
     loop {
         runner.slots.free().await;
@@ -69,7 +69,7 @@ async fn wait_until_able(runner: &Arc<Runner>, sleeper: &mut Sleeper) -> Arc<Cli
 }
 
 /// Returns whether a new task came.
-async fn pull(runner: &Arc<Runner>, client: &Client) -> Result<bool, CallError> {
+async fn pull(runner: &Arc<Runner>, client: &dyn Platform) -> Result<bool, CallError> {
     let pulled = client.pull().await?;
     let mut got_a_task = false;
     for task in pulled.tasks {
@@ -84,7 +84,7 @@ async fn pull(runner: &Arc<Runner>, client: &Client) -> Result<bool, CallError> 
     Ok(got_a_task)
 }
 
-async fn explain(runner: &Runner, client: &Arc<Client>, error: &CallError, failing_since: Instant) {
+async fn explain(runner: &Runner, client: &Arc<dyn Platform>, error: &CallError, failing_since: Instant) {
     let is_certain = match error {
         _ if error.doubts_token() => heartbeat::judge_token(runner, client).await == Verdict::Valid,
         CallError::Passing { .. } => failing_since.elapsed() >= BLIP,

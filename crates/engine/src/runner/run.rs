@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use a2a_base::{Problem, Text, problem, text};
 use a2a_executor::supervisor::{Limits, Watcher, supervise};
-use a2a_executor::{Checkpoint, Executor, Job, Outcome};
+use a2a_executor::{Checkpoint, Executor, Job, Outcome, RunEvent};
 use futures_util::FutureExt;
 use jiff::Timestamp;
 use tokio::sync::watch;
@@ -178,7 +178,7 @@ async fn supervise_run(
     tokio::select! {
         biased;
         true = leave => None,
-        (outcome, _) = supervise(executor, job, &mut watching, stop) => Some(outcome),
+        ending = supervise(executor, job, &mut watching, stop) => Some(ending.outcome),
     }
 }
 
@@ -223,6 +223,19 @@ impl Watcher for Watching<'_> {
         self.runner.settings().silence_limits()
     }
 
+    async fn observe(&mut self, event: &RunEvent) {
+        match event {
+            RunEvent::Checkpoint(checkpoint) => self.store(checkpoint).await,
+            RunEvent::Step(step) => self.show(step),
+            RunEvent::LongSilence => {
+                self.runner.process.announce(Event::TaskSilent(self.runner.task_ref(&self.entry.task)))
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Watching<'_> {
     async fn store(&mut self, checkpoint: &Checkpoint) {
         self.entry.stage = Stage::Started(checkpoint.clone());
         let is_saved = self.runner.save(self.entry).await;
@@ -235,9 +248,5 @@ impl Watcher for Watching<'_> {
         let step = step.map(|words| redactor.redact(words).shortened(300).into_string());
         self.runner.change_task(&self.entry.task.id, |task| task.progress = Some(step.clone()));
         self.steps.send_replace(Some(step));
-    }
-
-    fn silent_for_an_hour(&mut self) {
-        self.runner.process.announce(Event::TaskSilent(self.runner.task_ref(&self.entry.task)));
     }
 }

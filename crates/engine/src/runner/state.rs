@@ -15,7 +15,7 @@ use super::health::{Health, Source};
 use super::peer_link::PeerLink;
 use crate::config::profile::Profile;
 use crate::control::snapshot::{AgentSnapshot, PullState, RunningTask, SharingStatus};
-use crate::platform::Client;
+use crate::platform::Platform;
 use crate::store::{AgentDir, kept};
 
 pub struct State {
@@ -23,7 +23,7 @@ pub struct State {
     pub shown: AgentSnapshot,
     pub health: Health,
     /// `None` while there is no token, or only a dead one.
-    pub client: Option<Arc<Client>>,
+    pub client: Option<Arc<dyn Platform>>,
     pub mapping: Result<Mapping, Problem>,
     pub paused: bool,
     /// The profile is gone from `runtime.json`; running tasks may finish.
@@ -95,7 +95,7 @@ impl State {
         self.shown.online && !self.paused && !self.removed && !self.health.has(Source::Inactive)
     }
 
-    pub fn client_for_pull(&self) -> Option<Arc<Client>> {
+    pub fn client_for_pull(&self) -> Option<Arc<dyn Platform>> {
         let is_ready = self.shown.executor.ready == Some(true) && !self.health.forbids_pulling();
         self.client.clone().filter(|_| self.is_connected() && is_ready)
     }

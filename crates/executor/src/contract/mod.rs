@@ -1,6 +1,7 @@
 //! What every executor is given and gives back. Nothing here knows a kind.
 
 mod checkpoint;
+mod event;
 mod executor;
 mod mapping;
 mod outcome;
@@ -9,9 +10,11 @@ mod remote_agent;
 mod run;
 
 pub use checkpoint::{Checkpoint, Sent};
+pub use event::{Cause, CauseKind, RunEvent};
 pub use executor::{Conversation, Executor, Job, Source};
 pub use mapping::{Access, MAX_CONCURRENCY, Mapping};
 pub use outcome::{Answer, Failure, FileContent, MAX_FILE_MIB, MAX_FILES, Outcome, OutputFile, Usage};
 pub use refusal::refusal;
 pub use remote_agent::{FanOut, PeerTokens, RemoteAgent};
+pub(crate) use run::Delivery;
 pub use run::{Activity, Observer, Run};

@@ -1,19 +1,21 @@
-//! The line between a running executor and whoever watches it.
+//! How a running executor reports, and hears that it is to stop.
 
 use a2a_base::Text;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio_util::sync::CancellationToken;
 
-use super::Checkpoint;
+use super::{Cause, Checkpoint, RunEvent, Usage};
+
+/// An event, and for a checkpoint the sender whose drop lets the executor go on.
+pub(crate) type Delivery = (RunEvent, Option<oneshot::Sender<()>>);
 
 /// The executor's end. Every report counts as a sign of life.
 pub struct Run {
-    activity: watch::Sender<Activity>,
-    checkpoints: mpsc::UnboundedSender<(Checkpoint, oneshot::Sender<()>)>,
+    send: Box<dyn Fn(Delivery) + Send + Sync>,
     stop: CancellationToken,
 }
 
-/// The watcher's end.
+/// The other end, for a reader who wants only the latest state and not each event.
 pub struct Observer {
     pub activity: watch::Receiver<Activity>,
     /// The executor waits until the sender that comes with a checkpoint is dropped.
@@ -34,39 +36,76 @@ impl Run {
     pub fn new() -> (Self, Observer) {
         let (activity, watched) = watch::channel(Activity::default());
         let (checkpoints, to_store) = mpsc::unbounded_channel();
-        let stop = CancellationToken::new();
-        (
-            Self { activity, checkpoints, stop: stop.clone() },
-            Observer { activity: watched, checkpoints: to_store, stop },
-        )
+        let run = Self::sending(move |delivery| match delivery {
+            (RunEvent::Checkpoint(checkpoint), Some(stored)) => drop(checkpoints.send((checkpoint, stored))),
+            (event, _) => activity.send_modify(|activity| activity.follow(&event)),
+        });
+        let stop = run.stop.clone();
+        (run, Observer { activity: watched, checkpoints: to_store, stop })
+    }
+
+    pub fn started(&self) {
+        self.report(RunEvent::Started);
     }
 
     pub fn alive(&self) {
-        self.activity.send_modify(|_| {});
+        self.report(RunEvent::Alive);
     }
 
     pub fn step(&self, step: Text) {
-        self.activity.send_modify(|activity| activity.step = Some(step));
+        self.report(RunEvent::Step(step));
     }
 
     pub fn set_in_tool(&self, in_tool: bool) {
-        self.activity.send_modify(|activity| activity.in_tool = in_tool);
+        self.report(RunEvent::InTool(in_tool));
     }
 
     pub fn set_silent_by_design(&self) {
-        self.activity.send_modify(|activity| activity.silent_by_design = true);
+        self.report(RunEvent::SilentByDesign);
+    }
+
+    /// The task's total so far.
+    pub fn usage(&self, usage: Usage) {
+        self.report(RunEvent::Usage(usage));
+    }
+
+    /// Names the cause of the failure that the executor is about to return.
+    pub fn cause(&self, cause: impl Into<Cause>) {
+        self.report(RunEvent::Cause(cause.into()));
     }
 
     /// Replaces the checkpoint, and returns once it is on disk.
     pub async fn checkpoint(&self, checkpoint: Checkpoint) {
         let (stored, wait) = oneshot::channel();
-        if self.checkpoints.send((checkpoint, stored)).is_ok() {
-            wait.await.ok();
-        }
+        (self.send)((RunEvent::Checkpoint(checkpoint), Some(stored)));
+        wait.await.ok();
     }
 
     /// Resolves when the run is to end early. The watcher knows why, and words the failure.
     pub async fn stop_requested(&self) {
         self.stop.cancelled().await;
+    }
+
+    pub(crate) fn sending(send: impl Fn(Delivery) + Send + Sync + 'static) -> Self {
+        Self { send: Box::new(send), stop: CancellationToken::new() }
+    }
+
+    pub(crate) fn stopper(&self) -> CancellationToken {
+        self.stop.clone()
+    }
+
+    fn report(&self, event: RunEvent) {
+        (self.send)((event, None));
+    }
+}
+
+impl Activity {
+    pub(crate) fn follow(&mut self, event: &RunEvent) {
+        match event {
+            RunEvent::Step(step) => self.step = Some(step.clone()),
+            RunEvent::InTool(in_tool) => self.in_tool = *in_tool,
+            RunEvent::SilentByDesign => self.silent_by_design = true,
+            _ => {}
+        }
     }
 }

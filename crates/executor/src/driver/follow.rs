@@ -34,6 +34,7 @@ pub(super) async fn take(turn: &Turn<'_>, ready: &Ready) -> Result<End, Problem>
         launch = ready.agent.launch(turn) => launch?,
     };
     let mut process = Process::spawn(command, stdin, tree).map_err(|error| turn.program.cannot_start(&error))?;
+    turn.run.started();
     turn.run.step(text!("step_working", agent = turn.setup.kind.name));
     let (mut record, mut stored) = (Box::<TurnRecord>::default(), None);
     checkpoint(turn, &process.tree).await;

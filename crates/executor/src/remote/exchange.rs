@@ -146,7 +146,10 @@ impl<'a> Exchange<'a> {
 
     fn hear(&self, event: Event) {
         match event {
-            Event::Accepted(ticket) => self.tickets.update(&self.connection.label, Some(ticket)),
+            Event::Accepted(ticket) => {
+                self.run.started();
+                self.tickets.update(&self.connection.label, Some(ticket));
+            }
             Event::Progress(words) => {
                 let step = Text::verbatim(&words[..words.floor_char_boundary(PROGRESS_BYTES)]).shortened(300);
                 let labelled = || text!("remote_labelled", agent = self.connection.name(), words = step);

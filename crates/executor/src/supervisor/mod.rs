@@ -1,5 +1,11 @@
 //! Owns a run from its start to its end.
 
+mod events;
+mod limits;
+#[cfg(test)]
+mod tests;
 mod watchdog;
 
-pub use watchdog::{Limits, Watcher, panicked, supervise};
+pub use events::panicked;
+pub use limits::Limits;
+pub use watchdog::{Ending, Watcher, supervise};

@@ -1,0 +1,65 @@
+//! The one stream that tells of a run. Progress, the watchdog and the caps all read it.
+
+use a2a_base::Text;
+use jiff::Timestamp;
+
+use super::{Checkpoint, Outcome, Usage};
+
+/// Each event of the executor's counts as a sign of life.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum RunEvent {
+    /// The agent's program runs, or a peer has accepted the task. An adapter cannot tell.
+    Started,
+    Alive,
+    /// Which tool or step; never contents.
+    Step(Text),
+    InTool(bool),
+    /// The executor cannot report while it works, so silence says nothing about its health.
+    SilentByDesign,
+    /// The task's total so far.
+    Usage(Usage),
+    /// Why the failure that follows came about.
+    Cause(Cause),
+    /// The executor waits until its reader asks for the next event, and so has stored this.
+    Checkpoint(Checkpoint),
+    /// The watchdog has heard nothing for an hour.
+    LongSilence,
+    /// Always the last.
+    Ended(Outcome),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cause {
+    pub kind: CauseKind,
+    /// When a limit is known to end.
+    pub lifts_at: Option<Timestamp>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CauseKind {
+    /// The executor works, and has said no to this task. The reason is meant for the requester.
+    Declined,
+    /// Whoever runs it asked for the stop.
+    Stopped,
+    /// The task reached one of the owner's caps.
+    Cap,
+    Silent,
+    TurnLimit,
+    /// The model's provider will not take this request, though it would take another.
+    RequestRejected,
+    Login,
+    Quota,
+    /// The provider does not serve the place that the call came from.
+    Region,
+    Offline,
+    Overloaded,
+    ModelUnavailable,
+}
+
+impl From<CauseKind> for Cause {
+    fn from(kind: CauseKind) -> Self {
+        Self { kind, lifts_at: None }
+    }
+}
