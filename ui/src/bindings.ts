@@ -170,7 +170,15 @@ allow_http?: boolean, program?: string, access?: Access, concurrency?: number, m
 /**
  * In US dollars.
  */
-daily_cost_cap?: number, };
+daily_cost_cap?: number, daily_token_cap?: number,
+/**
+ * In US dollars.
+ */
+task_cost_cap?: number, task_token_cap?: number,
+/**
+ * `HH:MM-HH:MM` in local time: when tasks are taken.
+ */
+hours?: string, };
 
 export type PairForm = { pasted: string, site: Site, name: string, token_in_file: boolean, allow_http: boolean, };
 

@@ -57,6 +57,6 @@
     onchange={() => editor.inspect(kind)}
   />
   {#if !kind.refs}<TextField {editor} field="ref" label={t("field.label")} hint={t("field.label_hint")} />{/if}
-  <Limits {editor} costs />
+  <Limits {editor} />
   <Lists {editor} />
 </Disclosure>

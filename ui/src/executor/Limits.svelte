@@ -2,20 +2,37 @@
   import { t } from "../i18n";
   import Field from "../parts/Field.svelte";
   import type { Editor } from "./editor.svelte";
+  import TextField from "./TextField.svelte";
 
-  let { editor, costs = false }: { editor: Editor; costs?: boolean } = $props();
+  const NUMBERS = [
+    "concurrency",
+    "daily_task_cap",
+    "daily_cost_cap",
+    "daily_token_cap",
+    "task_cost_cap",
+    "task_token_cap",
+  ] as const;
+
+  let { editor }: { editor: Editor } = $props();
   const { mapping } = $derived(editor.draft);
-  const fields = $derived((["concurrency", "daily_task_cap", "daily_cost_cap"] as const).slice(0, costs ? 3 : 2));
 </script>
 
+<TextField
+  {editor}
+  field="hours"
+  label={t("limit.hours")}
+  hint={t("limit.hours_hint")}
+  placeholder={t("limit.all_day")}
+/>
 <div>
-  {#each fields as field (field)}
+  {#each NUMBERS as field (field)}
     <Field id={field} label={t(`limit.${field}`)} error={editor.errorOf(field)}>
       {#snippet children(control)}
         <input
           {...control}
           type="number"
           min="0"
+          step="any"
           placeholder={field === "concurrency" ? "1" : t("field.no_cap")}
           bind:value={mapping[field]}
         />

@@ -9,7 +9,7 @@
 
   interface Props {
     editor: Editor;
-    field: "cwd" | "workspace" | "instruction_file" | "program" | "model" | "ref" | "url";
+    field: "cwd" | "workspace" | "instruction_file" | "program" | "model" | "ref" | "url" | "hours";
     label: string;
     hint?: string;
     placeholder?: string;

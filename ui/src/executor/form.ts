@@ -39,7 +39,7 @@ function tidyValue(name: string, value: unknown): unknown {
   if (name === "agents") return tidyAgents(value as RemoteAgent[]);
   // A row that was added and never typed in is `undefined`; an empty argument is a real one.
   if (Array.isArray(value)) return value.filter((item) => item !== undefined);
-  if (typeof value !== "number" || name === "daily_cost_cap") return value;
+  if (typeof value !== "number" || name.endsWith("_cost_cap")) return value;
   return Math.min(Math.max(Math.trunc(value), 0), LARGEST_COUNT);
 }
 

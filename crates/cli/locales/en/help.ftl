@@ -58,6 +58,10 @@ help_arg = An extra argument for the agent; may be repeated
 help_concurrency = Tasks at once, 1 to 32 (default: 1)
 help_daily_task_cap = Take no more than this many tasks a day
 help_daily_cost_cap = Take no more tasks once the day has cost this much
+help_daily_token_cap = Take no more tasks once the day has used this many tokens
+help_task_cost_cap = Stop a task once it has cost this much
+help_task_token_cap = Stop a task once it has used this many tokens
+help_hours = Take tasks only between these local times, which may cross midnight
 
 about_profiles = List, choose or remove profiles
 about_profiles_list = List the profiles; * marks the active one

@@ -58,6 +58,10 @@ help_arg = 传给 Agent 的额外参数，可重复指定
 help_concurrency = 同时运行的任务数，1 到 32（默认 1）
 help_daily_task_cap = 每天最多领取的任务数
 help_daily_cost_cap = 当天费用达到此金额（美元）后停止领取
+help_daily_token_cap = 当天用量达到此 token 数后停止领取
+help_task_cost_cap = 单个任务的费用达到此金额（美元）时中止该任务
+help_task_token_cap = 单个任务的用量达到此 token 数时中止该任务
+help_hours = 只在这段本地时间内领取任务，可跨午夜
 
 about_profiles = 列出、切换或移除连接档案
 about_profiles_list = 列出连接档案，* 表示默认档案

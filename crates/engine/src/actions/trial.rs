@@ -45,7 +45,7 @@ pub async fn run(
     let job = Job { task, source, conversation: None };
 
     let began = Instant::now();
-    let mut watcher = Steps { settings: Settings::load(home).unwrap_or_default(), on_step };
+    let mut watcher = Steps { limits: Settings::load(home).unwrap_or_default().limits_under(mapping), on_step };
     let stop = async {
         stop.await;
         text!("task_cancelled")
@@ -77,13 +77,13 @@ fn conclude(outcome: Outcome, origin: Origin) -> Trial {
 }
 
 struct Steps<F> {
-    settings: Settings,
+    limits: Limits,
     on_step: F,
 }
 
 impl<F: FnMut(&Text) + Send> Watcher for Steps<F> {
     fn limits(&self) -> Limits {
-        self.settings.silence_limits()
+        self.limits
     }
 
     async fn observe(&mut self, event: &RunEvent) {

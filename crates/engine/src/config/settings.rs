@@ -5,6 +5,7 @@ use std::num::NonZeroU16;
 use std::time::Duration;
 
 use a2a_base::{Home, Language, Problem, net, problem, text};
+use a2a_executor::Mapping;
 use a2a_executor::supervisor::Limits;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -107,11 +108,13 @@ impl Settings {
         self.to_map().shift_remove(key).ok_or_else(unknown)
     }
 
-    pub(crate) fn silence_limits(&self) -> Limits {
+    pub(crate) fn limits_under(&self, mapping: &Mapping) -> Limits {
         Limits {
             idle: self.idle_timeout_seconds.get(),
             in_tool: self.tool_timeout_seconds.get(),
             silent_by_design: self.silent_timeout_seconds.get(),
+            cost_usd: mapping.task_cost_cap,
+            tokens: mapping.task_token_cap,
         }
     }
 

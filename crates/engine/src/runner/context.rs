@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use a2a_base::task::{Caller, Task};
 use a2a_base::{Problem, problem};
+use a2a_executor::supervisor::Limits;
 use a2a_executor::{Conversation, Executor, Mapping};
 use jiff::Timestamp;
 use parking_lot::Mutex;
@@ -158,6 +159,10 @@ impl Runner {
 
     pub(super) fn settings(&self) -> Settings {
         self.process.settings()
+    }
+
+    pub(super) fn limits(&self) -> Limits {
+        self.settings().limits_under(self.state.borrow().mapping.as_ref().unwrap_or(&Mapping::default()))
     }
 
     pub(super) fn sleeper(&self) -> Sleeper {

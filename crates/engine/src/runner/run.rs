@@ -220,7 +220,7 @@ struct Watching<'a> {
 
 impl Watcher for Watching<'_> {
     fn limits(&self) -> Limits {
-        self.runner.settings().silence_limits()
+        self.runner.limits()
     }
 
     async fn observe(&mut self, event: &RunEvent) {

@@ -6,6 +6,10 @@ concurrency_out_of_range = The number of tasks at once is out of range.
     .next = Choose a number from 1 to { $most }.
 daily_cap_not_positive = A daily cap must be more than zero.
     .next = Raise it, or leave it out for no cap.
+task_cap_not_positive = A task's cap must be more than zero.
+    .next = Raise it, or leave it out for no cap.
+hours_invalid = The working hours are not two different times of day.
+    .next = Write them like 09:00-18:00 or 22:00-06:00, or leave them out for all day.
 run_stopped = The task was stopped before it finished.
 
 adapter_url_invalid = The adapter's address is not an http URL.
@@ -27,3 +31,5 @@ adapter_artifact_unusable = The adapter's artifact number { $number } has neithe
 
 task_panicked = A2A Runtime met an internal error in this task. Its diagnostic log has the details.
 task_went_silent = The executor gave no sign of life for { $limit } and was stopped. If that is normal for it, raise the setting { $setting }.
+task_cost_cap_reached = The task was stopped at its cost cap of ${ $cap }.
+task_token_cap_reached = The task was stopped at its cap of { $cap } tokens.

@@ -6,6 +6,10 @@ concurrency_out_of_range = 同时运行的任务数超出范围。
     .next = 请填写 1 到 { $most } 之间的整数。
 daily_cap_not_positive = 每日上限必须大于 0。
     .next = 请调高上限；不填则表示不限。
+task_cap_not_positive = 单个任务的上限必须大于零。
+    .next = 请调高，或留空表示不设上限。
+hours_invalid = 工作时段不是两个不同的时刻。
+    .next = 请写成 09:00-18:00 或 22:00-06:00 这样的形式，或留空表示全天。
 run_stopped = 任务在完成前被中止。
 
 adapter_url_invalid = 适配器地址不是有效的 http 网址。
@@ -27,3 +31,5 @@ adapter_artifact_unusable = 适配器返回的第 { $number } 个交付物既没
 
 task_panicked = A2A Runtime 在处理此任务时发生内部错误，详情见诊断日志。
 task_went_silent = 执行器连续 { $limit }没有任何动静，已被停止。如果这属于正常情况，请调高设置项 { $setting }。
+task_cost_cap_reached = 任务已达到单个任务的费用上限 ${ $cap }，已被中止。
+task_token_cap_reached = 任务已达到单个任务 { $cap } 个 token 的上限，已被中止。

@@ -30,7 +30,7 @@ impl Adapter {
         Ok(Self { client, run_task, health })
     }
 
-    async fn call(&self, job: &Job) -> Outcome {
+    async fn call(&self, job: &Job, run: &Run) -> Outcome {
         let response = match self.client.post(self.run_task.clone()).json(&wire::payload(job)).send().await {
             Ok(response) => response,
             Err(error) if error.is_connect() => return Outcome::NotStarted(self.unreachable(&error)),
@@ -42,7 +42,7 @@ impl Adapter {
             return Outcome::NotStarted(problem.with_command("a2a-runtime executor detect"));
         }
         match net::read_body(response, MAX_REPLY_MIB << 20, None).await {
-            Ok(body) => wire::read_reply(status, &body),
+            Ok(body) => wire::read_reply(status, &body, run),
             Err(BodyError::TooLarge) => Outcome::failed(text!("adapter_reply_too_large", limit = MAX_REPLY_MIB)),
             Err(BodyError::Interrupted(error)) => connection_lost(&error),
             Err(BodyError::Stalled) => unreachable!("the body is read with no time limit"),
@@ -70,7 +70,7 @@ impl Executor for Adapter {
     async fn run(&self, job: &Job, run: &Run) -> Outcome {
         run.set_silent_by_design();
         tokio::select! {
-            outcome = self.call(job) => outcome,
+            outcome = self.call(job, run) => outcome,
             () = run.stop_requested() => Outcome::failed(text!("run_stopped")),
         }
     }

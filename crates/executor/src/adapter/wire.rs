@@ -5,7 +5,7 @@ use a2a_base::{Text, text};
 use reqwest::StatusCode;
 use serde_json::{Value, json};
 
-use crate::contract::{Answer, FileContent, Job, Outcome, OutputFile};
+use crate::contract::{Answer, CauseKind, FileContent, Job, Outcome, OutputFile, Run};
 
 pub fn payload(job: &Job) -> Value {
     let task = &job.task;
@@ -23,7 +23,7 @@ pub fn payload(job: &Job) -> Value {
     payload
 }
 
-pub fn read_reply(status: StatusCode, body: &[u8]) -> Outcome {
+pub fn read_reply(status: StatusCode, body: &[u8], run: &Run) -> Outcome {
     let reply = json::parse(a2a_base::disk::encoding::decode(body).as_deref().map_or(body, str::as_bytes));
     let words = reply.as_ref().and_then(json::error_text);
     if !status.is_success() {
@@ -34,6 +34,9 @@ pub fn read_reply(status: StatusCode, body: &[u8]) -> Outcome {
     let output = json::take(&mut reply, "output");
     let succeeded = if reply.contains_key("success") { json::flag(&reply, "success") } else { output.is_some() };
     if !succeeded {
+        if reply.contains_key("success") {
+            run.cause(CauseKind::Declined);
+        }
         let words = ["error", "reason"].into_iter().find_map(|name| json::error_text(reply.get(name)?));
         let words = words.or_else(|| json::error_text(&reply.into()));
         return Outcome::failed(words.map_or_else(|| text!("adapter_gave_no_reason"), |words| Text::verbatim(&words)));
@@ -120,14 +123,18 @@ mod tests {
     use a2a_base::Language;
 
     fn answer(output: Value) -> Answer {
-        match read_reply(StatusCode::OK, json!({"success": true, "output": output}).to_string().as_bytes()) {
+        match read_reply(
+            StatusCode::OK,
+            json!({"success": true, "output": output}).to_string().as_bytes(),
+            &Run::new().0,
+        ) {
             Outcome::Answered(answer) => answer,
             other => panic!("{other:?}"),
         }
     }
 
     fn reason(status: u16, body: impl ToString) -> String {
-        match read_reply(StatusCode::from_u16(status).unwrap(), body.to_string().as_bytes()) {
+        match read_reply(StatusCode::from_u16(status).unwrap(), body.to_string().as_bytes(), &Run::new().0) {
             Outcome::Failed(failure) => failure.reason.get(Language::En).to_owned(),
             other => panic!("{other:?}"),
         }

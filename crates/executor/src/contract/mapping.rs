@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use super::{FanOut, RemoteAgent};
+use super::{FanOut, Hours, RemoteAgent};
 
 pub const MAX_CONCURRENCY: u32 = 32;
 
@@ -59,6 +59,16 @@ pub struct Mapping {
     /// In US dollars.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub daily_cost_cap: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub daily_token_cap: Option<u64>,
+    /// In US dollars.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub task_cost_cap: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub task_token_cap: Option<u64>,
+    /// `HH:MM-HH:MM` in local time: when tasks are taken.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hours: Option<String>,
 }
 
 /// What a task may do on this machine.
@@ -94,6 +104,21 @@ impl Mapping {
         "args",
         "daily_task_cap",
         "daily_cost_cap",
+        "daily_token_cap",
+        "task_cost_cap",
+        "task_token_cap",
+        "hours",
+    ];
+
+    /// The owner's limits, which every kind has.
+    pub const LIMITS: &[&str] = &[
+        "concurrency",
+        "daily_task_cap",
+        "daily_cost_cap",
+        "daily_token_cap",
+        "task_cost_cap",
+        "task_token_cap",
+        "hours",
     ];
 
     pub fn adapter(url: impl Into<String>) -> Self {
@@ -121,6 +146,33 @@ impl Mapping {
         self.agents.iter().cloned().chain(lone).filter(|_| self.kind == Self::A2A).collect()
     }
 
+    pub fn with_limits_of(self, other: Self) -> Self {
+        let Self {
+            concurrency,
+            daily_task_cap,
+            daily_cost_cap,
+            daily_token_cap,
+            task_cost_cap,
+            task_token_cap,
+            hours,
+            ..
+        } = other;
+        Self {
+            concurrency,
+            daily_task_cap,
+            daily_cost_cap,
+            daily_token_cap,
+            task_cost_cap,
+            task_token_cap,
+            hours,
+            ..self
+        }
+    }
+
+    pub fn working_hours(&self) -> Result<Option<Hours>, Problem> {
+        self.hours.as_deref().map(Hours::parse).transpose()
+    }
+
     pub fn slots(&self) -> usize {
         self.concurrency.unwrap_or(1).clamp(1, MAX_CONCURRENCY) as usize
     }
@@ -146,10 +198,14 @@ impl Mapping {
         if self.concurrency.is_some_and(|slots| !(1..=MAX_CONCURRENCY).contains(&slots)) {
             return Err(problem!(Executor, "concurrency_out_of_range", most = MAX_CONCURRENCY));
         }
-        if self.daily_task_cap == Some(0) || self.daily_cost_cap.is_some_and(|cap| !cap.is_finite() || cap <= 0.0) {
+        let is_no_amount = |cap: Option<f64>| cap.is_some_and(|cap| !cap.is_finite() || cap <= 0.0);
+        if self.daily_task_cap == Some(0) || self.daily_token_cap == Some(0) || is_no_amount(self.daily_cost_cap) {
             return Err(problem!(Executor, "daily_cap_not_positive"));
         }
-        Ok(())
+        if self.task_token_cap == Some(0) || is_no_amount(self.task_cost_cap) {
+            return Err(problem!(Executor, "task_cap_not_positive"));
+        }
+        self.working_hours().map(drop)
     }
 }
 

@@ -3,6 +3,7 @@
 mod checkpoint;
 mod event;
 mod executor;
+mod hours;
 mod mapping;
 mod outcome;
 mod refusal;
@@ -12,6 +13,7 @@ mod run;
 pub use checkpoint::{Checkpoint, Sent};
 pub use event::{Cause, CauseKind, RunEvent};
 pub use executor::{Conversation, Executor, Job, Source};
+pub use hours::Hours;
 pub use mapping::{Access, MAX_CONCURRENCY, Mapping};
 pub use outcome::{Answer, Failure, FileContent, MAX_FILE_MIB, MAX_FILES, Outcome, OutputFile, Usage};
 pub use refusal::refusal;

@@ -1,19 +1,30 @@
 //! When a run has gone too far.
 
-use crate::contract::Activity;
-use a2a_base::{Text, text};
 use std::time::Duration;
 
-/// How long an executor may stay silent.
+use a2a_base::{Text, text};
+
+use crate::contract::{Activity, Usage};
+
+/// How long an executor may stay silent, and how much one task may use.
 #[derive(Clone, Copy)]
 pub struct Limits {
     pub idle: Duration,
     pub in_tool: Duration,
     /// For one that cannot report while it works.
     pub silent_by_design: Duration,
+    pub cost_usd: Option<f64>,
+    pub tokens: Option<u64>,
 }
 
 impl Limits {
+    pub(super) fn spent(&self, usage: &Usage) -> Option<Text> {
+        if let Some(cap) = self.cost_usd.filter(|cap| usage.cost_usd.is_some_and(|cost| cost >= *cap)) {
+            return Some(text!("task_cost_cap_reached", cap = cap.to_string()));
+        }
+        self.tokens.filter(|cap| usage.tokens() >= *cap).map(|cap| text!("task_token_cap_reached", cap = cap))
+    }
+
     pub(super) fn shortest_silence(&self) -> Duration {
         self.idle.min(self.in_tool).min(self.silent_by_design)
     }

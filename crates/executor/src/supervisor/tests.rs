@@ -5,7 +5,7 @@ use async_trait::async_trait;
 use tokio::time::{Instant, sleep};
 
 use super::*;
-use crate::contract::{Answer, Executor, Job, Outcome, Run, RunEvent, Source};
+use crate::contract::{Answer, CauseKind, Executor, Job, Outcome, Run, RunEvent, Source, Usage};
 
 const MINUTE: Duration = Duration::from_secs(60);
 
@@ -42,7 +42,13 @@ struct Notices(u32);
 
 impl Watcher for Notices {
     fn limits(&self) -> Limits {
-        Limits { idle: 30 * MINUTE, in_tool: 120 * MINUTE, silent_by_design: 360 * MINUTE }
+        Limits {
+            idle: 30 * MINUTE,
+            in_tool: 120 * MINUTE,
+            silent_by_design: 360 * MINUTE,
+            cost_usd: Some(0.5),
+            tokens: Some(1000),
+        }
     }
 
     async fn observe(&mut self, event: &RunEvent) {
@@ -105,4 +111,21 @@ async fn an_answer_that_beats_the_stop_is_kept() {
 async fn a_panic_is_that_tasks_failure() {
     let (reason, ..) = watch(Scripted { prepare: |_| panic!("planted"), ..HANGS }, std::future::pending()).await;
     assert_eq!(reason, Some(panicked().to_string()));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_task_is_stopped_at_either_cap_and_its_failure_carries_what_it_used() {
+    const COSTLY: Usage = Usage { input_tokens: None, output_tokens: None, cost_usd: Some(0.5) };
+    const WORDY: Usage = Usage { input_tokens: Some(600), output_tokens: Some(400), cost_usd: Some(0.1) };
+    let costly = Scripted { prepare: |run| run.usage(COSTLY), ..HANGS };
+    let wordy = Scripted { prepare: |run| run.usage(WORDY), heeds_stop: false, ..HANGS };
+    for (executor, usage, cap) in [(costly, COSTLY, "$0.5"), (wordy, WORDY, "1000 tokens")] {
+        let source = Source { name: String::new(), origin: String::new() };
+        let job = Job { task: Default::default(), source, conversation: None };
+        let ending = supervise(&executor, &job, &mut Notices::default(), std::future::pending()).await;
+
+        let Outcome::Failed(failure) = ending.outcome else { panic!("{:?}", ending.outcome) };
+        assert!(failure.reason.to_string().contains(cap), "{failure:?}");
+        assert_eq!((failure.usage, ending.cause), (usage, Some(CauseKind::Cap.into())));
+    }
 }

@@ -1,4 +1,4 @@
-//! Reads a run's events, passes them on, and ends the run if it is told to or if it hangs.
+//! Reads a run's events, passes them on, and ends the run if it is told to, hangs or reaches a cap.
 
 use std::pin::pin;
 use std::time::Duration;
@@ -8,7 +8,7 @@ use tokio::time::{Instant, sleep_until};
 
 use super::events::RunEvents;
 use super::limits::Limits;
-use crate::contract::{Activity, Cause, CauseKind, Checkpoint, Executor, Failure, Job, Outcome, RunEvent};
+use crate::contract::{Activity, Cause, CauseKind, Checkpoint, Executor, Failure, Job, Outcome, RunEvent, Usage};
 use crate::driver::end_leftovers;
 
 /// Silence is counted in ticks rather than read off a clock, so a night's sleep counts as one.
@@ -37,6 +37,7 @@ pub struct Ending {
 #[derive(Default)]
 struct Seen {
     activity: Activity,
+    usage: Usage,
     cause: Option<Cause>,
     checkpoint: Checkpoint,
     /// Why the run has been told to stop.
@@ -82,8 +83,9 @@ async fn follow(
                 if seen.stopping.is_none() && !matches!(event, RunEvent::Checkpoint(_)) {
                     (silence, due) = (Duration::ZERO, Instant::now() + tick);
                 }
+                let spent = if let RunEvent::Usage(usage) = &event { watcher.limits().spent(usage) } else { None };
                 seen.note(event);
-                None
+                spent.map(|reason| (reason, CauseKind::Cap))
             }
             reason = &mut stop, if seen.stopping.is_none() => Some((reason, CauseKind::Stopped)),
             () = sleep_until(due) => {
@@ -116,13 +118,19 @@ impl Seen {
 
     fn note(&mut self, event: RunEvent) {
         match event {
+            RunEvent::Usage(usage) => self.usage = usage,
             RunEvent::Cause(cause) => self.cause = Some(cause),
             RunEvent::Checkpoint(checkpoint) => self.checkpoint = checkpoint,
             event => self.activity.follow(&event),
         }
     }
 
-    fn end_with(self, outcome: Outcome) -> Ending {
+    fn end_with(self, mut outcome: Outcome) -> Ending {
+        if let Outcome::Failed(Failure { usage, .. }) = &mut outcome
+            && *usage == Usage::default()
+        {
+            *usage = self.usage;
+        }
         let (outcome, cause) = match (outcome, self.stopping) {
             (Outcome::Failed(failure), Some((reason, kind))) => {
                 (Outcome::Failed(Failure { reason, blocks_executor: None, ..failure }), Some(kind.into()))

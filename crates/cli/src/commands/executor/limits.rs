@@ -1,3 +1,5 @@
+//! The owner's limits, which every `executor set` takes.
+
 use a2a_engine::executor::Mapping;
 use clap::Args;
 
@@ -7,12 +9,31 @@ use crate::help::help;
 pub struct Limits {
     #[arg(long, value_name = "N", help = help!("help_concurrency"))]
     concurrency: Option<u32>,
+    #[arg(long, value_name = "HH:MM-HH:MM", help = help!("help_hours"))]
+    hours: Option<String>,
     #[arg(long, value_name = "N", help = help!("help_daily_task_cap"))]
     daily_task_cap: Option<u32>,
+    #[arg(long, value_name = "USD", help = help!("help_daily_cost_cap"))]
+    daily_cost_cap: Option<f64>,
+    #[arg(long, value_name = "N", help = help!("help_daily_token_cap"))]
+    daily_token_cap: Option<u64>,
+    #[arg(long, value_name = "USD", help = help!("help_task_cost_cap"))]
+    task_cost_cap: Option<f64>,
+    #[arg(long, value_name = "N", help = help!("help_task_token_cap"))]
+    task_token_cap: Option<u64>,
 }
 
 impl Limits {
     pub fn add_to(&self, mapping: Mapping) -> Mapping {
-        Mapping { concurrency: self.concurrency, daily_task_cap: self.daily_task_cap, ..mapping }
+        Mapping {
+            hours: self.hours.clone(),
+            concurrency: self.concurrency,
+            daily_task_cap: self.daily_task_cap,
+            daily_cost_cap: self.daily_cost_cap,
+            daily_token_cap: self.daily_token_cap,
+            task_cost_cap: self.task_cost_cap,
+            task_token_cap: self.task_token_cap,
+            ..mapping
+        }
     }
 }

@@ -92,8 +92,6 @@ struct Agent {
     args: Vec<String>,
     #[command(flatten)]
     limits: Limits,
-    #[arg(long, value_name = "USD", help = help!("help_daily_cost_cap"))]
-    daily_cost_cap: Option<f64>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -165,7 +163,6 @@ impl Agent {
             model: self.model,
             env,
             args: self.args,
-            daily_cost_cap: self.daily_cost_cap,
             ..Mapping::default()
         }))
     }

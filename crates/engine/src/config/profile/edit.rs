@@ -121,7 +121,8 @@ fn store_mapping(profile: &mut Object, mapping: &Mapping) {
         let kind = json::string(&label, "type").map(|kind| Mapping::normalize_kind(&kind));
         if kind.is_some_and(|kind| had_adapter || !a2a_executor::is_built_in(&kind)) {
             chosen.shift_remove("type");
-            replaced = &["url", "concurrency", "daily_task_cap"];
+            json::take(&mut label, "url");
+            replaced = Mapping::LIMITS;
         }
     }
     replaced.iter().for_each(|field| drop(json::take(&mut label, field)));

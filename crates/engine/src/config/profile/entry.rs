@@ -106,9 +106,10 @@ impl Profile {
             (ExecutorOrigin::Chosen, None) => stored,
             // Beside an adapter, `local_executor` is only a label, and may be another program's.
             (_, endpoint) => {
-                let Mapping { concurrency, daily_task_cap, url, .. } = stored.unwrap_or_default();
-                let url = endpoint.or(url.filter(|_| self.executor_kind().as_deref() == Some(Mapping::HTTP)));
-                Ok(Mapping { concurrency, daily_task_cap, ..Mapping::adapter(url.unwrap_or(DEFAULT_ADAPTER.into())) })
+                let stored = stored.unwrap_or_default();
+                let url =
+                    endpoint.or(stored.url.clone().filter(|_| self.executor_kind().as_deref() == Some(Mapping::HTTP)));
+                Ok(Mapping::adapter(url.unwrap_or(DEFAULT_ADAPTER.into())).with_limits_of(stored))
             }
         }
     }
