@@ -100,6 +100,33 @@ impl Fault {
     pub fn params(message: impl Into<String>) -> Self {
         Self::new(code::INVALID_PARAMS, message)
     }
+
+    fn write(&self) -> Value {
+        let mut error = json!({"code": self.code, "message": self.message});
+        if let Some(reason) = self.reason() {
+            let kind = "type.googleapis.com/google.rpc.ErrorInfo";
+            error["data"] = json!([{"@type": kind, "reason": reason, "domain": "a2a-protocol.org"}]);
+        }
+        error
+    }
+
+    /// The error's name in the specification.
+    fn reason(&self) -> Option<&'static str> {
+        Some(match self.code {
+            code::PARSE => "JSON_PARSE",
+            code::INVALID_REQUEST => "INVALID_REQUEST",
+            code::NO_SUCH_METHOD => "METHOD_NOT_FOUND",
+            code::INVALID_PARAMS => "INVALID_PARAMS",
+            code::INTERNAL => "INTERNAL_ERROR",
+            code::NO_SUCH_TASK => "TASK_NOT_FOUND",
+            code::NOT_CANCELABLE => "TASK_NOT_CANCELABLE",
+            code::UNSUPPORTED => "UNSUPPORTED_OPERATION",
+            code::CONTENT_TYPE => "CONTENT_TYPE_NOT_SUPPORTED",
+            code::NO_EXTENDED_CARD => "EXTENDED_AGENT_CARD_NOT_CONFIGURED",
+            code::VERSION => "VERSION_NOT_SUPPORTED",
+            _ => return None,
+        })
+    }
 }
 
 impl From<Malformed> for Fault {
@@ -112,7 +139,7 @@ pub fn envelope(id: &Value, reply: Result<Value, Fault>) -> Value {
     let mut envelope = json!({"jsonrpc": "2.0", "id": id});
     match reply {
         Ok(result) => envelope["result"] = result,
-        Err(fault) => envelope["error"] = json!({"code": fault.code, "message": fault.message}),
+        Err(fault) => envelope["error"] = fault.write(),
     }
     envelope
 }

@@ -10,6 +10,7 @@ use tokio::sync::Mutex;
 use tokio::time::Instant;
 use url::Url;
 
+use super::discover::Discovered;
 use super::transport::Transport;
 use super::{Answer, Error, Limits, Peer, discover};
 use crate::model::{Card, Dialect, File, Interface, Link, Task, new_id, read};
@@ -21,6 +22,7 @@ const MOST_FETCHED_FILES: usize = 32;
 pub struct Connection {
     transport: Transport,
     pub card: Arc<Card>,
+    pub takes_only_text: bool,
     interface: Interface,
     endpoint: Url,
     next_poll: Arc<Mutex<Instant>>,
@@ -35,10 +37,17 @@ impl Connection {
     pub async fn open(http: reqwest::Client, peer: Peer) -> Result<Self, Error> {
         peer.check()?;
         let transport = Transport::new(http, &peer)?;
-        let card = discover::fetch_card(&transport, &peer.url).await?;
+        let Discovered { card, takes_only_text } = discover::fetch_card(&transport, &peer.url).await?;
         let interface = card.interfaces.first().ok_or(Error::NoUsableInterface)?.clone();
         let endpoint = discover::endpoint(&peer.url, &interface.url);
-        Ok(Self { transport, card: card.into(), interface, endpoint, next_poll: Arc::new(Mutex::new(Instant::now())) })
+        Ok(Self {
+            transport,
+            card: card.into(),
+            takes_only_text,
+            interface,
+            endpoint,
+            next_poll: Arc::new(Mutex::new(Instant::now())),
+        })
     }
 
     pub fn dialect(&self) -> Dialect {

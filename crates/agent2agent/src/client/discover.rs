@@ -1,14 +1,21 @@
 //! From the address that the user gave to the card and the endpoint.
 
+use serde_json::Value;
 use url::Url;
 
 use super::Error;
 use super::transport::Transport;
-use crate::model::Card;
+use crate::model::{Card, read};
 
 const CARD_PATHS: [&str; 2] = ["/.well-known/agent-card.json", "/.well-known/agent.json"];
 
-pub async fn fetch_card(transport: &Transport, configured: &Url) -> Result<Card, Error> {
+#[derive(PartialEq)]
+pub struct Discovered {
+    pub card: Card,
+    pub takes_only_text: bool,
+}
+
+pub async fn fetch_card(transport: &Transport, configured: &Url) -> Result<Discovered, Error> {
     if configured.path().ends_with(".json") {
         return first_card(transport, [configured.clone()]).await;
     }
@@ -18,9 +25,9 @@ pub async fn fetch_card(transport: &Transport, configured: &Url) -> Result<Card,
         return beside;
     }
     // The user may have given the endpoint itself. The host's card counts only if it is about that endpoint.
-    let mut card = first_card(transport, CARD_PATHS.map(|path| with_path(configured, path))).await?;
-    card.interfaces.retain(|interface| configured.join(&interface.url).is_ok_and(|url| base_path(&url) == base));
-    if card.interfaces.is_empty() { Err(Error::NoCard) } else { Ok(card) }
+    let mut found = first_card(transport, CARD_PATHS.map(|path| with_path(configured, path))).await?;
+    found.card.interfaces.retain(|interface| configured.join(&interface.url).is_ok_and(|url| base_path(&url) == base));
+    if found.card.interfaces.is_empty() { Err(Error::NoCard) } else { Ok(found) }
 }
 
 /// Cards often name an address that is right only behind their proxy, and a hostile one could name any.
@@ -36,12 +43,15 @@ pub fn endpoint(configured: &Url, named: &str) -> Url {
     }
 }
 
-async fn first_card(transport: &Transport, places: impl IntoIterator<Item = Url>) -> Result<Card, Error> {
+async fn first_card(transport: &Transport, places: impl IntoIterator<Item = Url>) -> Result<Discovered, Error> {
     for url in places {
         match transport.fetch(url, 1 << 20).await {
             Ok(body) => {
-                if let Some(card) = serde_json::from_slice(&body).ok().and_then(|json| Card::read(&json).ok()) {
-                    return Ok(card);
+                let json = serde_json::from_slice(&body).unwrap_or_default();
+                if let Ok(card) = Card::read(&json) {
+                    let modes = read::list(&json, "defaultInputModes");
+                    let is_text = |mode: &Value| mode.as_str().is_some_and(|mode| mode.starts_with("text"));
+                    return Ok(Discovered { card, takes_only_text: !modes.is_empty() && modes.iter().all(is_text) });
                 }
             }
             Err(Error::Http(400..500) | Error::Rpc { .. }) => {}

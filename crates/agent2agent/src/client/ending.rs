@@ -1,5 +1,6 @@
 use serde_json::Value;
 
+use super::{banner, files};
 use crate::model::{Artifact, File, Link, Part, State, Status, text_of};
 
 /// How a task ended. Texts are the peer's and may be empty.
@@ -33,24 +34,50 @@ pub enum Ending {
     Canceled,
 }
 
+/// An ending, and what came with it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TurnEnd {
+    pub ending: Ending,
+    /// The text, data and files that came with a question. Empty after any other ending.
+    pub draft: Answer,
+}
+
+impl TurnEnd {
+    pub(super) fn of(task_id: &str, status: Status, artifacts: Vec<Artifact>) -> Self {
+        if status.state != State::InputRequired {
+            return Self { ending: Ending::of(status, artifacts), draft: Answer::default() };
+        }
+        let asked = status.text();
+        let mut draft = Answer { remark: None, ..Answer::gather(status, artifacts) };
+        let is_only_the_question = asked.trim().is_empty() || draft.text.trim() == asked.trim();
+        let question = if is_only_the_question { std::mem::take(&mut draft.text) } else { asked };
+        let question = question.trim_start().trim_start_matches("[INPUT_REQUIRED]").trim().to_owned();
+        Self { ending: Ending::InputRequired { question, task_id: task_id.to_owned() }, draft }
+    }
+}
+
 impl Ending {
-    /// Whether the next message needs a new context: this one is full, or Hermes could give the late reply
-    /// of this task to the next.
+    /// Whether the next message needs a new context: this one is full, its history is refused, or Hermes could give
+    /// the late reply of this task to the next.
     pub fn needs_new_context(&self) -> bool {
-        matches!(self, Self::ReplyTimeout | Self::Disconnected | Self::TurnCap { .. } | Self::Canceled)
+        match self {
+            Self::Failed { reason } => banner::blames_the_history(reason),
+            _ => matches!(self, Self::ReplyTimeout | Self::Disconnected | Self::TurnCap { .. } | Self::Canceled),
+        }
     }
 
-    pub(super) fn of(task_id: &str, status: Status, artifacts: Vec<Artifact>) -> Self {
+    fn of(status: Status, artifacts: Vec<Artifact>) -> Self {
         let reason = status.text();
         match status.state {
             State::Completed => {
                 let answer = Answer::gather(status, artifacts);
-                if answer == Answer::default() { Self::Empty } else { Self::Completed(answer) }
-            }
-            State::InputRequired => {
-                let question = if reason.trim().is_empty() { Answer::gather(status, artifacts).text } else { reason };
-                let question = question.trim_start().trim_start_matches("[INPUT_REQUIRED]").trim().to_owned();
-                Self::InputRequired { question, task_id: task_id.to_owned() }
+                let is_only_words = answer.files.is_empty() && answer.links.is_empty() && answer.data.is_empty();
+                match banner::find(&answer.text).filter(|_| is_only_words) {
+                    Some(banner) => Self::Failed { reason: banner.to_owned() },
+                    None if answer == Answer::default() => Self::Empty,
+                    None => Self::Completed(answer),
+                }
             }
             State::AuthRequired => Self::AuthRequired { reason },
             State::Canceled => Self::Canceled,
@@ -81,7 +108,16 @@ pub struct Answer {
 }
 
 impl Answer {
-    fn gather(status: Status, artifacts: Vec<Artifact>) -> Self {
+    fn gather(status: Status, mut artifacts: Vec<Artifact>) -> Self {
+        let has_text = |artifact: &&Artifact| !text_of(&artifact.parts, "").trim().is_empty();
+        // The only text there is stays the answer, whatever it is called.
+        let is_the_only_text = artifacts.iter().filter(has_text).count() == 1;
+        for artifact in &mut artifacts {
+            if let Some(file) = files::text_file(artifact) {
+                artifact.parts.retain(|_| is_the_only_text);
+                artifact.parts.push(Part::File(file));
+            }
+        }
         // The parts of one artifact may be the chunks of a stream, cut in mid-word.
         let texts = artifacts.iter().map(|artifact| text_of(&artifact.parts, ""));
         let text = texts.filter(|text| !text.trim().is_empty()).collect::<Vec<_>>().join("\n\n");

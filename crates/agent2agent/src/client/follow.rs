@@ -10,7 +10,7 @@ use tokio::time::{Instant, timeout};
 use super::connection::{Connection, Reply, parse};
 use super::sse::Decoder;
 use super::view::View;
-use super::{Delivery, Ending, Error, Event, SendError, Ticket};
+use super::{Delivery, Ending, Error, Event, SendError, Ticket, TurnEnd};
 use crate::model::{Dialect, Part, Update, read};
 use crate::rpc::Method;
 
@@ -33,7 +33,7 @@ impl<'a> Follower<'a> {
         Self { connection, view: View::new(ticket, on_event, connection.limits().reply_bytes), failing_since: None }
     }
 
-    pub async fn send(mut self, parts: Vec<Part>) -> Result<Ending, SendError> {
+    pub async fn send(mut self, parts: Vec<Part>) -> Result<TurnEnd, SendError> {
         if self.view.ticket.task_id.is_some() {
             return self.resume().await;
         }
@@ -48,7 +48,7 @@ impl<'a> Follower<'a> {
         }
         let followed = match self.call_and_apply(method, params).await {
             // Some peers stream only the states and keep the artifacts for GetTask.
-            _ if self.view.completed_without_artifacts() => self.recover(Error::TaskUnknown).await,
+            _ if self.view.may_lack_artifacts() => self.recover(Error::TaskUnknown).await,
             _ if self.view.has_ended() => Ok(()),
             Err(cause) if self.view.ticket.task_id.is_none() && cause.proves_nothing_ran() => {
                 return Err(SendError { cause, delivery: Delivery::NothingRan });
@@ -60,19 +60,18 @@ impl<'a> Follower<'a> {
         self.conclude(followed).await
     }
 
-    pub async fn resume(mut self) -> Result<Ending, SendError> {
+    pub async fn resume(mut self) -> Result<TurnEnd, SendError> {
         let followed = self.recover(Error::TaskUnknown).await;
         self.conclude(followed).await
     }
 
-    async fn conclude(self, followed: Result<(), Error>) -> Result<Ending, SendError> {
+    async fn conclude(self, followed: Result<(), Error>) -> Result<TurnEnd, SendError> {
         let delivery = if self.view.ticket.task_id.is_some() { Delivery::Started } else { Delivery::Unknown };
         followed.map_err(|cause| SendError { cause, delivery })?;
-        let mut ending = self.view.into_ending();
-        if let Ending::Completed(answer) = &mut ending {
-            self.connection.fetch_links(answer).await;
-        }
-        Ok(ending)
+        let mut end = self.view.into_end();
+        let answer = if let Ending::Completed(answer) = &mut end.ending { answer } else { &mut end.draft };
+        self.connection.fetch_links(answer).await;
+        Ok(end)
     }
 
     /// Polls and subscribes until the task ends. `if_missing` is the error for a task that cannot be found.
@@ -186,7 +185,7 @@ impl<'a> Follower<'a> {
         self.view.adopt(&id, "");
         let mut task = self.connection.get_task(&id).await?;
         self.report_alive();
-        if beside_connection && !task.status.state.is_final() {
+        if beside_connection && (!task.status.state.ends_turn() || self.view.ticket.is_answering(&task.status)) {
             // The stream may yet bring these same chunks.
             task.artifacts.clear();
         }

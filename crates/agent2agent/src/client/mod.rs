@@ -17,11 +17,13 @@
 //! # }
 //! ```
 
+mod banner;
 mod connection;
 mod discover;
 mod ending;
 mod error;
 mod event;
+mod files;
 mod follow;
 mod loopback;
 mod peer;
@@ -32,7 +34,7 @@ mod ticket;
 mod transport;
 mod view;
 
-pub use ending::{Answer, Ending};
+pub use ending::{Answer, Ending, TurnEnd};
 pub use error::{Delivery, Error, SendError};
 pub use event::Event;
 pub use loopback::is_loopback;
@@ -77,6 +79,11 @@ impl Client {
         self.connection.dialect()
     }
 
+    /// Whether the card lists nothing but text as input. Hermes' does, and drops the contents of every file.
+    pub fn takes_only_text(&self) -> bool {
+        self.connection.takes_only_text
+    }
+
     /// Proves that the peer accepts our calls, which a public card does not. Starts no work.
     pub async fn check_token(&self) -> Result<(), Error> {
         let reply = match self.dialect() {
@@ -98,17 +105,32 @@ impl Client {
         &self,
         ticket: &mut Ticket,
         parts: Vec<Part>,
-        mut on_event: impl FnMut(Event) + Send,
+        on_event: impl FnMut(Event) + Send,
     ) -> Result<Ending, SendError> {
+        Ok(self.send_turn(ticket, parts, on_event).await?.ending)
+    }
+
+    /// [`send`](Self::send), which also gives what came with a question.
+    pub async fn send_turn(
+        &self,
+        ticket: &mut Ticket,
+        parts: Vec<Part>,
+        mut on_event: impl FnMut(Event) + Send,
+    ) -> Result<TurnEnd, SendError> {
         Follower::new(&self.connection, ticket, &mut on_event).send(parts).await
     }
 
     /// Picks up a task that was, or may have been, sent earlier. Never sends the message.
-    pub async fn resume(
+    pub async fn resume(&self, ticket: &mut Ticket, on_event: impl FnMut(Event) + Send) -> Result<Ending, SendError> {
+        Ok(self.resume_turn(ticket, on_event).await?.ending)
+    }
+
+    /// [`resume`](Self::resume), which also gives what came with a question.
+    pub async fn resume_turn(
         &self,
         ticket: &mut Ticket,
         mut on_event: impl FnMut(Event) + Send,
-    ) -> Result<Ending, SendError> {
+    ) -> Result<TurnEnd, SendError> {
         Follower::new(&self.connection, ticket, &mut on_event).resume().await
     }
 

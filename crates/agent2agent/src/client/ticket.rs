@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Error;
 use super::connection::Connection;
-use crate::model::{Message, Part, Role, Status, Task, new_id};
+use crate::model::{Message, Part, Role, State, Status, Task, new_id};
 
 /// Names one message and its task. Store it before sending: it is all that a restart needs. Holds no content.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -94,8 +94,16 @@ impl Ticket {
         if let Some(task) = tasks.clone().find(|task| task.history.iter().any(is_ours)) {
             return Some(task);
         }
-        let earlier = self.earlier_tasks.as_ref()?;
         let names_its_sender = |task: &Task| task.history.iter().any(|message| message.role == Role::User);
+        let has_taken_our_answer = |task: &&Task| {
+            self.answers.as_ref().is_some_and(|question| question.task_id == task.id)
+                && matches!(task.status.state, State::Submitted | State::Working | State::Completed)
+                && !names_its_sender(task)
+        };
+        if let Some(task) = tasks.clone().find(has_taken_our_answer) {
+            return Some(task);
+        }
+        let earlier = self.earlier_tasks.as_ref()?;
         let mut new = tasks.filter(|task| !earlier.contains(&task.id) && !names_its_sender(task));
         new.next().filter(|_| new.next().is_none())
     }

@@ -1,6 +1,8 @@
 //! Our picture of the remote task, put together from snapshots and updates.
 
-use super::{Ending, Error, Event, Ticket};
+use std::collections::HashSet;
+
+use super::{Error, Event, Ticket, TurnEnd, files};
 use crate::model::{Artifact, Part, State, Status, Task, Update};
 
 /// After this many reads, the question that we answered counts as asked again.
@@ -11,6 +13,8 @@ pub struct View<'a> {
     pub on_event: &'a mut (dyn FnMut(Event) + Send),
     status: Status,
     artifacts: Vec<Artifact>,
+    /// The ids of those that came in chunks.
+    appended: HashSet<String>,
     held_bytes: usize,
     limit: usize,
     stale_reads: u32,
@@ -19,19 +23,32 @@ pub struct View<'a> {
 impl<'a> View<'a> {
     pub fn new(ticket: &'a mut Ticket, on_event: &'a mut (dyn FnMut(Event) + Send), limit: usize) -> Self {
         let status = Status { state: State::Unknown, message: None, timestamp: None };
-        Self { ticket, on_event, status, artifacts: Vec::new(), held_bytes: 0, limit, stale_reads: 0 }
+        Self {
+            ticket,
+            on_event,
+            status,
+            artifacts: Vec::new(),
+            appended: HashSet::new(),
+            held_bytes: 0,
+            limit,
+            stale_reads: 0,
+        }
     }
 
     pub fn has_ended(&self) -> bool {
-        self.status.state.is_final() || self.status.state.awaits_caller()
+        self.status.state.ends_turn()
     }
 
-    pub fn completed_without_artifacts(&self) -> bool {
-        self.status.state == State::Completed && self.artifacts.is_empty() && self.ticket.task_id.is_some()
+    pub fn may_lack_artifacts(&self) -> bool {
+        let can_have_some = matches!(self.status.state, State::Completed | State::InputRequired);
+        can_have_some && self.artifacts.is_empty() && self.ticket.task_id.is_some()
     }
 
-    pub fn into_ending(self) -> Ending {
-        Ending::of(self.ticket.task_id.as_deref().unwrap_or_default(), self.status, self.artifacts)
+    pub fn into_end(mut self) -> TurnEnd {
+        for artifact in &mut self.artifacts {
+            files::assemble(artifact, self.appended.contains(&artifact.id));
+        }
+        TurnEnd::of(self.ticket.task_id.as_deref().unwrap_or_default(), self.status, self.artifacts)
     }
 
     pub fn apply(&mut self, update: Update) -> Result<(), Error> {
@@ -90,11 +107,14 @@ impl<'a> View<'a> {
         }
     }
 
-    fn add_artifact(&mut self, mut artifact: Artifact, append: bool) -> Result<(), Error> {
+    fn add_artifact(&mut self, artifact: Artifact, append: bool) -> Result<(), Error> {
         self.held_bytes += size_in_memory(&artifact);
         let is_same = |held: &&mut Artifact| held.id == artifact.id && (append || !held.id.is_empty());
         match self.artifacts.iter_mut().rfind(is_same) {
-            Some(held) if append => held.parts.append(&mut artifact.parts),
+            Some(held) if append => {
+                self.appended.insert(held.id.clone());
+                files::append(held, artifact);
+            }
             Some(held) => self.held_bytes -= size_in_memory(&std::mem::replace(held, artifact)),
             None => self.artifacts.push(artifact),
         }

@@ -69,7 +69,7 @@ impl Card {
                 "tenant": interface.tenant,
             }))
         });
-        let modes = ["text/plain", "application/json", "application/octet-stream"];
+        let modes = ["text/plain", "application/json", "application/octet-stream", "*/*"];
         let mut card = json!({
             "name": self.name,
             "description": self.description,

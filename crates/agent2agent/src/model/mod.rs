@@ -49,6 +49,19 @@ pub enum Part {
     Link(Link),
 }
 
+impl Part {
+    pub(crate) fn is_blank(&self) -> bool {
+        matches!(self, Self::Text(text) if text.trim().is_empty())
+    }
+
+    pub(crate) fn file_name(&self) -> Option<&str> {
+        match self {
+            Self::File(File { name, .. }) | Self::Link(Link { name, .. }) => name.as_deref(),
+            Self::Text(_) | Self::Data(_) => None,
+        }
+    }
+}
+
 /// A file with its contents. A name from a peer is just text: never use it as a path.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct File {
@@ -101,6 +114,11 @@ impl State {
 
     pub fn awaits_caller(self) -> bool {
         matches!(self, Self::InputRequired | Self::AuthRequired)
+    }
+
+    /// No work is under way: the task has ended, or waits for its caller.
+    pub fn ends_turn(self) -> bool {
+        self.is_final() || self.awaits_caller()
     }
 }
 

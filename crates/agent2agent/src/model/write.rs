@@ -20,7 +20,7 @@ impl Update {
             Self::Task(task) => ("task", task.write(dialect)),
             Self::Message(message) => ("message", message.write(dialect)),
             Self::Status { task_id, context_id, status } => {
-                let is_last = (dialect == V0_3).then(|| status.state.is_final() || status.state.awaits_caller());
+                let is_last = (dialect == V0_3).then(|| status.state.ends_turn());
                 let body = json!({
                     "taskId": task_id, "contextId": context_id, "status": status.write(dialect), "final": is_last,
                 });

@@ -35,11 +35,22 @@ impl Call {
 
 /// An id chosen by the caller. It ends up in logs and in the executor's environment, so it is kept plain.
 pub fn id_in(holder: &Value, names: &[&str]) -> Result<Option<String>, Fault> {
-    match read::string(holder, names) {
-        Some(id) if id.len() > ID_BYTES || id.contains(char::is_control) => Err(Fault::params(format!(
-            "`{}` may hold {ID_BYTES} bytes, and no control characters.",
-            names.join("` or `")
-        ))),
-        id => Ok(id),
+    let plain = |id: &str| (id.len() <= ID_BYTES && !id.contains(char::is_control)).then(|| id.to_owned());
+    let wanted = format!("text of at most {ID_BYTES} bytes, with no control characters");
+    names.iter().find_map(|name| parsed(holder, name, plain, &wanted).transpose()).transpose()
+}
+
+/// An optional parameter. One that is there and cannot be read is an error, never a default.
+pub fn parsed<T>(
+    holder: &Value,
+    name: &str,
+    parse: impl Fn(&str) -> Option<T>,
+    wanted: &str,
+) -> Result<Option<T>, Fault> {
+    let value = field(holder, name);
+    if value.is_null() || value == "" {
+        return Ok(None);
     }
+    let parsed = read::string(holder, &[name]).and_then(|text| parse(&text));
+    parsed.map(Some).ok_or_else(|| Fault::params(format!("`{name}` must be {wanted}.")))
 }

@@ -1,4 +1,5 @@
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, ETAG, IF_NONE_MATCH, LAST_MODIFIED, VARY};
+use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use sha2::{Digest, Sha256};
@@ -10,7 +11,8 @@ use super::host::Identity;
 use super::shared::Shared;
 use crate::model::{Card, Dialect, Interface, Skill};
 
-pub fn respond(shared: &Shared, tenant: Option<&str>, headers: &HeaderMap) -> Result<Response, Denial> {
+pub fn respond(shared: &Shared, tenant: Option<&str>, head: &Parts) -> Result<Response, Denial> {
+    let headers = &head.headers;
     let Identity { name, description, version, mut skills } = shared.host.identity(tenant).ok_or(Denial::NotFound)?;
     if skills.is_empty() {
         let (id, tags) = ("general".to_owned(), vec!["general".to_owned()]);
@@ -23,7 +25,7 @@ pub fn respond(shared: &Shared, tenant: Option<&str>, headers: &HeaderMap) -> Re
     let card =
         Card { name, description, version, interfaces, streaming: true, push_notifications: true, wants_token, skills };
 
-    let body = card.write(named_version(headers).and_then(Dialect::parse).unwrap_or(Dialect::V0_3)).to_string();
+    let body = card.write(named_version(head).as_deref().and_then(Dialect::parse).unwrap_or(Dialect::V0_3)).to_string();
     let tag = format!("\"{}\"", hex::encode(&Sha256::digest(&body)[..16]));
     let is_cached = header(headers, IF_NONE_MATCH).is_some_and(|tags| tags == "*" || tags.contains(&tag));
     let caching = [

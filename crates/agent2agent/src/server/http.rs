@@ -7,7 +7,7 @@ use axum::Json;
 use axum::body::{Body, BodyDataStream};
 use axum::http::header::{ALLOW, CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::http::request::Parts;
-use axum::http::{HeaderMap, Method as Verb, Request, StatusCode};
+use axum::http::{Method as Verb, Request, StatusCode};
 use axum::response::{AppendHeaders, IntoResponse, Response};
 use futures_util::StreamExt;
 use percent_encoding::percent_decode_str;
@@ -48,7 +48,7 @@ async fn route(shared: Arc<Shared>, head: &Parts, body: &mut BodyDataStream) -> 
     let tenant = percent_decode_str(card_folder.unwrap_or(path).trim_matches('/')).decode_utf8_lossy();
     let tenant = Some(&*tenant).filter(|tenant| !tenant.is_empty());
     match (card_folder, &head.method) {
-        (Some(_), &Verb::GET | &Verb::HEAD) => return card::respond(&shared, tenant, &head.headers),
+        (Some(_), &Verb::GET | &Verb::HEAD) => return card::respond(&shared, tenant, head),
         (Some(_), _) => return Err(Denial::WrongVerb { allow: "GET, HEAD" }),
         (None, &Verb::POST) => {}
         (None, _) if tenant.is_none() => return Err(Denial::WrongVerb { allow: "POST" }),
@@ -67,7 +67,7 @@ async fn route(shared: Arc<Shared>, head: &Parts, body: &mut BodyDataStream) -> 
         Err(error) => return Ok(whole(&Value::Null, Err(Fault::new(code::PARSE, format!("Not JSON: {error}"))))),
     };
     let id = Some(&request["id"]).filter(|id| id.is_string() || id.is_number()).cloned().unwrap_or_default();
-    match read_call(&shared, request, &head.headers, &caller, tenant) {
+    match read_call(&shared, request, head, &caller, tenant) {
         Ok(call) => answer(shared, caller, id, call).await,
         Err(fault) => Ok(whole(&id, Err(fault))),
     }
@@ -88,15 +88,19 @@ async fn read_body(body: &mut BodyDataStream) -> Result<Vec<u8>, Denial> {
 fn read_call(
     shared: &Shared,
     mut request: Value,
-    headers: &HeaderMap,
+    head: &Parts,
     caller: &Caller,
     path_tenant: Option<&str>,
 ) -> Result<Call, Fault> {
     let is_version_2 = request.get("jsonrpc").is_none_or(|version| version == "2.0");
-    let Some(name) = request["method"].as_str().filter(|_| is_version_2) else {
-        return Err(Fault::new(code::INVALID_REQUEST, "Send one JSON-RPC 2.0 object with a `method`."));
+    let has_valid_id = matches!(request["id"], Value::Null | Value::String(_) | Value::Number(_));
+    let Some(name) = request["method"].as_str().filter(|_| is_version_2 && has_valid_id) else {
+        return Err(Fault::new(
+            code::INVALID_REQUEST,
+            "Send one JSON-RPC 2.0 object with a `method` and a plain `id`.",
+        ));
     };
-    if named_version(headers).is_some_and(|version| Dialect::parse(version).is_none()) {
+    if named_version(head).is_some_and(|version| Dialect::parse(&version).is_none()) {
         return Err(Fault::new(code::VERSION, "This agent speaks A2A-Version 1.0 and 0.3."));
     }
     let (method, dialect) = Method::parse(name)
@@ -124,6 +128,7 @@ async fn answer(shared: Arc<Shared>, caller: Caller, id: Value, call: Call) -> R
         Ok(Reply::Now(result)) => whole(&id, Ok(result)),
         Ok(Reply::AtEnd(watch)) => waiter(id).reply_at_end(watch),
         Ok(Reply::Stream(watch)) => waiter(id).stream(watch),
+        Ok(Reply::Subscription(watch)) => waiter(id).subscription(watch),
         Err(fault) => whole(&id, Err(fault)),
     })
 }

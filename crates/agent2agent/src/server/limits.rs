@@ -32,7 +32,7 @@ pub const CANCEL_GRACE: Duration = Duration::from_secs(20);
 /// A context with no message for this long starts its turn count again.
 pub const TURN_RESET: Duration = Duration::from_secs(60 * 60);
 
-/// A finished task, and with it the memory of its message id, may be swept after this.
+/// A finished task or an unanswered question, and with it the memory of its message id, may be swept after this.
 pub const KEEP_FOR: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 /// Finished tasks kept for one peer.
 pub const KEPT_PER_PEER: usize = 1_000;

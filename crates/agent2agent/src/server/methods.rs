@@ -6,8 +6,8 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
-use super::call::{Call, id_in};
-use super::host::Request;
+use super::call::{Call, id_in, parsed};
+use super::intake::{self, Incoming};
 use super::limits::PAGE_BYTES;
 use super::record::Record;
 use super::registry::Watch;
@@ -21,9 +21,15 @@ pub enum Reply {
     Now(Value),
     AtEnd(Watch),
     Stream(Watch),
+    /// Unlike a stream, it may begin at a question and wait for the turn after it.
+    Subscription(Watch),
 }
 
 pub async fn dispatch(shared: Arc<Shared>, call: Call) -> Result<Reply, Fault> {
+    // No history is kept, so any valid length is honoured.
+    for holder in [&call.params, &call.params["configuration"]] {
+        parsed(holder, "historyLength", |length| length.parse::<u32>().ok(), "0 or more")?;
+    }
     let result = match call.method {
         Method::Send | Method::Stream => return send(&shared, &call).await,
         Method::Subscribe => return subscribe(&shared, &call),
@@ -46,29 +52,25 @@ pub async fn dispatch(shared: Arc<Shared>, call: Call) -> Result<Reply, Fault> {
 }
 
 async fn send(shared: &Arc<Shared>, call: &Call) -> Result<Reply, Fault> {
-    let raw = &call.params["message"];
-    let message = read::message(raw)?;
-    if message.parts.is_empty() {
+    let (raw, configuration) = (&call.params["message"], &call.params["configuration"]);
+    let parts = read::message(raw)?.parts;
+    if parts.is_empty() {
         return Err(Fault::params("`message.parts` must be a list such as [{\"text\": \"Hello\"}]."));
     }
-    if let Some(task_id) = &message.task_id {
-        shared.registry.watch(&call.owner, task_id)?;
-        let advice = "A task takes one message. To go on, send its contextId without a taskId.";
-        return Err(Fault::new(code::UNSUPPORTED, advice));
-    }
-    let request = Request {
-        task_id: new_id(),
-        peer: call.owner.peer.clone(),
-        tenant: call.owner.tenant.clone(),
-        context_id: id_in(raw, &["contextId"])?.unwrap_or_else(new_id),
+    let metadata = [&call.params, raw].into_iter().filter_map(|holder| holder["metadata"].as_object());
+    let message = Incoming {
+        owner: call.owner.clone(),
         message_id: id_in(raw, &["messageId"])?.unwrap_or_else(new_id),
-        parts: message.parts,
+        task_id: id_in(raw, &["taskId"])?,
+        context_id: id_in(raw, &["contextId"])?,
+        parts,
+        metadata: metadata.flat_map(Clone::clone).collect(),
+        callback: match push_configs::nested_in(configuration) {
+            Some(config) => Some(push_configs::read_callback(shared, config, call.dialect).await?),
+            None => None,
+        },
     };
-    let callback = match push_configs::nested_in(&call.params["configuration"]) {
-        Some(config) => Some(push_configs::read_callback(shared, config, call.dialect).await?),
-        None => None,
-    };
-    let watch = work::accept(shared, request, callback).await?;
+    let watch = intake::accept(shared, message).await?;
     Ok(match call.method {
         Method::Stream => Reply::Stream(watch),
         _ if call.waits() => Reply::AtEnd(watch),
@@ -81,16 +83,29 @@ fn subscribe(shared: &Shared, call: &Call) -> Result<Reply, Fault> {
     if watch.record.state.is_final() {
         return Err(Fault::new(code::UNSUPPORTED, "The task has ended. GetTask gives its result."));
     }
-    Ok(Reply::Stream(watch))
+    Ok(Reply::Subscription(watch))
 }
 
 /// Answers only once the work has stopped, so that CANCELED is true.
-async fn cancel(shared: &Shared, call: &Call) -> Result<Value, Fault> {
+async fn cancel(shared: &Arc<Shared>, call: &Call) -> Result<Value, Fault> {
     let mut watch = call.watch_task(shared)?;
-    let was_running = !watch.record.state.is_final();
-    shared.registry.cancel(&watch.record.id);
-    watch.ended().await;
-    if !was_running || watch.record.state != State::Canceled {
+    let (id, had_ended) = (watch.record.id.clone(), watch.record.state.is_final());
+    // A turn may end in a question just now, and a reply may begin the next.
+    while !watch.record.state.is_final() {
+        shared.registry.cancel(&id);
+        watch.turn_ended().await;
+        if watch.record.state.is_final() {
+            break;
+        }
+        let _admission = shared.admission.lock().await;
+        if call.watch_task(shared)?.record.state.awaits_caller()
+            && let Some(record) = shared.registry.end_turn(&id, State::Canceled, None, None).await
+        {
+            work::after_turn(shared, &record).await;
+        }
+        watch = call.watch_task(shared)?;
+    }
+    if had_ended || watch.record.state != State::Canceled {
         return Err(Fault::new(code::NOT_CANCELABLE, "The task has ended already. GetTask gives its result."));
     }
     Ok(watch.record.task(Vec::new()).write(call.dialect))
@@ -99,11 +114,11 @@ async fn cancel(shared: &Shared, call: &Call) -> Result<Value, Fault> {
 async fn list(shared: &Shared, call: &Call) -> Result<Value, Fault> {
     let params = &call.params;
     let context_id = id_in(params, &["contextId"])?;
-    let state = read::string(params, &["status"]).filter(|name| name != "TASK_STATE_UNSPECIFIED");
-    let state = state.map(|name| read::state(&name));
-    if state == Some(State::Unknown) {
-        return Err(Fault::params("`status` must be a state such as TASK_STATE_WORKING."));
-    }
+    let named_state = |name: &str| match read::state(name) {
+        State::Unknown => (name == "TASK_STATE_UNSPECIFIED").then_some(None),
+        state => Some(Some(state)),
+    };
+    let state = parsed(params, "status", named_state, "a state such as TASK_STATE_WORKING")?.flatten();
     let since = parsed(params, "statusTimestampAfter", |time| time.parse::<Timestamp>().ok(), "an RFC 3339 time")?;
     let in_range = |size: &str| size.parse().ok().filter(|size| (1..=100).contains(size));
     let page_size: usize = parsed(params, "pageSize", in_range, "between 1 and 100")?.unwrap_or(50);
@@ -136,9 +151,4 @@ async fn list(shared: &Shared, call: &Call) -> Result<Value, Fault> {
         }
     }
     Ok(json!({"tasks": tasks, "nextPageToken": next, "pageSize": page_size, "totalSize": total}))
-}
-
-fn parsed<T>(params: &Value, name: &str, parse: impl Fn(&str) -> Option<T>, wanted: &str) -> Result<Option<T>, Fault> {
-    let invalid = || Fault::params(format!("`{name}` must be {wanted}."));
-    read::string(params, &[name]).map(|text| parse(&text).ok_or_else(invalid)).transpose()
 }

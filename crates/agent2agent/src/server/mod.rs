@@ -1,9 +1,11 @@
 //! Serves a [`Host`] as a standard agent, in both versions.
 //!
 //! A task is on disk before its work starts and outlives its connection; its result is on disk before anyone
-//! hears of it. Work that a restart cut short is failed, never run again. [`limits`] states every limit.
+//! hears of it. Work that a restart cut short is failed, never run again. A task that has asked a question waits
+//! for its answer, across restarts too. [`limits`] states every limit.
 
 mod access;
+mod answer;
 mod call;
 mod callback;
 mod card;
@@ -11,6 +13,7 @@ mod config;
 mod headers;
 mod host;
 mod http;
+mod intake;
 pub mod limits;
 mod listener;
 mod methods;
@@ -35,15 +38,16 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::SystemTime;
 
+pub use answer::Answer;
 pub use config::{Config, DEFAULT_PORT, Settings, StartError};
-pub use host::{Host, Identity, Outcome, Progress, Request};
+pub use host::{Host, Identity, Outcome, Progress, Request, Turn, TurnEnd};
 use parking_lot::RwLock;
+pub use store::{store_answer, store_turn};
 pub use token::{PeerToken, TokenHash};
 use tokio::net::TcpListener;
 use tokio::task::JoinHandle;
 use tokio_util::sync::{CancellationToken, DropGuard};
 use tokio_util::task::TaskTracker;
-pub use work::store_answer;
 
 use self::access::Access;
 use self::pusher::Pusher;

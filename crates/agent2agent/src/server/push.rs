@@ -1,4 +1,4 @@
-//! Delivers a task's ending to its callbacks. A push that a stop cuts short is sent after the next start.
+//! Delivers a task's ending, or its question, to its callbacks. A push that a stop cuts short is sent after the next start.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -14,7 +14,7 @@ use super::signature;
 use crate::model::{Dialect, Update, clip, text_of};
 
 pub fn notify(shared: &Arc<Shared>, record: &Record) {
-    for callback in record.callbacks.iter().filter(|callback| record.state.is_final() && !callback.settled) {
+    for callback in record.callbacks.iter().filter(|callback| record.state.ends_turn() && !callback.settled) {
         shared.jobs.spawn(deliver(shared.clone(), record.clone(), callback.clone()));
     }
 }
@@ -26,8 +26,13 @@ async fn deliver(shared: Arc<Shared>, record: Record, callback: Callback) {
     if let Attempt::Refused(cause) | Attempt::TryAgain(cause) = last {
         tracing::warn!(task = record.id, host = callback.url.host_str(), cause, "gave up a push notification");
     }
-    let settled = shared.registry.edit_callbacks(&record.id, |callbacks| {
-        callbacks.iter_mut().filter(|other| **other == callback).for_each(|other| other.settled = true);
+    let settled = shared.registry.edit_callbacks(&record.id, |now| {
+        // The caller may have answered a question meanwhile, and the next turn's push is still owed.
+        let is_same_status = now.updated == record.updated;
+        now.callbacks
+            .iter_mut()
+            .filter(|other| is_same_status && **other == callback)
+            .for_each(|other| other.settled = true);
         Ok(())
     });
     // At worst the push is repeated after the next start, which receivers must expect.
@@ -40,9 +45,10 @@ async fn send_with_retries(shared: &Shared, record: &Record, callback: &Callback
         sleep(Duration::from_secs(seconds)).await;
         let _permit = shared.pusher.permits.acquire().await;
         let now = shared.registry.watch(&record.owner, &record.id);
-        let is_wanted = now.is_ok_and(|now| now.record.callbacks.contains(callback));
+        let is_wanted =
+            now.is_ok_and(|now| now.record.updated == record.updated && now.record.callbacks.contains(callback));
         if !is_wanted || !shared.access.knows(record.owner.peer.as_deref()) {
-            return Attempt::Refused("the push config or its peer was removed".into());
+            return Attempt::Refused("the task moved on, or the push config or its peer was removed".into());
         }
         last = shared.pusher.attempt(callback, body(shared, record, callback.dialect).await).await;
         if !matches!(last, Attempt::TryAgain(_)) {

@@ -8,7 +8,7 @@ use url::Url;
 
 use super::call::{Call, id_in};
 use super::callback::Callback;
-use super::limits::{CALLBACK_BYTES, CALLBACKS_PER_TASK};
+use super::limits::CALLBACK_BYTES;
 use super::shared::Shared;
 use super::{push, reach};
 use crate::model::read::{self, field};
@@ -48,16 +48,9 @@ pub fn nested_in(holder: &Value) -> Option<&Value> {
 pub async fn set(shared: &Arc<Shared>, call: &Call) -> Result<Value, Fault> {
     let watch = call.watch_task(shared)?;
     let callback = read_callback(shared, nested_in(&call.params).unwrap_or(&call.params), call.dialect).await?;
-    let added = shared.registry.edit_callbacks(&watch.record.id, |callbacks| {
-        callbacks.retain(|other| other.id != callback.id);
-        if callbacks.len() >= CALLBACKS_PER_TASK {
-            return Err(Fault::params(format!("A task may have {CALLBACKS_PER_TASK} push configs. Delete one first.")));
-        }
-        callbacks.push(callback.clone());
-        Ok(())
-    });
+    let added = shared.registry.edit_callbacks(&watch.record.id, |record| record.add_callback(callback.clone()));
     let mut record = added.await?;
-    // A task that ended before the config came is reported now.
+    // A turn that ended before the config came is reported now.
     record.callbacks.retain(|other| *other == callback);
     push::notify(shared, &record);
     Ok(callback.write(&record.id, call.dialect))
@@ -83,8 +76,8 @@ pub fn list(shared: &Shared, call: &Call) -> Result<Value, Fault> {
 pub async fn delete(shared: &Shared, call: &Call) -> Result<Value, Fault> {
     let watch = call.watch_task(shared)?;
     let id = config_id(call)?.ok_or_else(|| Fault::params("Name the push config by its id."))?;
-    let removed = shared.registry.edit_callbacks(&watch.record.id, |callbacks| {
-        callbacks.retain(|callback| callback.id != id);
+    let removed = shared.registry.edit_callbacks(&watch.record.id, |record| {
+        record.callbacks.retain(|callback| callback.id != id);
         Ok(())
     });
     removed.await?;

@@ -10,12 +10,16 @@ use parking_lot::Mutex;
 use tokio::sync::broadcast;
 use tokio_util::sync::CancellationToken;
 
+use super::answer::Stored;
 use super::callback::Callback;
 use super::record::{Owner, Record};
-use super::store::{self, Store};
+use super::store::Store;
 use super::sweep;
-use crate::model::{Artifact, State, Task};
+use crate::model::{State, Task};
 use crate::rpc::{Fault, code};
+
+/// An answer in its stored form.
+type Encoded = Arc<[u8]>;
 
 pub struct Registry {
     store: Store,
@@ -26,21 +30,19 @@ pub struct Registry {
 
 struct Entry {
     record: Record,
-    running: Option<Running>,
+    /// Until the task has ended.
+    updates: Option<broadcast::Sender<Record>>,
+    /// While a turn is under way.
+    cancel: Option<CancellationToken>,
     /// Each [`Watch`] holds a clone.
     watchers: Arc<()>,
     /// An ending that the disk refused. It is served from here, and saved again later.
     unsaved: Option<Unsaved>,
 }
 
-struct Running {
-    updates: broadcast::Sender<Record>,
-    cancel: CancellationToken,
-}
-
 #[derive(Clone)]
 struct Unsaved {
-    answer: Option<Arc<[u8]>>,
+    answer: Option<Encoded>,
 }
 
 /// A task as it is now, and its later changes. The sweep spares the task while this exists.
@@ -64,19 +66,26 @@ impl Watch {
         }
     }
 
-    pub async fn ended(&mut self) {
-        while self.changed().await {}
+    /// Waits until the task has ended or asks a question.
+    pub async fn turn_ended(&mut self) {
+        while !self.record.state.ends_turn() && self.changed().await {}
     }
 }
 
 impl Entry {
-    fn new(record: Record, running: Option<Running>) -> Self {
-        Self { record, running, watchers: Arc::default(), unsaved: None }
+    fn new(record: Record, cancel: Option<CancellationToken>) -> Self {
+        let updates = (!record.state.is_final()).then(|| broadcast::Sender::new(32));
+        Self { record, updates, cancel, watchers: Arc::default(), unsaved: None }
     }
 
     fn watch(&self) -> Watch {
-        let updates = self.running.as_ref().map(|running| running.updates.subscribe());
+        let updates = self.updates.as_ref().map(broadcast::Sender::subscribe);
         Watch { record: self.record.clone(), updates, _hold: self.watchers.clone() }
+    }
+
+    fn announce(&mut self) {
+        self.updates.iter().for_each(|updates| drop(updates.send(self.record.clone())));
+        self.updates.take_if(|_| self.record.state.is_final());
     }
 }
 
@@ -95,7 +104,9 @@ impl Registry {
     }
 
     pub fn watch_message(&self, owner: &Owner, message_id: &str) -> Option<Watch> {
-        let is_it = |record: &Record| record.owner == *owner && record.message_id.as_deref() == Some(message_id);
+        let is_it = |record: &Record| {
+            record.owner == *owner && record.message_id.iter().chain(&record.reply_ids).any(|id| id == message_id)
+        };
         self.entries.lock().values().find(|entry| is_it(&entry.record)).map(Entry::watch)
     }
 
@@ -105,47 +116,79 @@ impl Registry {
 
     /// The task with its artifacts.
     pub async fn task(&self, record: &Record) -> Result<Task, Fault> {
-        if record.state != State::Completed {
+        if !matches!(record.state, State::Completed | State::InputRequired) {
             return Ok(record.task(Vec::new()));
         }
-        let id = record.id.clone();
-        let unsaved = self.entries.lock().get(&id).and_then(|entry| entry.unsaved.clone()?.answer);
-        let artifacts = self.store.with(move |store| match unsaved {
-            Some(answer) => store::decode(&answer),
-            None => store::decode(&store.read_answer(&id)?),
-        });
+        let unsaved = self.entries.lock().get(&record.id).and_then(|entry| entry.unsaved.clone()?.answer);
+        let owned = record.clone();
+        let artifacts = self.store.with(move |store| store.read_artifacts(&owned, unsaved.as_deref()));
         Ok(record.task(artifacts.await.map_err(|error| disk_fault("read the task's answer", &error))?))
     }
 
     pub async fn insert(&self, record: Record, cancel: CancellationToken) -> Result<Watch, Fault> {
         self.save(&record, None).await.map_err(|error| disk_fault("store the task, so nothing ran", &error))?;
-        let running = (!record.state.is_final()).then(|| Running { updates: broadcast::Sender::new(32), cancel });
-        let entry = Entry::new(record, running);
+        let cancel = (!record.state.ends_turn()).then_some(cancel);
+        let entry = Entry::new(record, cancel);
         let watch = entry.watch();
         self.entries.lock().insert(entry.record.id.clone(), entry);
         Ok(watch)
     }
 
+    /// Begins the next turn of a task that has asked a question.
+    pub async fn resume(
+        &self,
+        id: &str,
+        message_id: String,
+        callback: Option<Callback>,
+        cancel: CancellationToken,
+    ) -> Result<Watch, Fault> {
+        let _writing = self.writing.lock().await;
+        let (mut record, unsaved) = self.find(id)?;
+        let cannot_store = |error| disk_fault("store the task, so nothing ran", &error);
+        if unsaved.is_some() {
+            self.save(&record, unsaved).await.map_err(cannot_store)?;
+        }
+        // A client may send its push config with every message.
+        if let Some(callback) = callback {
+            record.callbacks.retain(|other| other.url != callback.url);
+            record.add_callback(callback)?;
+        }
+        record.reply_ids.push(message_id);
+        record.set(State::Submitted, None);
+        self.save(&record, None).await.map_err(cannot_store)?;
+
+        let mut entries = self.entries.lock();
+        let entry = entries.get_mut(id).ok_or_else(no_such_task)?;
+        (entry.record, entry.cancel, entry.unsaved) = (record, Some(cancel), None);
+        entry.announce();
+        Ok(entry.watch())
+    }
+
     /// Progress is not worth a write: after a restart the task is failed anyway.
     pub fn report(&self, id: &str, state: State, text: Option<&str>) {
-        if let Some(Entry { record, running: Some(running), .. }) = self.entries.lock().get_mut(id) {
-            record.set(state, text);
-            running.updates.send(record.clone()).ok();
+        if let Some(entry) = self.entries.lock().get_mut(id).filter(|entry| entry.cancel.is_some()) {
+            entry.record.set(state, text);
+            entry.announce();
         }
     }
 
+    /// Asks the turn that is under way to stop.
     pub fn cancel(&self, id: &str) {
-        if let Some(running) = self.entries.lock().get(id).and_then(|entry| entry.running.as_ref()) {
-            running.cancel.cancel();
-        }
+        self.entries.lock().get(id).iter().flat_map(|entry| &entry.cancel).for_each(CancellationToken::cancel);
     }
 
-    pub async fn finish(&self, id: &str, state: State, text: Option<&str>, artifacts: Vec<Artifact>) -> Option<Record> {
+    pub async fn end_turn(
+        &self,
+        id: &str,
+        state: State,
+        text: Option<&str>,
+        answer: Option<&Stored>,
+    ) -> Option<Record> {
         let _writing = self.writing.lock().await;
-        let mut record = self.entries.lock().get(id)?.record.clone();
-        let answer: Option<Arc<[u8]>> = (state == State::Completed).then(|| store::encode(&artifacts).into());
-        record.set(state, text);
-        record.answer_bytes = answer.as_ref().map_or(0, |answer| answer.len() as u64);
+        let (mut record, _) = self.find(id).ok()?;
+        let answer: Option<Encoded> = answer.map(|answer| answer.encode().into());
+        record.end_turn(state, text);
+        record.answer_bytes += answer.as_ref().map_or(0, |answer| answer.len() as u64);
         let saved = self.save(&record, answer.clone()).await;
 
         let mut entries = self.entries.lock();
@@ -154,8 +197,8 @@ impl Registry {
             tracing::error!(%error, task = id, "could not store a task's ending; it is kept in memory");
             entry.unsaved = Some(Unsaved { answer });
         }
-        entry.record = record.clone();
-        entry.running.take()?.updates.send(record.clone()).ok();
+        (entry.record, entry.cancel) = (record.clone(), None);
+        entry.announce();
         Some(record)
     }
 
@@ -163,13 +206,12 @@ impl Registry {
     pub async fn edit_callbacks(
         &self,
         id: &str,
-        edit: impl FnOnce(&mut Vec<Callback>) -> Result<(), Fault>,
+        edit: impl FnOnce(&mut Record) -> Result<(), Fault>,
     ) -> Result<Record, Fault> {
         let _writing = self.writing.lock().await;
-        let found = self.entries.lock().get(id).map(|entry| (entry.record.clone(), entry.unsaved.clone()));
-        let (mut record, unsaved) = found.ok_or_else(no_such_task)?;
-        edit(&mut record.callbacks)?;
-        let saved = self.save(&record, unsaved.and_then(|unsaved| unsaved.answer)).await;
+        let (mut record, unsaved) = self.find(id)?;
+        edit(&mut record)?;
+        let saved = self.save(&record, unsaved).await;
         saved.map_err(|error| disk_fault("store the push config", &error))?;
         if let Some(entry) = self.entries.lock().get_mut(id) {
             entry.record.callbacks.clone_from(&record.callbacks);
@@ -196,17 +238,22 @@ impl Registry {
             let is_awaited = |entry: &Entry| Arc::strong_count(&entry.watchers) > 1;
             let mut swept = sweep::choose(entries.values().map(|entry| &entry.record), now);
             swept.retain(|id| entries.get(id).is_some_and(|entry| !is_awaited(entry) && !entry.record.owes_push()));
-            for id in &swept {
-                entries.remove(id);
-            }
-            swept
+            swept.iter().filter_map(|id| Some(entries.remove(id)?.record)).collect::<Vec<_>>()
         };
-        if let Err(error) = self.store.with(move |store| swept.iter().try_for_each(|id| store.remove(id))).await {
+        if let Err(error) = self.store.with(move |store| swept.iter().try_for_each(|record| store.remove(record))).await
+        {
             tracing::warn!(%error, "could not remove an old Agent2Agent task");
         }
     }
 
-    async fn save(&self, record: &Record, answer: Option<Arc<[u8]>>) -> io::Result<()> {
+    /// A task's record, and its answer if the disk refused that.
+    fn find(&self, id: &str) -> Result<(Record, Option<Encoded>), Fault> {
+        let entries = self.entries.lock();
+        let entry = entries.get(id).ok_or_else(no_such_task)?;
+        Ok((entry.record.clone(), entry.unsaved.clone().and_then(|unsaved| unsaved.answer)))
+    }
+
+    async fn save(&self, record: &Record, answer: Option<Encoded>) -> io::Result<()> {
         let record = record.clone();
         self.store.with(move |store| store.save(&record, answer.as_deref())).await
     }

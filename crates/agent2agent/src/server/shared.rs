@@ -25,7 +25,7 @@ pub struct Shared {
     pub pusher: Pusher,
     pub registry: Arc<Registry>,
     pub turns: Turns,
-    /// Held from the check for a repeated message until its task exists.
+    /// Held from the check for a repeated message until its turn has begun, and while a waiting task is cancelled.
     pub admission: tokio::sync::Mutex<()>,
     pub stopping: CancellationToken,
     /// All that writes to the store; shutdown waits for it.

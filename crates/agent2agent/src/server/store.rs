@@ -1,12 +1,11 @@
-//! Tasks on disk: a small `<id>.json` each, and `<id>.answer` beside a completed one, so that a start reads little.
+//! Tasks on disk: a small `<id>.json` each, and an `.answer` for each turn that gave one, so that a start reads little.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use serde_json::Value;
-
+use super::answer::{Answer, Stored, artifacts_of};
 use super::record::{INTERRUPTED, Record};
-use crate::model::{Artifact, Dialect, State, read};
+use crate::model::{Artifact, File, State};
 
 #[derive(Clone)]
 pub struct Store {
@@ -47,37 +46,42 @@ impl Store {
         Ok(records)
     }
 
-    /// The answer goes first: once it is there, the task counts as completed whatever its record says.
+    /// The answer goes first: once it is there, the turn counts as ended whatever its record says.
     pub fn save(&self, record: &Record, answer: Option<&[u8]>) -> io::Result<()> {
         if let Some(answer) = answer {
-            self.save_answer(&record.id, answer)?;
+            self.save_answer(&record.turn_id(), answer)?;
         }
         a2a_files::write_durably(&self.record_path(&record.id), &serde_json::to_vec(record)?)
     }
 
-    pub fn save_answer(&self, id: &str, answer: &[u8]) -> io::Result<()> {
+    fn save_answer(&self, id: &str, answer: &[u8]) -> io::Result<()> {
         a2a_files::write_durably(&self.answer_path(id), answer)
     }
 
-    pub fn read_answer(&self, id: &str) -> io::Result<Vec<u8>> {
-        fs::read(self.answer_path(id))
+    /// The artifacts of all turns. `unsaved` is the latest turn's answer, if the disk refused it.
+    pub fn read_artifacts(&self, record: &Record, unsaved: Option<&[u8]>) -> io::Result<Vec<Artifact>> {
+        let read = |turn_id: String| match unsaved.filter(|_| turn_id == record.turn_id()) {
+            Some(answer) => Stored::decode(answer),
+            None => Stored::decode(&fs::read(self.answer_path(&turn_id))?),
+        };
+        record.turn_ids().map(read).collect::<io::Result<_>>().map(artifacts_of)
     }
 
-    pub fn remove(&self, id: &str) -> io::Result<()> {
-        [self.answer_path(id), self.record_path(id)].iter().try_for_each(|path| a2a_files::remove(path))
+    pub fn remove(&self, record: &Record) -> io::Result<()> {
+        let answers = record.turn_ids().map(|turn_id| self.answer_path(&turn_id));
+        answers.chain([self.record_path(&record.id)]).try_for_each(|path| a2a_files::remove(&path))
     }
 
     fn settle(&self, mut record: Record) -> io::Result<Record> {
-        if record.state.is_final() {
+        if record.state.ends_turn() {
             return Ok(record);
         }
-        match fs::metadata(self.answer_path(&record.id)) {
-            Ok(answer) => {
-                record.set(State::Completed, None);
-                record.answer_bytes = answer.len();
-            }
-            Err(_) => record.set(State::Failed, Some(INTERRUPTED)),
+        let bytes = fs::read(self.answer_path(&record.turn_id())).unwrap_or_default();
+        match Stored::decode(&bytes) {
+            Ok(answer) => record.end_turn(answer.state(), answer.question.as_deref()),
+            Err(_) => record.end_turn(State::Failed, Some(INTERRUPTED)),
         }
+        record.answer_bytes += bytes.len() as u64;
         self.save(&record, None)?;
         Ok(record)
     }
@@ -91,11 +95,13 @@ impl Store {
     }
 }
 
-pub fn encode(artifacts: &[Artifact]) -> Vec<u8> {
-    artifacts.iter().map(|artifact| artifact.write(Dialect::V1_0)).collect::<Value>().to_string().into_bytes()
+/// Stores an answer ahead of the task's ending, whether or not a server runs on `folder`. After a crash the task
+/// then counts as completed, so a host that keeps a journal can let go of its own copy. Blocks.
+pub fn store_answer(folder: &Path, task_id: &str, text: &str, files: &[File]) -> io::Result<()> {
+    store_turn(folder, task_id, &Answer::of(text.into(), files.into()))
 }
 
-pub fn decode(answer: &[u8]) -> io::Result<Vec<Artifact>> {
-    let artifacts: Vec<Value> = serde_json::from_slice(answer)?;
-    artifacts.iter().map(|artifact| read::artifact(artifact).map_err(|error| io::Error::other(error.0))).collect()
+/// [`store_answer`] for any turn of a task, and for a question too.
+pub fn store_turn(folder: &Path, turn_id: &str, answer: &Answer) -> io::Result<()> {
+    Store::new(folder.into()).save_answer(turn_id, &Stored::new(answer.clone()).encode())
 }

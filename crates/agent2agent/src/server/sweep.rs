@@ -1,4 +1,4 @@
-//! Which finished tasks are too old or too many.
+//! Which finished tasks, and unanswered questions, are too old or too many.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -10,7 +10,7 @@ use super::record::Record;
 
 /// Quotas are per peer, and refusals go first, so that no flood can push out another's results.
 pub fn choose<'a>(records: impl Iterator<Item = &'a Record>, now: Timestamp) -> Vec<String> {
-    let mut finished: Vec<_> = records.filter(|record| record.state.is_final()).collect();
+    let mut finished: Vec<_> = records.filter(|record| record.state.ends_turn()).collect();
     finished.sort_by_key(|record| (record.message_id.is_none(), Reverse(record.updated)));
     let mut kept = HashMap::<_, (usize, u64)>::new();
     let mut chosen = Vec::new();

@@ -32,15 +32,28 @@ type Output = mpsc::Sender<String>;
 
 impl Waiter {
     pub fn stream(self, watch: Watch) -> Response {
-        respond("text/event-stream", |output| async move { self.write_events(watch, &output).await })
+        respond("text/event-stream", |output| async move {
+            self.write_task(&watch, &output).await?;
+            match watch.record.state.ends_turn() {
+                true => self.write_event(Ok(watch.record.status_update()), &output).await,
+                false => self.write_changes(watch, &output).await,
+            }
+        })
+    }
+
+    pub fn subscription(self, watch: Watch) -> Response {
+        respond("text/event-stream", |output| async move {
+            self.write_task(&watch, &output).await?;
+            self.write_changes(watch, &output).await
+        })
     }
 
     /// JSON may start with white space, so a blocking caller gets keepalives too and its read timeout never fires.
     pub fn reply_at_end(self, mut watch: Watch) -> Response {
         respond("application/json", |output| async move {
             let reply_timeout = self.shared.settings.read().reply_timeout;
-            let in_time = self.keep_alive(timeout(reply_timeout, watch.ended()), &output, "\n").await?.is_ok();
-            if !in_time && !watch.record.state.is_final() {
+            let in_time = self.keep_alive(timeout(reply_timeout, watch.turn_ended()), &output, "\n").await?.is_ok();
+            if !in_time && !watch.record.state.ends_turn() {
                 let id = &watch.record.id;
                 watch.record.text = Some(format!("Still working. The answer will be kept: call GetTask with id {id}."));
             }
@@ -49,13 +62,14 @@ impl Waiter {
         })
     }
 
-    async fn write_events(&self, mut watch: Watch, output: &Output) -> Option<()> {
+    async fn write_task(&self, watch: &Watch, output: &Output) -> Option<()> {
+        self.write_event(self.shared.registry.task(&watch.record).await.map(Update::Task), output).await
+    }
+
+    /// Up to the next end of a turn.
+    async fn write_changes(&self, mut watch: Watch, output: &Output) -> Option<()> {
         let registry = &self.shared.registry;
-        self.write_event(registry.task(&watch.record).await.map(Update::Task), output).await?;
-        if watch.record.state.is_final() {
-            return self.write_event(Ok(watch.record.status_update()), output).await;
-        }
-        while self.keep_alive(watch.changed(), output, ": keepalive\n\n").await? {
+        while self.keep_alive(self.next_change(&mut watch), output, ": keepalive\n\n").await? {
             let task = match registry.task(&watch.record).await {
                 Ok(task) => task,
                 Err(fault) => return self.write_event(Err(fault), output).await,
@@ -65,8 +79,19 @@ impl Waiter {
                 self.write_event(Ok(Update::Artifact { task_id, context_id, artifact, append: false }), output).await?;
             }
             self.write_event(Ok(watch.record.status_update()), output).await?;
+            if watch.record.state.ends_turn() {
+                break;
+            }
         }
         Some(())
+    }
+
+    /// A shutdown ends running work, which is a change, but leaves a question as it is.
+    async fn next_change(&self, watch: &mut Watch) -> bool {
+        match watch.record.state.awaits_caller() {
+            true => self.shared.stopping.run_until_cancelled(watch.changed()).await.unwrap_or(false),
+            false => watch.changed().await,
+        }
     }
 
     async fn write_event(&self, update: Result<Update, Fault>, output: &Output) -> Option<()> {

@@ -25,6 +25,7 @@ pub struct Gateway {
     pub turned_away: usize,
     pub is_down: bool,
     pub loses_next_reply: bool,
+    pub set_reply: Option<String>,
 }
 
 #[derive(Clone, Default)]

@@ -79,12 +79,16 @@ async fn send(shared: &Arc<Shared>, connection: &mut Connection, method: &str, p
 /// Neither a cancel, a timeout nor a broken stream stops it.
 async fn agent(shared: Arc<Shared>, context_id: String, text: String) {
     let word = text.split_whitespace().next().unwrap_or_default();
-    if word == "wait" || text.lines().any(|line| line == "wait") {
+    let says = |wanted| word == wanted || text.lines().any(|line| line == wanted);
+    let set_reply = shared.gateway.borrow().set_reply.clone();
+    if says("wait") && set_reply.is_none() {
         let Ok(release) = shared.releases.acquire().await else { return };
         release.forget();
     }
     let (state, reply) = match word {
-        "ask" => ("INPUT_REQUIRED", "Which one?".to_owned()),
+        _ if set_reply.is_some() => ("COMPLETED", set_reply.unwrap_or_default()),
+        _ if says("ask") => ("INPUT_REQUIRED", "Which one?".to_owned()),
+        "recite" => ("COMPLETED", text.replacen("recite ", "", 1)),
         "empty" => ("COMPLETED", String::new()),
         "fail" => ("FAILED", "[agent processing failed]".to_owned()),
         _ => ("COMPLETED", format!("echo: {text}")),

@@ -6,7 +6,8 @@
 //! | Word | Reply |
 //! |---|---|
 //! | `wait`, also as a line of its own | `echo: <message>`, after [`Hermes::release`] |
-//! | `ask` | INPUT_REQUIRED with `Which one?` |
+//! | `ask`, also as a line of its own | INPUT_REQUIRED with `Which one?` |
+//! | `recite` | COMPLETED with the rest of the message |
 //! | `empty` | COMPLETED with no text |
 //! | `fail` | FAILED with `[agent processing failed]` |
 //! | any other | `echo: <message>` |
@@ -81,6 +82,11 @@ impl Hermes {
     /// Lets one `wait` reply, now or when it comes.
     pub fn release(&self) {
         self.shared.releases.add_permits(1);
+    }
+
+    /// Completes every task from now on with this text, as a gateway does whose model provider fails.
+    pub fn reply_always(&self, text: &str) {
+        self.shared.gateway.send_modify(|gateway| gateway.set_reply = Some(text.to_owned()));
     }
 
     /// Breaks all open connections.

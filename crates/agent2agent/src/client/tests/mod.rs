@@ -1,3 +1,4 @@
+mod answers;
 mod hermes;
 mod scripted;
 

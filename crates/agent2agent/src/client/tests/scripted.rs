@@ -18,7 +18,7 @@ const LIMIT: usize = 4_000;
 type Calls = Arc<Mutex<Vec<Value>>>;
 
 /// Gives these replies in turn, and then 404.
-async fn scripted(version: &str, streaming: bool, replies: Vec<Response>) -> (Client, Calls) {
+pub async fn scripted(version: &str, streaming: bool, replies: Vec<Response>) -> (Client, Calls) {
     let card = json!({"url": "/rpc", "protocolVersion": version, "capabilities": {"streaming": streaming}});
     let (calls, replies) = (Calls::default(), Arc::new(Mutex::new(replies.into_iter())));
     let seen = calls.clone();
@@ -36,7 +36,7 @@ async fn scripted(version: &str, streaming: bool, replies: Vec<Response>) -> (Cl
     (Client::connect(http(), peer).await.unwrap(), calls)
 }
 
-fn whole(result: Value) -> Response {
+pub fn whole(result: Value) -> Response {
     Json(json!({"jsonrpc": "2.0", "id": 1, "result": result})).into_response()
 }
 
@@ -44,17 +44,17 @@ fn fault(code: i64) -> Response {
     Json(json!({"jsonrpc": "2.0", "id": 1, "error": {"code": code, "message": "no"}})).into_response()
 }
 
-fn stream(results: impl IntoIterator<Item = Value>) -> Response {
+pub fn stream(results: impl IntoIterator<Item = Value>) -> Response {
     let frames: String =
         results.into_iter().map(|result| format!("data: {}\r\n\r\n", json!({"result": result}))).collect();
     ([("content-type", "text/event-stream; charset=utf-8")], frames).into_response()
 }
 
-fn task(state: &str, parts: Value) -> Value {
+pub fn task(state: &str, parts: Value) -> Value {
     json!({"id": "t", "contextId": "c", "status": {"state": state}, "artifacts": [{"artifactId": "a", "parts": parts}]})
 }
 
-fn status(state: &str, text: &str) -> Value {
+pub fn status(state: &str, text: &str) -> Value {
     json!({"taskId": "t", "status": {"state": state, "message": {"messageId": text, "parts": [{"text": text}]}}})
 }
 
@@ -195,4 +195,16 @@ async fn a_site_without_a_card_or_without_json_rpc_is_named() {
 async fn a_mistyped_path_does_not_reach_the_hosts_main_agent() {
     let site = serve(Router::new().route("/.well-known/agent-card.json", get(Json(json!({"url": "/"}))))).await;
     assert_eq!(Client::connect(http(), peer(site.join("typo").unwrap())).await.unwrap_err(), Error::NoCard);
+}
+
+#[tokio::test]
+async fn an_answer_whose_reply_was_lost_is_found_in_the_task_that_asked() {
+    let asking = json!({"id": "t", "contextId": "c", "status": status("input-required", "Which?")["status"]});
+    let done = task("completed", json!([{"text": "ok"}]));
+    let listed = |task: &Value| whole(json!({"tasks": [task]}));
+    let lost = StatusCode::GATEWAY_TIMEOUT.into_response();
+    let replies = vec![whole(asking.clone()), listed(&asking), lost, listed(&done), whole(done)];
+    let (client, _) = scripted("1.0", true, replies).await;
+    let ticket = client.follow_up("c", Some("t")).await.unwrap();
+    assert_eq!(Flight::start(&client, &ticket, "red").end().await, completed("ok"));
 }

@@ -1,6 +1,5 @@
 use super::*;
 use crate::client::{Answer, Cancellation, Client, Ending, Event, Ticket};
-use crate::model::Part;
 use crate::server::limits::{CANCEL_GRACE, KEEPALIVE};
 use crate::testing::{Flight, ask, completed, peer, skip};
 
@@ -206,6 +205,13 @@ async fn bad_calls_get_the_specified_codes_and_run_nothing() {
         ("SendStreamingMessage", json!({"message": {"taskId": "x", "parts": [{"text": "hi"}]}}), -32001),
         ("GetTask", json!({"id": "../x"}), -32001),
         ("GetTask", json!({}), -32602),
+        ("SendMessage", json!({"message": {"contextId": {}, "parts": [{"text": "hi"}]}}), -32602),
+        ("SendMessage", json!({"message": {"taskId": [], "parts": [{"text": "hi"}]}}), -32602),
+        ("SendMessage", json!({"message": message("hi")["message"], "configuration": {"historyLength": -1}}), -32602),
+        ("GetTask", json!({"id": "x", "historyLength": -1}), -32602),
+        ("ListTasks", json!({"historyLength": "many"}), -32602),
+        ("ListTasks", json!({"pageSize": true}), -32602),
+        ("ListTasks", json!({"status": []}), -32602),
         ("ListTasks", json!({"pageSize": 0}), -32602),
         ("ListTasks", json!({"pageToken": "x"}), -32602),
         ("ListTasks", json!({"tenant": "nobody"}), -32602),
@@ -220,6 +226,35 @@ async fn bad_calls_get_the_specified_codes_and_run_nothing() {
     }
     assert_eq!(state(&rig.caller.send(message(" ")).await), "REJECTED");
     assert_eq!(rig.runs(), 0);
+}
+
+#[tokio::test]
+async fn a_version_in_the_address_counts_and_an_id_must_be_a_string_or_a_number() {
+    let rig = Rig::start(Settings::default()).await;
+    for (query, id, code) in [("?A2A-Version=9", json!(1), -32009), ("", json!({}), -32600)] {
+        let call = json!({"jsonrpc": "2.0", "id": id, "method": "ListTasks"});
+        let reply = rig.caller.http.post(rig.caller.url.join(query).unwrap()).json(&call).send().await.unwrap();
+        assert_eq!(reply.json::<Value>().await.unwrap()["error"]["code"], code);
+    }
+}
+
+#[tokio::test]
+async fn errors_carry_error_info() {
+    let rig = Rig::start(Settings::default()).await;
+    let done = json!({"id": rig.caller.send(message("hi")).await["id"]});
+    let call = |method, params| rig.caller.request(method, params);
+    for (request, reason) in [
+        (call("GetTask", json!({"id": "x"})), "TASK_NOT_FOUND"),
+        (call("CancelTask", done.clone()), "TASK_NOT_CANCELABLE"),
+        (call("SubscribeToTask", done), "UNSUPPORTED_OPERATION"),
+        (call("GetTask", json!({})), "INVALID_PARAMS"),
+        (call("ListTasks", json!({})).header("a2a-version", "9"), "VERSION_NOT_SUPPORTED"),
+        (rig.caller.http.post(rig.caller.url.clone()).body("{}"), "CONTENT_TYPE_NOT_SUPPORTED"),
+    ] {
+        let reply: Value = request.send().await.unwrap().json().await.unwrap();
+        let kind = "type.googleapis.com/google.rpc.ErrorInfo";
+        assert_eq!(reply["error"]["data"], json!([{"@type": kind, "reason": reason, "domain": "a2a-protocol.org"}]));
+    }
 }
 
 fn request(peer: &str, context_id: &str) -> Request {

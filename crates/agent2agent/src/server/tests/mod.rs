@@ -1,6 +1,7 @@
 mod access;
 mod methods;
 mod pushes;
+mod questions;
 mod storage;
 
 use std::path::Path;
@@ -15,13 +16,16 @@ use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 use url::Url;
 
-use super::{Config, Host, Identity, Outcome, PeerToken, Progress, Request, Server, Settings, TokenHash};
-use crate::model::{File, new_id};
+use super::{
+    Answer, Config, Host, Identity, Outcome, PeerToken, Progress, Request, Server, Settings, TokenHash, Turn, TurnEnd,
+};
+use crate::model::{File, Part, new_id};
 use crate::testing::{http, soon, until};
 
 /// Does what the message says.
 struct Agent {
     requests: Mutex<Vec<Request>>,
+    turn_ids: Mutex<Vec<String>>,
     releases: Semaphore,
     is_paused: AtomicBool,
     stopped: AtomicUsize,
@@ -36,6 +40,21 @@ impl Host for Agent {
 
     async fn admit(&self, _: &Request) -> Result<(), String> {
         if self.is_paused.load(SeqCst) { Err("Paused".into()) } else { Ok(()) }
+    }
+
+    async fn run_turn(&self, turn: Turn, progress: Progress, cancel: CancellationToken) -> TurnEnd {
+        self.turn_ids.lock().push(turn.id);
+        let text = crate::model::text_of(&turn.request.parts, "\n");
+        let outcome = self.run(turn.request, progress, cancel).await;
+        match text.as_str() {
+            "ask" => TurnEnd::Answered(question("Which?", "Which?")),
+            "draft" => {
+                let mut draft = question("A draft.\n\nWhich?", "Which?");
+                draft.parts.push(Part::File(sample_file()));
+                TurnEnd::Answered(draft)
+            }
+            _ => outcome.into(),
+        }
     }
 
     async fn run(&self, request: Request, progress: Progress, cancel: CancellationToken) -> Outcome {
@@ -63,6 +82,10 @@ impl Host for Agent {
     }
 }
 
+fn question(text: &str, question: &str) -> Answer {
+    Answer { parts: vec![Part::Text(text.into())], question: Some(question.into()) }
+}
+
 fn sample_file() -> File {
     File { name: Some("图.png".into()), media_type: Some("image/png".into()), bytes: vec![0, 255] }
 }
@@ -80,6 +103,12 @@ fn message(text: &str) -> Value {
 fn message_in(context_id: &str, text: &str) -> Value {
     let mut params = message(text);
     params["message"]["contextId"] = context_id.into();
+    params
+}
+
+fn reply_to(task: &Value, text: &str) -> Value {
+    let mut params = message(text);
+    params["message"]["taskId"] = task["id"].clone();
     params
 }
 
@@ -115,6 +144,7 @@ impl Rig {
     async fn start_in(folder: TempDir, settings: Settings) -> Self {
         let agent = Arc::new(Agent {
             requests: Mutex::default(),
+            turn_ids: Mutex::default(),
             releases: Semaphore::new(0),
             is_paused: false.into(),
             stopped: 0.into(),

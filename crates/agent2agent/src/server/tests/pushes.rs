@@ -75,6 +75,21 @@ async fn a_push_is_canonical_signed_and_carries_the_callers_credentials() {
 }
 
 #[tokio::test]
+async fn a_question_is_pushed_and_so_is_the_ending_after_it_once() {
+    let (rig, hook) = (Rig::start(permitted()).await, Hook::start(StatusCode::OK).await);
+    let asking = rig.caller.send(with_push("ask", json!({"url": hook.url}))).await;
+    assert!(hook.push(0).await.1.contains("TASK_STATE_INPUT_REQUIRED"));
+
+    let mut reply = with_push("red", json!({"url": hook.url}));
+    reply["message"]["taskId"] = asking["id"].clone();
+    rig.caller.send(reply).await;
+
+    assert!(hook.push(1).await.1.contains("echo: red"));
+    all_settled(&rig).await;
+    assert_eq!(hook.count(), 2);
+}
+
+#[tokio::test]
 async fn a_failed_push_is_retried_even_across_a_restart_and_a_delivered_one_is_not() {
     let (rig, hook) = (Rig::start(permitted()).await, Hook::start(StatusCode::SERVICE_UNAVAILABLE).await);
     rig.caller.send(with_push("hi", json!({"url": hook.url}))).await;

@@ -121,6 +121,7 @@ fn a_peers_quota_drops_its_own_refusals_first_and_then_its_oldest_results() {
         owner: Owner { peer: Some(peer.into()), tenant: None },
         context_id: "c".into(),
         message_id: Some("m".into()),
+        reply_ids: Vec::new(),
         state: State::Completed,
         text: None,
         updated: Timestamp::from_second(second as i64).unwrap(),
