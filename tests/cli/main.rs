@@ -8,6 +8,7 @@ mod commands;
 mod crashes;
 mod delivery;
 mod faults;
+mod guide;
 #[cfg(target_os = "linux")]
 mod keychain;
 mod main_job;

@@ -1,4 +1,4 @@
-//! The flags that name a platform, for `pair` and `start`.
+//! The flags that name a platform, for `pair`, `start`, `status` and `doctor`.
 
 use a2a_engine::Problem;
 use a2a_engine::platform::ApiBase;
@@ -8,12 +8,10 @@ use crate::help::help;
 
 #[derive(Args, Default)]
 pub struct Platform {
-    #[arg(long, value_name = "URL", conflicts_with = "env", help = help!("help_api_base"))]
+    #[arg(long, value_name = "URL", help = help!("help_api_base"))]
     api_base: Option<String>,
     #[arg(long, value_name = "dev|prod", hide_possible_values = true, help = help!("help_environment"))]
     env: Option<Environment>,
-    #[arg(long, help = help!("help_allow_http"))]
-    pub allow_http: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -21,6 +21,10 @@ enum Store {
 }
 
 impl StoreChoice {
+    pub fn is_given(&self) -> bool {
+        self.token_store.is_some()
+    }
+
     pub fn get(&self) -> TokenStore {
         match self.token_store {
             Some(Store::File) => TokenStore::File,

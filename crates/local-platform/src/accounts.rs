@@ -15,6 +15,7 @@ const DEFAULT_TOKEN_LENGTH: usize = 48;
 pub(crate) struct Accounts {
     pub token_length: Option<usize>,
     agent_by_code: HashMap<String, String>,
+    name_by_agent: HashMap<String, String>,
     /// Oldest first.
     runtimes: Vec<Runtime>,
 }
@@ -42,7 +43,10 @@ impl Accounts {
         self.runtimes_of(&agent_id).for_each(|earlier| earlier.active = false);
         let id = format!("rt_{}", self.runtimes.len() + 1);
         let token = random_hex(self.token_length.unwrap_or(DEFAULT_TOKEN_LENGTH));
-        let agent_name = required_text(body, "agent_name").unwrap_or(&agent_id);
+        if let Ok(name) = required_text(body, "agent_name") {
+            self.name_by_agent.insert(agent_id.clone(), name.to_owned());
+        }
+        let agent_name = self.name_by_agent.get(&agent_id).unwrap_or(&agent_id);
         let reply = json!({"runtime_token": token, "runtime_id": id, "agent_id": agent_id, "agent_name": agent_name});
         self.runtimes.push(Runtime { id, agent_id, token, active: true, revoked: false, heartbeats: 0 });
         Ok(reply)

@@ -45,7 +45,10 @@ impl Controller {
             allow_http: form.allow_http,
             wait_for_executor: true,
         };
-        let pairing::Paired { profile, replaced, warnings } = pairing::pair(self.engine.home(), request).await?;
+        let pairing::Paired { profile, replaced, warnings } = match form.token_in_file {
+            true => pairing::pair(self.engine.home(), request).await?,
+            false => pairing::pair_keeping_store(self.engine.home(), request).await?,
+        };
         self.reload(&self.engine);
         let needs_executor = profile.executor_origin() == ExecutorOrigin::Pending;
         Ok(Paired { agent: profile.key, replaced, needs_executor, warnings })

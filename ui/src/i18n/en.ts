@@ -36,7 +36,7 @@ export const en = {
   "pair.environment": "Environment",
   "pair.address": "API address, such as https://api.example.com",
   "pair.name": "Name",
-  "pair.name_hint": "Optional. Without one, this computer's name is used.",
+  "pair.name_hint": "Optional. Without one, it keeps its name on the platform.",
   "pair.submit": "Pair",
   "pair.use_file": "Keep the token in a file",
   "pair.paired_again": "Paired again. The executor and history are as they were.",

@@ -37,7 +37,7 @@ export const zh: Record<keyof typeof en, string> = {
   "pair.environment": "环境",
   "pair.address": "API 地址，例如 https://api.example.com",
   "pair.name": "名称",
-  "pair.name_hint": "选填，默认使用这台电脑的名称。",
+  "pair.name_hint": "选填，默认沿用平台上的名称。",
   "pair.submit": "配对",
   "pair.use_file": "改用文件保存令牌",
   "pair.paired_again": "已重新配对，执行器和历史记录保持不变。",

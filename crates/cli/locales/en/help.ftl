@@ -19,12 +19,12 @@ help_json = Print JSON alone
 
 about_pair = Pair this computer with an agent, using a one-time code
 help_code = The code, or the platform's whole connect instruction; without it, standard input is read
-help_api_base = The platform's API address
-help_environment = The development platform on this computer, or production (the default)
+help_api_base = The platform's API address; it overrides --env
+help_environment = The development platform on this computer, or production
 help_allow_http = Allow plain http to another machine
-help_agent_name = The name to give the agent
+help_agent_name = A new name for the agent (default: the one that it has on the platform)
 help_device_name = The name to give this computer (default: its host name)
-help_token_store = Where the token is kept (default: keychain)
+help_token_store = Where the token is kept (default: keychain; pairing again keeps the store)
 
 about_start = Stay online and run tasks until stopped
 help_all = Run every paired agent

@@ -19,12 +19,12 @@ help_json = 只输出 JSON
 
 about_pair = 用一次性配对码把这台电脑与 Agent 配对
 help_code = 配对码，或平台给出的整段接入指令；省略时从标准输入读取
-help_api_base = 平台的 API 地址
-help_environment = 本机的开发环境，或正式环境（默认）
+help_api_base = 平台的 API 地址，优先于 --env
+help_environment = 本机的开发环境，或正式环境
 help_allow_http = 允许通过未加密的 http 连接其他机器
-help_agent_name = Agent 的名称
+help_agent_name = Agent 的新名称（默认沿用平台上的名称）
 help_device_name = 这台电脑的名称（默认为主机名）
-help_token_store = 令牌的保存位置（默认为钥匙串）
+help_token_store = 令牌的保存位置（默认为钥匙串；重新配对时沿用原位置）
 
 about_start = 保持在线并执行任务，直到被停止
 help_all = 运行所有已配对的 Agent

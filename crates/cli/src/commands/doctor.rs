@@ -1,14 +1,15 @@
-use a2a_engine::diagnosis::{Check, Depth, Diagnosis};
+use a2a_engine::diagnosis::{Check, Depth};
 use a2a_engine::text;
 use serde_json::json;
 
-use super::context::{Context, Exit, Format};
+use super::context::{Context, Exit};
+use super::inquiry::Inquiry;
 use crate::output;
 
-pub async fn run(context: &Context, format: &Format) -> Exit {
-    let diagnosis = Diagnosis::run(&context.home, &context.choice, Depth::Doctor).await;
+pub async fn run(context: &Context, inquiry: &Inquiry) -> Exit {
+    let diagnosis = inquiry.diagnose(context, Depth::Doctor).await?;
     let next_step = diagnosis.next_step();
-    if format.json {
+    if inquiry.format.json {
         let checks: Vec<_> = diagnosis.checks.iter().map(as_json).collect();
         output::json(&json!({"ok": next_step.is_none(), "checks": checks, "next_step": next_step}));
         return Ok(output::exit_code(next_step.is_none()));

@@ -7,6 +7,7 @@ mod context;
 mod demo;
 mod doctor;
 mod executor;
+mod inquiry;
 mod logs;
 mod pair;
 mod pause;
@@ -24,7 +25,8 @@ use a2a_engine::logging::Logging;
 use a2a_engine::profile::Choice;
 use clap::{Parser, Subcommand};
 
-use self::context::{Context, Exit, Format, PROGRAM};
+use self::context::{Context, Exit, PROGRAM};
+use self::inquiry::Inquiry;
 use crate::help::help;
 
 #[derive(Parser)]
@@ -46,9 +48,9 @@ enum Command {
     #[command(about = help!("about_start"))]
     Start(start::Start),
     #[command(about = help!("about_status"))]
-    Status(Format),
+    Status(Inquiry),
     #[command(about = help!("about_doctor"))]
-    Doctor(Format),
+    Doctor(Inquiry),
     #[command(about = help!("about_logs"))]
     Logs(logs::Logs),
     #[command(subcommand, about = help!("about_executor"))]
@@ -94,8 +96,8 @@ impl Cli {
         match self.command {
             Command::Pair(pair) => pair.run(context).await,
             Command::Start(start) => start.run(context).await,
-            Command::Status(format) => status::run(context, &format).await,
-            Command::Doctor(format) => doctor::run(context, &format).await,
+            Command::Status(inquiry) => status::run(context, &inquiry).await,
+            Command::Doctor(inquiry) => doctor::run(context, &inquiry).await,
             Command::Logs(logs) => logs.run(context),
             Command::Executor(executor) => executor.run(context).await,
             Command::Pause => pause::pause(context).await,

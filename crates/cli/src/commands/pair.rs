@@ -21,6 +21,8 @@ pub struct Pair {
     code: Vec<String>,
     #[command(flatten)]
     platform: Platform,
+    #[arg(long, help = help!("help_allow_http"))]
+    allow_http: bool,
     #[arg(long, value_name = "NAME", help = help!("help_agent_name"))]
     agent_name: Option<String>,
     #[arg(long, value_name = "NAME", help = help!("help_device_name"))]
@@ -43,10 +45,14 @@ impl Pair {
             agent_name: self.agent_name,
             device_name: self.device_name,
             token_store: self.store.get(),
-            allow_http: self.platform.allow_http,
+            allow_http: self.allow_http,
             wait_for_executor: false,
         };
-        report(&context.home, &pairing::pair(&context.home, request).await?);
+        let paired = match self.store.is_given() {
+            true => pairing::pair(&context.home, request).await?,
+            false => pairing::pair_keeping_store(&context.home, request).await?,
+        };
+        report(&context.home, &paired);
         Ok(ExitCode::SUCCESS)
     }
 

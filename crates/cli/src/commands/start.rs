@@ -12,6 +12,8 @@ use crate::platform_flags::Platform;
 pub struct Start {
     #[command(flatten)]
     platform: Platform,
+    #[arg(long, help = help!("help_allow_http"))]
+    allow_http: bool,
     #[arg(long, conflicts_with_all = ["profile", "agent_id"], help = help!("help_all"))]
     all: bool,
 }
@@ -45,7 +47,7 @@ impl Start {
             match profile.api_base() {
                 _ if profile.is_local() && share::is_chosen(&Settings::load(&context.home)?, profile) => {}
                 _ if profile.is_local() && !self.all => return Err(share::nothing_to_do(profile)),
-                Err(problem) if problem.is("plain_http") && self.platform.allow_http => {
+                Err(problem) if problem.is("plain_http") && self.allow_http => {
                     profile::allow_http(&context.home, &profile.key)?;
                 }
                 // Among many, one agent's problem must not keep the others offline.

@@ -1,13 +1,14 @@
-use a2a_engine::diagnosis::{Depth, Diagnosis};
+use a2a_engine::diagnosis::Depth;
 use a2a_engine::snapshot::{AgentSnapshot, RunningTask};
 use a2a_engine::{Area, Problem, Text, executor, text};
 use serde_json::json;
 
-use super::context::{Context, Exit, Format};
+use super::context::{Context, Exit};
+use super::inquiry::Inquiry;
 use crate::output;
 
-pub async fn run(context: &Context, format: &Format) -> Exit {
-    let diagnosis = Diagnosis::run(&context.home, &context.choice, Depth::Status).await;
+pub async fn run(context: &Context, inquiry: &Inquiry) -> Exit {
+    let diagnosis = inquiry.diagnose(context, Depth::Status).await?;
     let all_is_well = diagnosis.next_step().is_none();
     let agent = diagnosis.agent.clone().map(|agent| AgentSnapshot {
         // The running process may not have heard yet what the platform has just told us.
@@ -16,7 +17,7 @@ pub async fn run(context: &Context, format: &Format) -> Exit {
         warnings: diagnosis.warnings().cloned().collect(),
         ..agent
     });
-    match (agent, format.json) {
+    match (agent, inquiry.format.json) {
         (Some(agent), true) => {
             let mut report = json!(agent);
             report.as_object_mut().map(|fields| fields.shift_remove("ledger_revision"));

@@ -6,7 +6,7 @@ use ts_rs::TS;
 
 use crate::config::profile::{Choice, ExecutorOrigin, Profile, Profiles};
 use crate::config::token::{self, Secured, TokenStore};
-use crate::config::{Settings, executors};
+use crate::config::{ApiBase, Settings, executors};
 use crate::control::snapshot::AgentSnapshot;
 use crate::platform::{Client, Platform, Verdict};
 use crate::{control, runner};
@@ -51,11 +51,18 @@ pub enum Depth {
 
 impl Diagnosis {
     pub async fn run(home: &Home, choice: &Choice, depth: Depth) -> Self {
+        Self::run_against(home, choice, None, depth).await
+    }
+
+    /// The profile's check fails if the profile is not of `platform`.
+    pub async fn run_against(home: &Home, choice: &Choice, platform: Option<&ApiBase>, depth: Depth) -> Self {
         let steps = [Step::Profile, Step::Token, Step::Network, Step::Credential, Step::Executor, Step::Runtime];
         let mut diagnosis = Self { checks: steps.map(Check::new).into(), agent: None, platform_status: None };
         let chosen = Profiles::load(home).and_then(|profiles| {
             diagnosis.check(Step::Profile).warnings.clone_from(&profiles.unusable);
-            profiles.choose(choice).cloned()
+            let profile = profiles.choose(choice)?;
+            platform.into_iter().try_for_each(|platform| profile.check_origin(platform))?;
+            Ok(profile.clone())
         });
         let Some(profile) = diagnosis.note(Step::Profile, chosen, |profile| Text::verbatim(&profile.key)) else {
             return diagnosis;

@@ -36,11 +36,28 @@ pub struct Paired {
 
 /// The code is sent once, and only after everything that could lose the token has been tried.
 pub async fn pair(home: &Home, request: Request) -> Result<Paired, Problem> {
+    pair_after(home, request, &[]).await
+}
+
+/// [`pair`], for a user who has named no store: an agent that was paired here keeps its own.
+pub async fn pair_keeping_store(home: &Home, request: Request) -> Result<Paired, Problem> {
+    let profiles = Profiles::load(home)?;
+    let mut earlier = profiles.one_per_agent();
+    earlier.retain(|profile| !profile.is_local() && profile.check_origin(&request.api_base).is_ok());
+    pair_after(home, request, &earlier).await
+}
+
+/// Only the platform's reply tells whether the code is for one of the `earlier` agents.
+async fn pair_after(home: &Home, request: Request, earlier: &[&Profile]) -> Result<Paired, Problem> {
     a2a_redact::remember_secret(&request.code);
     request.api_base.check_transport(request.allow_http)?;
     profile::check_writable(home)?;
     let vault = Vault::open(home);
-    vault.probe(request.token_store).await.map_err(|obstacle| match obstacle.area {
+    // Such a computer may have no keychain. Should the code need one after all, a file can save the token.
+    let does_without_keychain =
+        earlier.iter().any(|old| TokenStore::of(old).is_some_and(|store| store != TokenStore::Keychain));
+    let probed = if does_without_keychain { TokenStore::File } else { request.token_store };
+    vault.probe(probed).await.map_err(|obstacle| match obstacle.area {
         Area::Token => problem!(Token, "cannot_store_token", obstacle = obstacle.cause)
             .with_command("a2a-runtime pair CODE --token-store file"),
         _ => obstacle,
@@ -52,18 +69,25 @@ pub async fn pair(home: &Home, request: Request) -> Result<Paired, Problem> {
 
     let key = free_key(home, &attachment, &request.api_base);
     let mut warnings = Vec::new();
-    let reference = store(&vault, request.token_store, &key, &attachment.token, &mut warnings).await?;
-    let fields = profile_fields(&request, attachment, &device_name, &reference);
+    let kept = earlier.iter().find(|old| old.agent_id == attachment.agent_id).and_then(|old| chosen_store(old));
+    let reference = match kept {
+        Some(TokenStore::Inline) => None,
+        kept => Some(store(&vault, kept.unwrap_or(request.token_store), &key, &attachment.token, &mut warnings).await?),
+    };
+    let fields = profile_fields(&request, attachment, &device_name, reference.as_deref());
     let (profile, replaced) = profile::add_runtime(home, &key, fields)?;
-    for old in replaced.iter().filter(|old| old.string("runtime_token_ref").as_ref() != Some(&reference)) {
+    for old in replaced.iter().filter(|old| old.string("runtime_token_ref") != reference) {
         warnings.extend(vault.forget(old).await.err());
     }
     Ok(Paired { profile, replaced: !replaced.is_empty(), warnings })
 }
 
 async fn attach(home: &Home, request: &Request, device_name: &str) -> Result<Attachment, Problem> {
-    let agent_name = given(&request.agent_name).unwrap_or_else(|| device_name.to_owned());
-    let body = json!({"pairing_token": request.code, "device_name": device_name, "agent_name": agent_name});
+    let mut body = json!({"pairing_token": request.code, "device_name": device_name});
+    // The agent has its name on the platform, and one sent here could replace it.
+    if let Some(name) = given(&request.agent_name) {
+        body["agent_name"] = name.into();
+    }
     let patience = Settings::load(home).unwrap_or_default().request_timeout_seconds.get();
     let api_base = request.api_base.as_str();
     let error = match platform::attach(&request.api_base, &body, patience).await? {
@@ -83,6 +107,11 @@ async fn attach(home: &Home, request: &Request, device_name: &str) -> Result<Att
         _ if error.maybe_acted() => problem!(Network, "pairing_reply_lost", api_base = api_base, cause = cause),
         _ => problem!(Network, "pairing_not_sent", api_base = api_base, cause = cause),
     })
+}
+
+/// A token that the official runtime left in `runtime.json` is on its way to the keychain, and is no choice.
+fn chosen_store(profile: &Profile) -> Option<TokenStore> {
+    TokenStore::of(profile).filter(|store| *store != TokenStore::Inline || profile.flag("keep_token_inline"))
 }
 
 /// The code is spent by now, so a keychain that has failed since the probe must not cost the token.
@@ -112,7 +141,9 @@ fn free_key(home: &Home, attachment: &Attachment, base: &ApiBase) -> String {
     if taken { format!("{key}@{}", base.origin().rsplit('/').next().unwrap_or_default()) } else { key }
 }
 
-fn profile_fields(request: &Request, attachment: Attachment, device_name: &str, reference: &str) -> Object {
+/// With no `reference`, the token goes in the profile itself.
+fn profile_fields(request: &Request, attachment: Attachment, device_name: &str, reference: Option<&str>) -> Object {
+    let is_inline = reference.is_none();
     let fields = [
         ("agent_id", json!(attachment.agent_id)),
         ("runtime_id", json!(attachment.runtime_id)),
@@ -121,7 +152,9 @@ fn profile_fields(request: &Request, attachment: Attachment, device_name: &str, 
         ("api_base", json!(request.api_base)),
         ("allow_http", json!(request.api_base.is_insecure().then_some(true))),
         ("runtime_token_ref", json!(reference)),
-        ("runtime_token_origin", json!(request.api_base.origin())),
+        ("runtime_token_origin", json!(reference.map(|_| request.api_base.origin()))),
+        ("runtime_token", json!(is_inline.then(|| attachment.token.expose()))),
+        ("keep_token_inline", json!(is_inline.then_some(true))),
         ("paired_at", json!(jiff::Timestamp::now())),
         ("executor_pending", json!(request.wait_for_executor.then_some(true))),
     ];

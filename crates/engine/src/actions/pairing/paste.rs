@@ -21,19 +21,26 @@ pub struct Pasted {
 impl Pasted {
     pub fn read(pasted: &str) -> Self {
         let text = plain(pasted);
-        let mut api_bases = named_bases(&text);
-        let mut codes = named_codes(&text);
+        let is_guide = pasted.to_lowercase().contains("<pairing_code>");
+        let (mut codes, mut beside_code) = (named_codes(&text), Vec::new());
         if codes.is_empty() {
-            let rest = without_options(&text);
-            let (addresses, words): (Vec<&str>, Vec<&str>) =
-                rest.split_whitespace().partition(|word| word.contains("://"));
-            codes.extend(bare_code(&words));
-            api_bases.extend(addresses.into_iter().filter(|_| !codes.is_empty()).filter_map(base_of));
+            (codes, beside_code) = unnamed_codes(&without_options(&text), is_guide);
         }
+        // A guide names production as its example, whichever platform has issued the code.
+        let is_example = |line: &str, base: &ApiBase| {
+            is_guide && base.as_str() == ApiBase::PRODUCTION && !codes.iter().any(|code| line.contains(code))
+        };
+        let meant = |find: fn(&str) -> Vec<ApiBase>| -> Vec<_> {
+            text.lines().flat_map(|line| find(line).into_iter().filter(move |base| !is_example(line, base))).collect()
+        };
+        // An address that is spelled out overrides `--env`, as it does on the platform's own command line.
+        let mut api_bases = labelled_bases(&text);
         if api_bases.is_empty() {
-            // A link to the guide is no API, and must not be sent the code.
-            let is_api = |url: &&str| url.contains("://api.") || url.contains("/agent-runtimes/");
-            api_bases.extend(captures(URL, &text).into_iter().filter(is_api).filter_map(base_of));
+            api_bases = meant(environments);
+        }
+        api_bases.extend(beside_code);
+        if api_bases.is_empty() {
+            api_bases = meant(api_addresses);
         }
         Self { codes: distinct(codes), api_bases: distinct(api_bases) }
     }
@@ -83,22 +90,58 @@ fn named_codes(text: &str) -> Vec<String> {
     let commands = without_options(text);
     let mut codes =
         captures(&format!(r"(?m)(?:(?:a2a-runtime|cli\.js)\S* +pair|--pair|^\s*pair)[ =]+{CODE}"), &commands);
-    codes
-        .extend(captures(&format!(r"{label} *(?:[(][^)\n]*[)])? *(?:(?:是|为|is|如下)? *[:=|]|是|为)\s*{CODE}"), text));
-    // With nothing between label and word, only a digit tells a code from prose.
-    let unmarked = captures(&format!(r"{label}\s*(?:is )?{CODE}"), text);
+    codes.extend(captures(&format!(r"{label} *(?:[(][^)\n]*[)])? *(?:(?:是|为|is|如下)? *[:=]|是|为)\s*{CODE}"), text));
+    // In a table, a cell that only ends in the label is about something else.
+    codes.extend(captures(&format!(r"(?m)(?:^|\|) *{label} *(?:[(][^)\n]*[)])? *\| *{CODE}"), text));
+    // With nothing more between label and word, only a digit tells a code from prose.
+    let unmarked = captures(&format!(r"{label}[\s|]*(?:is )?{CODE}"), text);
     codes.extend(unmarked.into_iter().filter(|word| word.contains(|c: char| c.is_ascii_digit())));
     codes.retain(|code| !PLACEHOLDERS.contains(&code.to_lowercase().as_str()));
     codes.into_iter().map(Into::into).collect()
 }
 
-fn named_bases(text: &str) -> Vec<ApiBase> {
+/// Codes with no label, and the addresses beside them: the whole text, or a word that stands apart from a guide.
+fn unnamed_codes(text: &str, is_guide: bool) -> (Vec<String>, Vec<ApiBase>) {
+    let read = |text: &str| {
+        let (addresses, words): (Vec<&str>, Vec<&str>) = text.split_whitespace().partition(|word| word.contains("://"));
+        let code = bare_code(&words).filter(|code| !is_guide || (words.len() == 1 && stands_out(code)))?;
+        Some((code, addresses.into_iter().filter_map(base_of).collect::<Vec<_>>()))
+    };
+    let ends = [text.split_whitespace().next(), text.split_whitespace().next_back()].into_iter().flatten();
+    let places: Vec<_> = if is_guide { text.lines().chain(ends).collect() } else { vec![text] };
+    let (codes, addresses): (Vec<_>, Vec<_>) = places.into_iter().filter_map(read).unzip();
+    (codes, addresses.concat())
+}
+
+/// Whether a word is unlike any in prose or in a command.
+fn stands_out(word: &str) -> bool {
+    word.len() >= 6
+        && word.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
+        && (word.contains(|c: char| c.is_ascii_digit()) || (word.contains('-') && word == word.to_uppercase()))
+}
+
+fn labelled_bases(text: &str) -> Vec<ApiBase> {
     let labelled = captures(&format!(r"(?i)api[ _-]?(?:base(?:[ _-]?url)?|url|地址|根)?[\s:=|是为]+{URL}"), text);
-    let environments = captures(r"--env[ =]+(dev|prod)", text).into_iter();
-    let of_environment = |name| if name == "dev" { ApiBase::DEVELOPMENT } else { ApiBase::PRODUCTION };
-    // An address that is spelled out overrides `--env`, as it does on the platform's own command line.
-    let addresses = if labelled.is_empty() { environments.map(of_environment).collect() } else { labelled };
-    addresses.into_iter().filter_map(base_of).collect()
+    labelled.into_iter().filter_map(base_of).collect()
+}
+
+fn environments(line: &str) -> Vec<ApiBase> {
+    let words: Vec<_> = line.split([' ', '=']).filter(|word| !word.is_empty()).collect();
+    // `dev|prod` offers a choice, and makes none.
+    let names =
+        words.windows(2).filter(|pair| pair[0].ends_with("--env") && !pair[1].contains('|')).map(|pair| pair[1]);
+    let known = [("dev", ApiBase::DEVELOPMENT), ("prod", ApiBase::PRODUCTION)];
+    names.filter_map(|name| base_of(known.iter().find(|(short, _)| name.starts_with(short))?.1)).collect()
+}
+
+/// A link to the guide is no API, and must not be sent the code.
+fn api_addresses(line: &str) -> Vec<ApiBase> {
+    let is_api = |url: &str| url.contains("://api.") || url.contains("/agent-runtimes/");
+    if !is_api(line) {
+        return Vec::new();
+    }
+    captures(URL, line).into_iter().filter(|url| is_api(url)).filter_map(base_of).collect()
 }
 
 /// Spaces inside a code come from its display in groups, or from a wrapped line.
@@ -181,6 +224,28 @@ mod tests {
             assert_eq!(read(text), ("AB12-cd34".into(), "https://api.example".into()), "{text}");
         }
         assert_eq!(read("pnpm a2a:claude -- --env dev --pair AB12-cd34").1, ApiBase::DEVELOPMENT);
+    }
+
+    #[test]
+    fn a_guides_examples_are_no_code_and_no_platform_but_what_the_user_adds_is() {
+        let guide = "# Guide\n| 网页生成配对码 | POST | /new |\nrun --env prod --pair <PAIRING_CODE>\n\
+                     check --env <dev|prod>\nThe root, such as https://api.ysee.tech.\nStep-2 follows";
+        assert_eq!(Pasted::read(guide), Pasted::default());
+        let with = |added: &str| {
+            let Pasted { codes, api_bases } = Pasted::read(&added.replace("GUIDE", guide));
+            (codes.join(" "), api_bases.iter().map(ApiBase::as_str).collect::<Vec<_>>().join(" "))
+        };
+        for (added, base) in [
+            ("AB12-cd34 GUIDE", ""),
+            ("GUIDE AB12-cd34", ""),
+            ("你的配对码 | AB12-cd34\nGUIDE", ""),
+            ("配对码：AB12-cd34\n用 --env dev\nGUIDE", ApiBase::DEVELOPMENT),
+            ("GUIDE\nrun --env prod --pair AB12-cd34", ApiBase::PRODUCTION),
+            ("AB12-cd34 https://other.example\nGUIDE", "https://other.example"),
+        ] {
+            assert_eq!(with(added), ("AB12-cd34".into(), base.into()), "{added}");
+        }
+        assert_eq!(with("| 配对码 | ABCDEF |\nGUIDE").0, "ABCDEF");
     }
 
     #[test]
