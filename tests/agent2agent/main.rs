@@ -1,11 +1,14 @@
 //! Agent2Agent through the built program: as an executor, against a stand-in for Hermes, and as a server.
 #![allow(clippy::unwrap_used, reason = "a test's helpers fail as the test does")]
 
+mod banners;
 mod caller;
 mod conversations;
 mod executor;
 mod fan_out;
+mod input;
 mod locks;
+mod questions;
 mod remote_tokens;
 mod restarts;
 mod server;

@@ -1,4 +1,5 @@
 use std::fs;
+use std::path::Path;
 
 use a2a_local_platform::NewTask;
 use a2a_tests::{Sandbox, ScriptedModel, eventually, within};
@@ -25,7 +26,8 @@ async fn claude_code_serves_tasks() {
     rig.keeps_conversations_apart().await;
     rig.admits_a_vanished_session(async || fs::remove_dir_all(rig.sandbox.home().join(".claude/projects")).unwrap())
         .await;
-    rig.takes_a_big_input(1 << 20).await;
+    let search = |path: &Path| tool("Grep", json!({"pattern": "MARK_", "path": path, "output_mode": "content"}));
+    rig.takes_a_big_input(1 << 20, search).await;
     assert!(rig.failure("[[empty]]").await.contains("empty answer"));
     rig.fails_on_a_refused_key_and_rests().await;
 }

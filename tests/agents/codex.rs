@@ -1,8 +1,10 @@
 use std::fs;
 
+use a2a_local_platform::NewTask;
 use a2a_tests::{Sandbox, ScriptedModel};
 use serde_json::json;
 
+use crate::input::{images, with_files};
 use crate::rig::{PRIVATE_MARK, Rig, Tools, tool, write};
 
 const TOOLS: Tools = Tools { write: |path, content| shell(&format!("printf {content} > {}", path.display())), shell };
@@ -46,7 +48,7 @@ async fn codex_serves_tasks() {
 
     rig.admits_a_vanished_session(async || fs::remove_dir_all(rig.sandbox.home().join(".codex/sessions")).unwrap())
         .await;
-    rig.takes_a_big_input(900_000).await;
+    rig.takes_a_big_input(900_000, |path| shell(&format!("grep ^MARK_ {}", path.display()))).await;
     rig.cancels_leaving_no_process(&TOOLS).await;
     rig.fails_on_a_refused_key_and_rests().await;
 }
@@ -58,4 +60,16 @@ async fn workspace_access_leaves_codex_its_patch_tool_and_no_shell() {
     let offered = rig.offered_tools();
     assert!(offered.contains(&"apply_patch".into()) && offered.contains(&"web_search".into()), "{offered:?}");
     assert!(!offered.iter().any(|name| name.contains("exec") || name.contains("shell")), "{offered:?}");
+}
+
+#[tokio::test]
+async fn codex_without_a_shell_is_shown_what_it_cannot_open() {
+    let rig = codex("--model gpt-5.5").await;
+    let look = tool("view_image", json!({"path": rig.input_folder("files").join("files/a.png")}));
+    assert_eq!(rig.completed(with_files(&format!("{look}[[recall]]")).id("files")).await.text(), "recall: MARK_inside");
+    assert_eq!(images(&rig), 1);
+
+    let half = "长文 ".repeat(20_000);
+    let long = NewTask::new(format!("{half}MARK_middle {half}[[recall]]"));
+    assert_eq!(rig.completed(long).await.text(), "recall: MARK_middle");
 }

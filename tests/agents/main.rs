@@ -8,6 +8,7 @@ mod codex;
 #[cfg(test)]
 mod hermes;
 #[cfg(test)]
+mod input;
 mod openclaw;
 #[cfg(test)]
 mod python_sdk;

@@ -64,6 +64,10 @@ impl Rig {
         self.sandbox.a2a_home().join("private.txt")
     }
 
+    pub fn input_folder(&self, task_id: &str) -> PathBuf {
+        self.sandbox.workspace().join(format!(".a2a-out/.input-{task_id}"))
+    }
+
     /// Whether any request to the model has held `text`.
     pub fn model_saw(&self, text: &str) -> bool {
         self.model.requests().iter().any(|request| request["body"].to_string().contains(text))
@@ -120,9 +124,13 @@ impl Rig {
         assert!(!record.text().contains("MARK_pear") && record.summary().contains("started a new one"), "{record:?}");
     }
 
-    pub async fn takes_a_big_input(&self, bytes: usize) {
-        let input = format!("{}MARK_middle {}[[recall]]", "长文 ".repeat(bytes / 14), "长文 ".repeat(bytes / 14));
-        assert!(self.completed(NewTask::new(input)).await.text().contains("MARK_middle"));
+    /// `search` calls a tool that finds the `MARK_` words in a file.
+    pub async fn takes_a_big_input(&self, bytes: usize, search: fn(&Path) -> String) {
+        let (half, script) = ("长文 ".repeat(bytes / 14), search(&self.input_folder("big").join("input.txt")));
+        let task = NewTask::new(format!("{half}\nMARK_middle\n{half}{script}[[recall]]")).id("big");
+
+        assert!(self.completed(task).await.text().contains("MARK_middle"));
+        assert!(!self.model_saw(&"长文 ".repeat(1000)));
     }
 
     pub async fn cancels_leaving_no_process(&self, tools: &Tools) {

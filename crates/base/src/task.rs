@@ -10,11 +10,14 @@ pub struct Task {
     pub task_type: Option<String>,
     pub conversation_id: Option<String>,
     pub input: Value,
+    /// A peer's message that holds more than words: its words, then its data and files. `input` is all of it in words.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<Value>,
     pub context: Value,
     /// The sender truncated or degraded the context, which the summary must admit.
     #[serde(default)]
     pub context_cut: bool,
-    /// The sender's other fields, which an adapter may know.
+    /// The sender's fields beside `input`.
     #[serde(default, skip_serializing_if = "Map::is_empty")]
     pub other_fields: Map<String, Value>,
     /// Set if the task came over Agent2Agent, and not from the platform.
@@ -43,7 +46,7 @@ impl Task {
 
     /// Leaves only what names the task.
     pub fn forget_contents(&mut self) {
-        (self.input, self.context, self.other_fields) = Default::default();
+        (self.input, self.parts, self.context, self.other_fields) = Default::default();
     }
 
     pub fn context_text(&self) -> Option<String> {

@@ -7,6 +7,7 @@ mod contract;
 mod detect;
 mod discovery;
 mod driver;
+mod input;
 mod kinds;
 mod process;
 pub mod remote;

@@ -27,18 +27,19 @@ impl NewTask {
     }
 
     pub fn conversation(self, conversation_id: impl Into<String>) -> Self {
-        self.with("conversation_id", conversation_id.into())
+        self.field("conversation_id", conversation_id.into())
     }
 
     pub fn context(self, context: Value) -> Self {
-        self.with("context", context)
+        self.field("context", context)
     }
 
     pub fn task_type(self, task_type: impl Into<String>) -> Self {
-        self.with("task_type", task_type.into())
+        self.field("task_type", task_type.into())
     }
 
-    fn with(mut self, key: &str, value: impl Into<Value>) -> Self {
+    /// Any other field, beside `input`.
+    pub fn field(mut self, key: &str, value: impl Into<Value>) -> Self {
         self.fields[key] = value.into();
         self
     }

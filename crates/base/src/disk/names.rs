@@ -15,6 +15,14 @@ pub fn file_name(id: &str) -> String {
     if is_plain(id) && !id.contains(|c: char| c.is_ascii_uppercase()) { id.to_owned() } else { encode(id) }
 }
 
+/// One step of a path, close to `wanted`, that every OS accepts.
+pub fn portable(wanted: &str) -> String {
+    let name: String = wanted.chars().map(|c| if c.is_control() || "<>:\"|?*".contains(c) { '_' } else { c }).collect();
+    let tail = &name[name.ceil_char_boundary(name.len().saturating_sub(200))..];
+    let tail = tail.trim_end_matches(['.', ' ']);
+    if tail.is_empty() || is_device_name(tail) { format!("_{tail}") } else { tail.to_owned() }
+}
+
 /// 128 bits of SHA-256 as lower-case hex.
 pub fn digest(text: &str) -> String {
     hex::encode(&Sha256::digest(text)[..16])

@@ -33,5 +33,6 @@ peer_told_paused = The agent is paused. Nothing ran; send the message again late
 peer_told_stopping = The agent is shutting down. Nothing ran; send the message again later.
 peer_told_capped = The agent has reached its daily cap. Nothing ran; send the message again tomorrow.
 peer_told_not_ready = The agent is not ready, and its owner can see why. Nothing ran; send the message again later.
+peer_files = Files in further artifacts: { $names }
 peer_result_too_late = The answer came after the task had been cancelled. It is kept on this computer.
 peer_result_not_stored = The answer could not be stored for the caller ({ $error }). Its owner has a copy.

@@ -33,5 +33,6 @@ peer_told_paused = 该 Agent 已暂停，任务没有执行，请稍后重发。
 peer_told_stopping = 该 Agent 正在关闭，任务没有执行，请稍后重发。
 peer_told_capped = 该 Agent 已达到每日上限，任务没有执行，请明天重发。
 peer_told_not_ready = 该 Agent 尚未就绪（其所有者可以查看原因），任务没有执行，请稍后重发。
+peer_files = 后续 artifact 中的文件：{ $names }
 peer_result_too_late = 任务取消之后才得到答复，结果已保留在本机。
 peer_result_not_stored = 无法为调用方保存答复（{ $error }），Agent 的所有者处留有副本。

@@ -3,23 +3,23 @@
 use std::sync::Arc;
 
 use a2a_base::Text;
-use agent2agent::server::{Outcome, Progress};
+use agent2agent::server::{Progress, TurnEnd};
 use parking_lot::Mutex;
 use tokio::sync::{oneshot, watch};
 
 #[derive(Clone)]
 pub struct PeerLink {
     progress: Progress,
-    outcome: Arc<Mutex<Option<oneshot::Sender<Outcome>>>>,
+    outcome: Arc<Mutex<Option<oneshot::Sender<TurnEnd>>>>,
 }
 
 impl PeerLink {
-    pub(super) fn new(progress: Progress) -> (Self, oneshot::Receiver<Outcome>) {
+    pub(super) fn new(progress: Progress) -> (Self, oneshot::Receiver<TurnEnd>) {
         let (outcome, receiver) = oneshot::channel();
         (Self { progress, outcome: Arc::new(Some(outcome).into()) }, receiver)
     }
 
-    pub fn take_listener(&self) -> Option<oneshot::Sender<Outcome>> {
+    pub fn take_listener(&self) -> Option<oneshot::Sender<TurnEnd>> {
         self.outcome.lock().take()
     }
 

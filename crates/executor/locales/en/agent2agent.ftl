@@ -56,6 +56,7 @@ note_remote_context_new = The earlier context could not be used safely, so the c
 note_remote_first = Answered first by { $agent }.
 note_remote_some_failed = No answer from: { $agents }.
 note_remote_links = Some files were not fetched, and are given as links.
+note_remote_files_unread = The agent says that it takes only text, so it may not have read: { $names }.
 
 remote_token_in_profile = runtime.json holds a remote agent's token as plain text, which is not used.
     .next = Set the executor again and enter the token there, so that it goes in the keychain.

@@ -11,6 +11,9 @@ task_cap_not_positive = A task's cap must be more than zero.
 hours_invalid = The working hours are not two different times of day.
     .next = Write them like 09:00-18:00 or 22:00-06:00, or leave them out for all day.
 run_stopped = The task was stopped before it finished.
+input_file_damaged = The contents of the file “{ $name }” are not valid base64, so the task did not run. Send the file again.
+input_file_too_large = The file “{ $name }” is larger than { $limit } MiB, so the task did not run. Send a smaller one, or a link to it.
+input_files_too_many = The task brings more than { $limit } files, so it did not run. Send fewer, or put them in an archive.
 
 adapter_url_invalid = The adapter's address is not an http URL.
     .next = Give one such as http://127.0.0.1:8080/run-task.

@@ -56,6 +56,7 @@ note_remote_context_new = 原来的上下文已不宜继续使用，因此换了
 note_remote_first = 由 { $agent } 最先答复。
 note_remote_some_failed = 以下 Agent 未能答复：{ $agents }。
 note_remote_links = 部分文件没有下载，仅给出链接。
+note_remote_files_unread = 该 Agent 声明只接受文本，可能没有读取：{ $names }。
 
 remote_token_in_profile = runtime.json 中以明文写着远程 Agent 的令牌，Runtime 不会使用它。
     .next = 请重新设置执行器并在那里输入令牌，令牌会存入钥匙串。

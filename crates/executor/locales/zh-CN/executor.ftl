@@ -11,6 +11,9 @@ task_cap_not_positive = 单个任务的上限必须大于零。
 hours_invalid = 工作时段不是两个不同的时刻。
     .next = 请写成 09:00-18:00 或 22:00-06:00 这样的形式，或留空表示全天。
 run_stopped = 任务在完成前被中止。
+input_file_damaged = 文件“{ $name }”的内容不是有效的 base64，任务未执行。请重新发送该文件。
+input_file_too_large = 文件“{ $name }”超过 { $limit } MiB，任务未执行。请发送较小的文件，或改发链接。
+input_files_too_many = 任务附带的文件超过 { $limit } 个，未执行。请减少文件，或打包后发送。
 
 adapter_url_invalid = 适配器地址不是有效的 http 网址。
     .next = 请填写形如 http://127.0.0.1:8080/run-task 的地址。

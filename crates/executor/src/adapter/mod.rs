@@ -10,7 +10,8 @@ use async_trait::async_trait;
 use reqwest::{Client, StatusCode};
 use url::Url;
 
-use crate::contract::{Executor, Job, Mapping, Outcome, Run};
+use crate::contract::{Executor, Job, Mapping, Outcome, Run, read_ask_mark};
+use crate::input::Input;
 
 const HEALTH_TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_REPLY_MIB: usize = 128;
@@ -31,7 +32,11 @@ impl Adapter {
     }
 
     async fn call(&self, job: &Job, run: &Run) -> Outcome {
-        let response = match self.client.post(self.run_task.clone()).json(&wire::payload(job)).send().await {
+        let payload = match Input::of(&job.task) {
+            Ok(input) => wire::payload(job, input),
+            Err(reason) => return Outcome::failed(reason),
+        };
+        let response = match self.client.post(self.run_task.clone()).json(&payload).send().await {
             Ok(response) => response,
             Err(error) if error.is_connect() => return Outcome::NotStarted(self.unreachable(&error)),
             Err(error) => return connection_lost(&error),
@@ -42,7 +47,7 @@ impl Adapter {
             return Outcome::NotStarted(problem.with_command("a2a-runtime executor detect"));
         }
         match net::read_body(response, MAX_REPLY_MIB << 20, None).await {
-            Ok(body) => wire::read_reply(status, &body, run),
+            Ok(body) => read_ask_mark(wire::read_reply(status, &body, job, run), job),
             Err(BodyError::TooLarge) => Outcome::failed(text!("adapter_reply_too_large", limit = MAX_REPLY_MIB)),
             Err(BodyError::Interrupted(error)) => connection_lost(&error),
             Err(BodyError::Stalled) => unreachable!("the body is read with no time limit"),

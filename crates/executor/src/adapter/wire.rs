@@ -2,15 +2,17 @@
 
 use a2a_base::json::{self, Object};
 use a2a_base::{Text, text};
+use base64::prelude::{BASE64_STANDARD, Engine as _};
 use reqwest::StatusCode;
 use serde_json::{Value, json};
 
-use crate::contract::{Answer, CauseKind, FileContent, Job, Outcome, OutputFile, Run};
+use crate::contract::{Answer, CauseKind, FileContent, Job, Outcome, OutputFile, Run, ask};
+use crate::input::{Input, WITHHELD_FIELDS};
 
-pub fn payload(job: &Job) -> Value {
+pub fn payload(job: &Job, input: Input) -> Value {
     let task = &job.task;
     let mut payload = task.other_fields.clone();
-    for withheld in ["api_base", "runtime_token", "agent_token", "pairing_token"] {
+    for withheld in WITHHELD_FIELDS {
         json::take(&mut payload, withheld);
     }
     let mut payload = Value::Object(payload);
@@ -20,10 +22,18 @@ pub fn payload(job: &Job) -> Value {
     payload["input"] = task.input.clone();
     payload["context"] = task.context.clone();
     payload["platform"] = json!(job.source);
+    let files = input.files.into_iter().map(|file| {
+        json!({"filename": file.name, "mime_type": file.media_type, "content_base64": BASE64_STANDARD.encode(file.bytes)})
+    });
+    for (name, list) in [("input_files", files.collect()), ("input_data", input.data)] {
+        if !list.is_empty() {
+            payload[name] = list.into();
+        }
+    }
     payload
 }
 
-pub fn read_reply(status: StatusCode, body: &[u8], run: &Run) -> Outcome {
+pub fn read_reply(status: StatusCode, body: &[u8], job: &Job, run: &Run) -> Outcome {
     let reply = json::parse(a2a_base::disk::encoding::decode(body).as_deref().map_or(body, str::as_bytes));
     let words = reply.as_ref().and_then(json::error_text);
     if !status.is_success() {
@@ -42,14 +52,14 @@ pub fn read_reply(status: StatusCode, body: &[u8], run: &Run) -> Outcome {
         return Outcome::failed(words.map_or_else(|| text!("adapter_gave_no_reason"), |words| Text::verbatim(&words)));
     }
     match output {
-        Some(Value::Object(output)) => Outcome::Answered(read_output(output)),
+        Some(Value::Object(output)) => Outcome::Answered(read_output(output, job)),
         Some(Value::String(text)) => Outcome::Answered(Answer { text, ..Answer::default() }),
         Some(data) => Outcome::Answered(Answer { parts: vec![data_part(data)], ..Answer::default() }),
         None => Outcome::Answered(Answer::default()),
     }
 }
 
-fn read_output(mut output: Object) -> Answer {
+fn read_output(mut output: Object, job: &Job) -> Answer {
     let mut requests = take_list(&mut output, "artifacts");
     let more: Vec<_> =
         take_list(&mut output, "artifact_writes").into_iter().filter(|r| !requests.contains(r)).collect();
@@ -68,10 +78,18 @@ fn read_output(mut output: Object) -> Answer {
 
     let text = take_text(&mut output, "text").unwrap_or_default();
     let summary = take_text(&mut output, "summary").filter(|summary| !summary.trim().is_empty());
+    let question = match json::take(&mut output, "input_required") {
+        Some(Value::String(question)) => Some(question).filter(|question| !question.trim().is_empty()),
+        asks => asks.filter(|asks| *asks == true).map(|_| text.clone()),
+    };
     if !output.is_empty() {
         parts.push(data_part(output.into()));
     }
-    Answer { text, summary, parts, files, defect, ..Answer::default() }
+    let mut answer = Answer { text, summary, parts, files, defect, ..Answer::default() };
+    if let Some(question) = question {
+        ask(&mut answer, &question, job);
+    }
+    answer
 }
 
 fn read_write_request((index, request): (usize, Value)) -> Result<OutputFile, Text> {
@@ -122,19 +140,30 @@ mod tests {
     use super::*;
     use a2a_base::Language;
 
+    fn read_reply(status: StatusCode, body: &[u8]) -> Outcome {
+        super::read_reply(status, body, &Job::of(Default::default()), &Run::new().0)
+    }
+
+    #[test]
+    fn a_question_is_the_answer_to_a_task_of_the_platform_and_the_summary_says_how_to_reply() {
+        for output in [json!({"input_required": "哪一年？"}), json!({"text": "哪一年？", "input_required": true})]
+        {
+            let answer = answer(output);
+            assert_eq!((answer.text.as_str(), answer.question.as_deref()), ("哪一年？", Some("哪一年？")));
+            assert!(answer.notes[0].get(Language::En).contains("send it again") && answer.parts.is_empty());
+        }
+        assert_eq!(answer(json!({"text": "t", "input_required": false})).question, None);
+    }
+
     fn answer(output: Value) -> Answer {
-        match read_reply(
-            StatusCode::OK,
-            json!({"success": true, "output": output}).to_string().as_bytes(),
-            &Run::new().0,
-        ) {
+        match read_reply(StatusCode::OK, json!({"success": true, "output": output}).to_string().as_bytes()) {
             Outcome::Answered(answer) => answer,
             other => panic!("{other:?}"),
         }
     }
 
     fn reason(status: u16, body: impl ToString) -> String {
-        match read_reply(StatusCode::from_u16(status).unwrap(), body.to_string().as_bytes(), &Run::new().0) {
+        match read_reply(StatusCode::from_u16(status).unwrap(), body.to_string().as_bytes()) {
             Outcome::Failed(failure) => failure.reason.get(Language::En).to_owned(),
             other => panic!("{other:?}"),
         }

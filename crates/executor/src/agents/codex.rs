@@ -101,12 +101,12 @@ impl AgentCli for Codex {
         }
         command.args(turn.mapped_arguments());
         command.args(turn.resume.iter().flat_map(|session| ["resume", &session.id])).arg("-");
+        let prompt = match access {
+            Access::Workspace => turn.prompt_with_all_text(LONGEST_PROMPT, turn.instructions)?,
+            Access::Shell | Access::Full => turn.prompt(LONGEST_PROMPT, turn.instructions)?,
+        };
         let before = turn.resume.as_ref().and_then(|session| session.usage_so_far).unwrap_or_default();
-        Ok(Launch::new(
-            command,
-            turn.prompt(LONGEST_PROMPT, turn.instructions)?,
-            Events { before, ..Events::default() },
-        ))
+        Ok(Launch::new(command, prompt, Events { before, ..Events::default() }))
     }
 }
 

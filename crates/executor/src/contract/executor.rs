@@ -50,3 +50,10 @@ pub struct Conversation {
     pub agent_id: String,
     pub id: String,
 }
+
+#[cfg(test)]
+impl Job {
+    pub(crate) fn of(task: Task) -> Self {
+        Self { task, source: Source { name: "test".into(), origin: "test".into() }, conversation: None }
+    }
+}

@@ -18,6 +18,8 @@ pub enum Outcome {
 #[derive(Debug, Default)]
 pub struct Answer {
     pub text: String,
+    /// What the agent needs to know before it can go on. `text` holds it too.
+    pub question: Option<String>,
     /// The executor's own summary. Without one, the start of the text serves.
     pub summary: Option<String>,
     /// Structured parts to pass on as they are.

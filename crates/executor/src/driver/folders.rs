@@ -26,9 +26,9 @@ impl Folders {
     }
 
     /// Writes a file for the agent to read, and gives its path.
-    pub fn write_input(&self, name: &str, content: &str) -> Result<PathBuf, Problem> {
+    pub fn write_input(&self, name: &str, content: impl AsRef<[u8]>) -> Result<PathBuf, Problem> {
         let path = self.input.join(name);
-        disk::write_atomically(&path, content.as_bytes()).map_err(|error| disk::unwritable(&path, &error))?;
+        disk::write_atomically(&path, content.as_ref()).map_err(|error| disk::unwritable(&path, &error))?;
         Ok(path)
     }
 }

@@ -22,7 +22,8 @@ use tokio::time::timeout;
 use self::folders::Folders;
 use self::follow::End;
 use self::readiness::{Finding, Ready};
-use crate::contract::{Checkpoint, Executor, Failure, Job, Mapping, Outcome, Run};
+use crate::contract::{Checkpoint, Executor, Failure, Job, Mapping, Outcome, Run, read_ask_mark};
+use crate::input::Input;
 use crate::process::STOP_GRACE;
 use crate::sessions::{self, Owner, Thread};
 
@@ -72,11 +73,16 @@ impl Driver {
             Ok(resume) => resume,
             Err(unverified) => return Ok(Outcome::failed(unverified.to_text())),
         };
+        let input = match Input::of(&job.task) {
+            Ok(input) => input,
+            Err(reason) => return Ok(Outcome::failed(reason)),
+        };
         let folders = Folders::create(&workspace, &job.task.id)?;
         let turn = Turn {
             setup: &self.setup,
             program: &ready.program,
             job,
+            input: &input,
             run,
             workspace: &workspace,
             folders: &folders,
@@ -135,7 +141,7 @@ impl Executor for Driver {
             // The login shell may know a new key by the time that pulling resumes.
             *self.finding.lock().await = None;
         }
-        outcome
+        read_ask_mark(outcome, job)
     }
 
     async fn advice(&self) -> Vec<Problem> {

@@ -8,12 +8,14 @@ use super::Setup;
 use super::folders::Folders;
 use crate::contract::{Job, Run};
 use crate::discovery::Program;
+use crate::input::Input;
 use crate::sessions::{Owner, Thread};
 
 pub struct Turn<'a> {
     pub setup: &'a Setup,
     pub program: &'a Program,
     pub job: &'a Job,
+    pub(super) input: &'a Input,
     pub run: &'a Run,
     pub workspace: &'a Path,
     pub folders: &'a Folders,

@@ -4,7 +4,7 @@ use a2a_base::{Problem, Text, text};
 use agent2agent::client::{self, Ending};
 use serde_json::json;
 
-use crate::contract::{Answer, FanOut, FileContent, MAX_FILES, Outcome, OutputFile, refusal};
+use crate::contract::{Answer, FanOut, FileContent, Job, MAX_FILES, Outcome, OutputFile, ask, refusal};
 
 const LONGEST_REASON: usize = 600;
 
@@ -18,7 +18,8 @@ pub enum Reply {
 }
 
 impl Reply {
-    pub fn of(ending: Ending, is_in_conversation: bool) -> Self {
+    /// `draft` is what came with a question.
+    pub fn of(ending: Ending, draft: client::Answer, job: &Job) -> Self {
         let given = |reason: &str| match reason.trim() {
             "" => text!("remote_no_reason"),
             reason => Text::verbatim(reason).shortened(LONGEST_REASON),
@@ -29,9 +30,9 @@ impl Reply {
                 None => return Self::Answer(read(answer)),
             },
             Ending::InputRequired { question, .. } => {
-                let note = if is_in_conversation { text!("note_remote_asks") } else { text!("note_remote_asks_once") };
-                let text = if question.is_empty() { text!("remote_question_blank").to_string() } else { question };
-                return Self::Question(Answer { text, notes: vec![note], ..Answer::default() });
+                let mut answer = read(draft);
+                ask(&mut answer, &question, job);
+                return Self::Question(answer);
             }
             Ending::Empty => text!("remote_empty"),
             Ending::AuthRequired { reason } => text!("remote_auth_required", reason = given(&reason)),
@@ -105,7 +106,10 @@ fn read(answer: client::Answer) -> Answer {
 }
 
 fn labelled(answers: Vec<(String, Answer)>, failures: &[(String, Text)]) -> Answer {
-    let mut all = Answer::default();
+    // The task waits for a reply only if nobody has answered.
+    let questions = answers.iter().map(|(name, answer)| Some(format!("{name}: {}", answer.question.as_ref()?)));
+    let question = questions.collect::<Option<Vec<_>>>().map(|questions| questions.join("\n"));
+    let mut all = Answer { question, ..Answer::default() };
     let mut sections = Vec::new();
     for (name, Answer { text, mut parts, mut files, notes, .. }) in answers {
         sections.push(format!("## {name}\n\n{text}"));
@@ -134,8 +138,12 @@ mod tests {
     use super::*;
     use a2a_base::problem;
 
+    fn reply(ending: Ending) -> Reply {
+        Reply::of(ending, client::Answer::default(), &Job::of(Default::default()))
+    }
+
     fn completed(text: &str) -> Reply {
-        Reply::of(Ending::Completed(client::Answer { text: text.into(), ..client::Answer::default() }), true)
+        reply(Ending::Completed(client::Answer { text: text.into(), ..client::Answer::default() }))
     }
 
     fn combined(mode: FanOut, replies: [Reply; 2]) -> Outcome {
@@ -144,7 +152,7 @@ mod tests {
 
     #[test]
     fn a_refusal_is_no_success_and_a_question_counts_only_for_want_of_one() {
-        let question = || Reply::of(Ending::InputRequired { question: "哪个？".into(), task_id: "t".into() }, true);
+        let question = || reply(Ending::InputRequired { question: "哪个？".into(), task_id: "t".into() });
         let text = |replies| match combined(FanOut::First, replies) {
             Outcome::Answered(answer) => answer.text,
             other => panic!("{other:?}"),
@@ -154,9 +162,20 @@ mod tests {
     }
 
     #[test]
+    fn a_fan_out_waits_for_a_reply_only_if_nobody_has_answered() {
+        let question = || reply(Ending::InputRequired { question: "哪个？".into(), task_id: "t".into() });
+        let asked = |replies| match combined(FanOut::All, replies) {
+            Outcome::Answered(answer) => answer.question,
+            other => panic!("{other:?}"),
+        };
+        assert_eq!(asked([question(), question()]).unwrap(), "one: 哪个？\ntwo: 哪个？");
+        assert_eq!(asked([question(), completed("好")]), None);
+    }
+
+    #[test]
     fn a_task_may_be_tried_again_only_if_no_agent_has_seen_it() {
         let down = || Reply::NotStarted(problem!(Executor, "remote_forbids", url = "u"));
         assert!(matches!(combined(FanOut::All, [down(), down()]), Outcome::NotStarted(_)));
-        assert!(matches!(combined(FanOut::All, [down(), Reply::of(Ending::Empty, true)]), Outcome::Failed(_)));
+        assert!(matches!(combined(FanOut::All, [down(), reply(Ending::Empty)]), Outcome::Failed(_)));
     }
 }

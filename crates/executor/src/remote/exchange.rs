@@ -5,8 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use a2a_base::{Text, text};
-use agent2agent::Part;
-use agent2agent::client::{Cancellation, Client, Delivery, Ending, Error, Event, Limits, SendError, Ticket};
+use agent2agent::client::{Cancellation, Client, Delivery, Ending, Error, Event, Limits, SendError, Ticket, TurnEnd};
 use jiff::Timestamp;
 use tokio::task::JoinHandle;
 use tokio::time::{Instant, sleep};
@@ -14,8 +13,10 @@ use tokio::time::{Instant, sleep};
 use super::answer::Reply;
 use super::connection::{Connection, describe};
 use super::conversation::Record;
+use super::message;
 use super::tickets::Tickets;
 use crate::contract::{Job, Run};
+use crate::input::Input;
 use crate::sessions::{MOVES_PER_HOUR, Memory, Standing};
 
 /// Far more than is shown, so that this cut cannot show half a secret.
@@ -25,6 +26,7 @@ const PAUSE: Duration = Duration::from_secs(2);
 pub struct Exchange<'a> {
     connection: &'a Arc<Connection>,
     job: &'a Job,
+    input: &'a Input,
     run: &'a Run,
     tickets: &'a Tickets<'a>,
     record: Record<'a>,
@@ -33,9 +35,16 @@ pub struct Exchange<'a> {
 }
 
 impl<'a> Exchange<'a> {
-    pub fn new(to: &'a Arc<Connection>, job: &'a Job, run: &'a Run, tickets: &'a Tickets, is_alone: bool) -> Self {
+    pub fn new(
+        to: &'a Arc<Connection>,
+        job: &'a Job,
+        input: &'a Input,
+        run: &'a Run,
+        tickets: &'a Tickets,
+        is_alone: bool,
+    ) -> Self {
         let (record, has_ended) = (Record::of(to, job), AtomicBool::new(false));
-        Self { connection: to, job, run, tickets, record, is_alone, has_ended }
+        Self { connection: to, job, input, run, tickets, record, is_alone, has_ended }
     }
 
     pub async fn carry_out(&self, is_resumed: bool) -> Reply {
@@ -50,7 +59,7 @@ impl<'a> Exchange<'a> {
     /// Adds another agent's answer to this one's recap.
     pub fn learn(&self, answer: &str) {
         if let Ok(mut memory) = self.record.load() {
-            memory.add_turn(&self.job.task.input_text(), answer);
+            memory.add_turn(&self.input.text, answer);
             self.record.store(&memory);
         }
     }
@@ -77,8 +86,8 @@ impl<'a> Exchange<'a> {
                 Err(cause) => return Err(self.not_taken(&cause).await),
             };
             match self.send(&client, ticket, &mut memory, None).await? {
-                Ending::TurnCap { .. } => {}
-                ending => return Ok(self.conclude(ending, memory)),
+                TurnEnd { ending: Ending::TurnCap { .. }, .. } => {}
+                end => return Ok(self.conclude(&client, end, memory)),
             }
         }
         self.begin_in_new_context(&client, memory).await
@@ -91,8 +100,8 @@ impl<'a> Exchange<'a> {
         }
         let note = if was_full { text!("note_remote_context_full") } else { text!("note_remote_context_new") };
         let note = recap.is_some().then_some(note);
-        let ending = self.send(client, Ticket::in_new_context(), &mut memory, recap).await?;
-        Ok(self.conclude(ending, memory).with_note(note))
+        let end = self.send(client, Ticket::in_new_context(), &mut memory, recap).await?;
+        Ok(self.conclude(client, end, memory).with_note(note))
     }
 
     /// The message may have run, so whatever goes wrong here, it is not `NotStarted`.
@@ -109,11 +118,11 @@ impl<'a> Exchange<'a> {
             }
             sleep(PAUSE).await;
         };
-        let ending = client.resume(&mut ticket, |event| self.hear(event)).await;
-        let ending = ending.map_err(|error| lost(&describe(&error.cause)))?;
-        let Ok(mut memory) = self.record.load() else { return Ok(Reply::of(ending, false)) };
-        self.settle(&mut memory, &ticket, &ending);
-        Ok(self.conclude(ending, memory))
+        let end = client.resume_turn(&mut ticket, |event| self.hear(event)).await;
+        let end = end.map_err(|error| lost(&describe(&error.cause)))?;
+        let Ok(mut memory) = self.record.load() else { return Ok(Reply::of(end.ending, end.draft, self.job)) };
+        self.settle(&mut memory, &ticket, &end.ending);
+        Ok(self.conclude(&client, end, memory))
     }
 
     async fn send(
@@ -122,18 +131,15 @@ impl<'a> Exchange<'a> {
         mut ticket: Ticket,
         memory: &mut Memory,
         recap: Option<String>,
-    ) -> Result<Ending, Reply> {
-        let (task, before) = (&self.job.task, self.record.load().ok());
-        let context = task.context_text().map(|context| format!("Context of this request:\n{context}"));
-        let message: Vec<_> = [Some(task.input_text()), context, recap].into_iter().flatten().collect();
-
+    ) -> Result<TurnEnd, Reply> {
+        let (parts, before) = (message::parts(self.input, recap, client), self.record.load().ok());
         memory.enter(&ticket, Standing::Unsettled);
         self.record.store(memory);
         self.tickets.issue(&self.connection.label, ticket.clone()).await;
-        match client.send(&mut ticket, vec![Part::Text(message.join("\n\n"))], |event| self.hear(event)).await {
-            Ok(ending) => {
-                self.settle(memory, &ticket, &ending);
-                Ok(ending)
+        match client.send_turn(&mut ticket, parts, |event| self.hear(event)).await {
+            Ok(end) => {
+                self.settle(memory, &ticket, &end.ending);
+                Ok(end)
             }
             Err(SendError { cause, delivery: Delivery::NothingRan }) => {
                 self.tickets.update(&self.connection.label, None);
@@ -171,13 +177,13 @@ impl<'a> Exchange<'a> {
         }
     }
 
-    fn conclude(&self, ending: Ending, mut memory: Memory) -> Reply {
+    fn conclude(&self, client: &Client, TurnEnd { ending, draft, .. }: TurnEnd, mut memory: Memory) -> Reply {
         if let Ending::InputRequired { task_id, .. } = &ending {
             memory.asking_task = Some(task_id.clone());
         }
-        let reply = Reply::of(ending, self.job.conversation.is_some());
+        let reply = Reply::of(ending, draft, self.job).with_note(message::note_on_unread_files(self.input, client));
         if let (Reply::Answer(answer) | Reply::Question(answer), Some(_)) = (&reply, &self.job.conversation) {
-            memory.add_turn(&self.job.task.input_text(), &answer.text);
+            memory.add_turn(&self.input.text, &answer.text);
         }
         self.record.store(&memory);
         reply

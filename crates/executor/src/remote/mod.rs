@@ -5,6 +5,7 @@ mod card;
 mod connection;
 mod conversation;
 mod exchange;
+mod message;
 mod tickets;
 
 use std::sync::Arc;
@@ -22,6 +23,7 @@ use self::connection::Connection;
 use self::exchange::Exchange;
 use self::tickets::Tickets;
 use crate::contract::{Checkpoint, Executor, FanOut, Job, Mapping, Outcome, PeerTokens, RemoteAgent, Run, Sent};
+use crate::input::Input;
 
 pub use card::RemoteCard;
 
@@ -95,9 +97,15 @@ impl Executor for Remote {
     }
 
     async fn run(&self, job: &Job, run: &Run) -> Outcome {
+        let input = match Input::of(&job.task) {
+            Ok(input) => input,
+            // It was sent already.
+            Err(_) if self.sent_before.is_some() => Input::default(),
+            Err(reason) => return Outcome::failed(reason),
+        };
         let tickets = Tickets::new(run, self.sent_before.clone().unwrap_or_default());
         let is_alone = self.connections.len() == 1;
-        let exchange = |connection| Exchange::new(connection, job, run, &tickets, is_alone);
+        let exchange = |connection| Exchange::new(connection, job, &input, run, &tickets, is_alone);
         let exchanges: Vec<_> = self.connections.iter().map(exchange).collect();
         let replies = tokio::select! {
             biased;

@@ -81,7 +81,7 @@ impl Pulled {
             }
             return;
         };
-        let mut beside = beside.clone();
+        let (mut beside, has_input) = (beside.clone(), has("input"));
         beside.extend(SHARED.iter().filter_map(|name| Some(((*name).to_owned(), json::take(&mut fields, name)?))));
         beside.retain(|name, value| name != "task_run_id" || json::as_string(value).is_some());
         let held = json::take(&mut fields, holder).unwrap_or_default();
@@ -94,8 +94,23 @@ impl Pulled {
                 beside.entry(*name).or_insert(value.clone());
             }
         }
+        // Wherever the input stands, the fields beside it go with it.
+        let own_task = json::object(&fields, "task").filter(|task| json::field(task, "input").is_some());
+        let siblings = own_task.into_iter().chain(has_input.then_some(&fields)).flatten();
+        for (name, value) in siblings.filter(|(name, _)| is_about_the_work(name)) {
+            beside.entry(name).or_insert_with(|| value.clone());
+        }
         self.gather(held, &beside, holder != "data");
     }
+}
+
+/// Neither an id, a part of the envelope, nor a word about the reply.
+fn is_about_the_work(key: &str) -> bool {
+    !SHARED.iter().chain(HOLDERS).chain(STATUS_KEYS).chain(&["id"]).any(|other| plain(other) == plain(key))
+}
+
+fn plain(key: &str) -> String {
+    key.replace('_', "").to_ascii_lowercase()
 }
 
 fn holds_something(value: &Value) -> bool {
@@ -104,7 +119,6 @@ fn holds_something(value: &Value) -> bool {
 }
 
 fn says_no_task(fields: &Object) -> bool {
-    let plain = |key: &str| key.replace('_', "").to_ascii_lowercase();
     let is_empty = |value: &Value| !holds_something(value) && json::as_string(value).is_none() && *value != true;
     let names_holder = |key: &str| HOLDERS.iter().chain(&["task_run_id"]).any(|holder| plain(holder) == plain(key));
     let mut holders = fields.iter().filter(|(key, _)| names_holder(key)).peekable();
@@ -135,6 +149,7 @@ fn read_task(mut fields: Object, beside: &Object) -> Task {
     let is_cut = |object: &Object| CUT_FLAGS.iter().any(|flag| json::flag(object, flag));
     Task {
         caller: None,
+        parts: Vec::new(),
         id,
         task_type,
         conversation_id: conversation_id.or_else(|| json::string(context.as_object()?, "conversation_id")),
@@ -170,6 +185,17 @@ mod tests {
         for reply in replies {
             let Task { id, task_type, input, conversation_id, .. } = only_task(reply);
             assert_eq!(json!([id, task_type, input, conversation_id]), json!(["7", "chat", "hi", "c"]));
+        }
+    }
+
+    #[test]
+    fn the_fields_beside_the_input_are_kept_wherever_it_stands() {
+        for reply in [
+            json!({"task_run_id": 7, "input": "hi", "title": "周报"}),
+            json!({"ok": true, "task_run": {"id": 7}, "input": "hi", "title": "周报"}),
+            json!({"task_run": {"id": 7}, "task": {"id": 1, "input": "hi", "title": "周报"}, "trace": "x"}),
+        ] {
+            assert_eq!(Value::from(only_task(reply).other_fields), json!({"title": "周报"}));
         }
     }
 

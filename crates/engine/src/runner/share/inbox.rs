@@ -2,15 +2,13 @@
 
 use std::sync::Arc;
 
-use a2a_base::task::{Caller, Task};
 use a2a_base::{Text, text};
-use agent2agent::Part;
-use agent2agent::server::{Host, Identity, Outcome, Progress, Request};
+use agent2agent::server::{Host, Identity, Progress, Request, Turn, TurnEnd};
 use async_trait::async_trait;
-use serde_json::json;
 use tokio::sync::Mutex;
 use tokio_util::sync::CancellationToken;
 
+use super::message;
 use crate::control;
 use crate::runner::health::Source;
 use crate::runner::peer_link::PeerLink;
@@ -53,20 +51,6 @@ impl Inbox {
         }
         if is_hindered() { Err(text!("peer_told_not_ready")) } else { Ok(()) }
     }
-
-    fn task(&self, mut request: Request) -> Task {
-        request.parts = request.parts.into_iter().map(spelled_out).collect();
-        let Request { task_id, peer, tenant, context_id, message_id, .. } = &request;
-        Task {
-            id: task_id.clone(),
-            task_type: Some("agent2agent".into()),
-            conversation_id: Some(request.session_key(self.runner.dir.key())),
-            input: request.untrusted_text().into(),
-            context: json!({"peer": peer, "tenant": tenant, "context_id": context_id, "message_id": message_id}),
-            caller: Some(Caller { peer: peer.clone() }),
-            ..Task::default()
-        }
-    }
 }
 
 #[async_trait]
@@ -85,14 +69,14 @@ impl Host for Inbox {
         self.check_readiness().await.map_err(|reason| reason.to_string())
     }
 
-    async fn run(&self, request: Request, progress: Progress, cancel: CancellationToken) -> Outcome {
-        let (id, (peer_link, mut outcome)) = (request.task_id.clone(), PeerLink::new(progress));
+    async fn run_turn(&self, turn: Turn, progress: Progress, cancel: CancellationToken) -> TurnEnd {
+        let (id, (peer_link, mut outcome)) = (turn.id.clone(), PeerLink::new(progress));
         {
             let _entering = self.entering.lock().await;
             if let Err(reason) = self.check_caps().await {
-                return Outcome::Rejected { reason: reason.to_string() };
+                return TurnEnd::Rejected { reason: reason.to_string() };
             }
-            intake::receive_from_peer(&self.runner, self.task(request), peer_link).await;
+            intake::receive_from_peer(&self.runner, message::task(turn, self.runner.dir.key()), peer_link).await;
         }
         let outcome = match cancel.run_until_cancelled(&mut outcome).await {
             Some(outcome) => outcome,
@@ -101,15 +85,6 @@ impl Host for Inbox {
                 outcome.await
             }
         };
-        outcome.unwrap_or_else(|_| Outcome::Failed { reason: text!("task_shut_down").to_string() })
-    }
-}
-
-/// The contents of a text file join the message. Any other file is only named.
-fn spelled_out(part: Part) -> Part {
-    let Part::File(file) = &part else { return part };
-    match std::str::from_utf8(&file.bytes).ok().filter(|text| !text.contains('\0')) {
-        Some(text) => Part::Text(format!("[file {:?}]\n{text}", file.name.as_deref().unwrap_or_default())),
-        None => part,
+        outcome.unwrap_or_else(|_| TurnEnd::Failed { reason: text!("task_shut_down").to_string() })
     }
 }

@@ -1,6 +1,7 @@
 //! Hosts the Agent2Agent server for as long as the agent is to be shared.
 
 mod inbox;
+mod message;
 
 use std::net::SocketAddr;
 use std::sync::Arc;

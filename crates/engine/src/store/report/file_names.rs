@@ -39,14 +39,7 @@ impl FileNames {
 
 /// A relative path that every OS accepts.
 pub fn disk_name(name: &str) -> PathBuf {
-    let harmless = |part: &str| {
-        let part: String =
-            part.chars().map(|c| if c.is_control() || "<>:\"|?*".contains(c) { '_' } else { c }).collect();
-        let tail = &part[part.ceil_char_boundary(part.len().saturating_sub(200))..];
-        let tail = tail.trim_end_matches(['.', ' ']);
-        if tail.is_empty() || names::is_device_name(tail) { format!("_{tail}") } else { tail.to_owned() }
-    };
-    name.split('/').map(harmless).collect()
+    name.split('/').map(names::portable).collect()
 }
 
 fn on_disk(name: &str) -> String {

@@ -51,6 +51,9 @@ pub(crate) struct FinalAnswer {
     pub text: Redacted,
     pub parts: Vec<RedactedJson>,
     pub notes: Vec<Redacted>,
+    /// What the agent asks its requester. `text` holds it too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub question: Option<Redacted>,
 }
 
 /// The run that an outcome came from, and the folder that keeps its files.
@@ -64,9 +67,13 @@ pub(crate) struct Origin {
 }
 
 impl FinalAnswer {
+    pub fn words(&self) -> &Redacted {
+        if self.text.is_empty() { &self.summary } else { &self.text }
+    }
+
     /// All of it, for a person to read.
     pub fn to_markdown(&self) -> String {
-        let text = if self.text.is_empty() { &self.summary } else { &self.text };
+        let text = self.words();
         match self.parts.is_empty() {
             true => text.to_string(),
             false => format!("{text}\n\n```json\n{:#}\n```", serde_json::json!(self.parts)).trim_start().to_owned(),
@@ -197,8 +204,10 @@ impl Report {
         let text = redactor.redact(&answer.text);
         let summary = redactor.redact(answer.summary.as_deref().unwrap_or_else(|| opening_of(&text)).trim());
         let parts = answer.parts.into_iter().map(|part| redactor.redact_json(part)).collect();
+        let question = answer.question.map(|question| redactor.redact(&question));
         let is_long = !origin.wants_whole_text && text.chars().count() > LONGEST_INLINE_ANSWER;
-        self.answer = Some(FinalAnswer { summary: summary.shortened(LONGEST_SUMMARY), text, parts, notes: Vec::new() });
+        self.answer =
+            Some(FinalAnswer { summary: summary.shortened(LONGEST_SUMMARY), text, parts, notes: Vec::new(), question });
         self.add_notes(origin.context_cut.then(|| text!("note_context_cut")).into_iter().chain(answer.notes));
 
         let over_limit = files::check_limits(answer.files.iter().map(|file| (&*file.filename, file.content.size())));

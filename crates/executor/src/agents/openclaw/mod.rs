@@ -109,7 +109,7 @@ impl AgentCli for OpenClaw {
         // Keys ignore case, and without one all tasks would share the agent's main session.
         let fresh = || format!("a2a-{}", uuid::Uuid::new_v4().simple());
         let key = turn.resume.as_ref().map_or_else(fresh, |session| session.id.clone());
-        let message = turn.folders.write_input("message.txt", &turn.prompt(LONGEST_PROMPT, turn.instructions)?)?;
+        let message = turn.folders.write_input("message.txt", turn.prompt(LONGEST_PROMPT, turn.instructions)?)?;
         let mut command = turn.command();
         command.args(["agent", "--agent", &self.chosen, "--session-key", &key, "--timeout", "0", "--json"]);
         command.arg("--message-file").arg(message).args(turn.mapped_arguments());
