@@ -40,7 +40,7 @@ impl Remedy {
     pub fn of(problem: &Problem) -> Self {
         match (&*problem.code, problem.area) {
             ("executor_not_chosen" | "default_adapter", _) => Self::ChooseExecutor,
-            ("daily_task_cap" | "daily_cost_cap", _) => Self::EditExecutor,
+            ("daily_task_cap" | "daily_cost_cap" | "daily_token_cap", _) => Self::EditExecutor,
             ("local_not_shared" | "share_needs_peer" | "share_port_taken", _) => Self::EditSharing,
             ("share_cannot_listen" | "share_calls_itself", _) => Self::EditSharing,
             ("paused", _) => Self::Step(Step::Resume),

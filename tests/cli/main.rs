@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, reason = "a test's helpers fail as the test does")]
 
 mod adapter;
+mod admission;
 mod boundaries;
 mod commands;
 mod crashes;

@@ -3,7 +3,7 @@
 pub use a2a_base::{Area, Home, Language, Problem, Text, catalog, home, i18n, logging, problem, task, text};
 
 pub use crate::actions::diagnosis;
-pub use crate::actions::{demo, pairing, service, trial};
+pub use crate::actions::{cancel, demo, pairing, service, trial};
 pub use crate::config::Settings;
 pub use crate::host::{Engine, Scope, signals};
 pub use crate::runner::{Event, TaskRef};

@@ -17,6 +17,11 @@ pub fn is_built_in(kind: &str) -> bool {
     kind == Mapping::A2A || agent(kind).is_some()
 }
 
+/// Whether `kind` is a program that we start ourselves.
+pub fn is_agent_program(kind: &str) -> bool {
+    agent(kind).is_some()
+}
+
 /// The name that people know a kind by. An unknown kind is its own name.
 pub fn display_name(kind: &str) -> &str {
     match kind {

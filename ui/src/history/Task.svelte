@@ -19,7 +19,9 @@
   const status = $derived(app.agent(entry.agent)?.status);
   const isThis = ({ task_run_id }: { task_run_id: string }) => task_run_id === row.task_run_id;
   const running = $derived(row.outcome === "unfinished" && status?.running_tasks.some(isThis));
-  const outcome = $derived(t(running ? "task.running" : `outcome.${row.outcome}`));
+  const outcome = $derived(
+    t(running ? "task.running" : row.unconfirmed ? "outcome.unconfirmed" : `outcome.${row.outcome}`),
+  );
   const facts = $derived([
     row.summary && outcome,
     app.view.agents.length > 1 && status?.agent_name,
@@ -33,7 +35,10 @@
 <details bind:open>
   <summary>
     <span class="mark">
-      {#if running}<Icon name="working" tone="busy" />{:else}<Icon {...LOOKS[row.outcome]} />{/if}
+      {#if running}<Icon name="working" tone="busy" />{:else if row.unconfirmed}<Icon
+          name="alert"
+          tone="warning"
+        />{:else}<Icon {...LOOKS[row.outcome]} />{/if}
     </span>
     <span class="grow">
       <span class={["words", open ? "verbatim" : "one-line"]}>{row.summary || outcome}</span>

@@ -79,6 +79,14 @@ export const en = {
   "task.cancel_message": "It is stopped at once, and reported to the platform as failed.",
   "task.cancel_yes": "Cancel task",
   "kept.refused": "The platform did not take a result.|The platform did not take {count} results. This is the newest.",
+  "kept.unconfirmed":
+    "A result may not have reached the platform.|{count} results may not have reached the platform. This is the newest.",
+  "kept.discard_unconfirmed":
+    "Look at the task on the platform first: if its result is not there, this is the only copy.",
+  "waiting.give_up": "Give up",
+  "waiting.give_up_title": "Give up this delivery?",
+  "waiting.give_up_answer": "The task is reported as failed, and its result is kept on this computer.",
+  "waiting.give_up_failure": "The platform is not told that the task has failed, so it may stay open there.",
   "kept.open": "Show files",
   "kept.discard": "Delete",
   "kept.discard_title": "Delete this result?",
@@ -199,6 +207,7 @@ export const en = {
   "history.tokens": "{input} tokens in, {output} out",
   "history.usage": "Usage",
   "outcome.completed": "Completed",
+  "outcome.unconfirmed": "Unconfirmed",
   "outcome.failed": "Failed",
   "outcome.unfinished": "Unfinished",
   "event.task_pulled": "Received",

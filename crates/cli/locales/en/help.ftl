@@ -34,7 +34,7 @@ about_logs = Show the latest entries of the local execution ledger
 help_tail = How many entries (default: 20)
 about_pause = Take no new tasks; running ones go on
 about_resume = Take tasks again, also after an executor's failure
-about_cancel = Stop a running task and report it as failed
+about_cancel = Stop a running task, or a delivery that cannot pass, and report it as failed
 help_task = Its id, as status shows it
 
 about_executor = Choose, show or test what runs the tasks

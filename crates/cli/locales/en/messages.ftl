@@ -38,7 +38,7 @@ row_pull = Pull
 row_executor = Executor
 row_task = Running
 row_waiting = To deliver
-row_undelivered = Refused
+row_undelivered = Not delivered
 state_in = { $state } ({ $holder })
 platform_says = { $api_base } (says “{ $word }”)
 executor_ready = { $kind } { $location }, ready
@@ -60,7 +60,7 @@ platform_is_the_record = This is only a local log: the platform's task_runs are 
 
 now_paused = { $agent } is paused: it stays online and takes no new tasks.
 now_resumed = { $agent } takes tasks again.
-now_cancelled = Task { $task } has been stopped.
+now_trying_again = { $agent } tries again now, and takes tasks once this has passed: { $cause }
 task_not_running = No task “{ $task }” is running.
     .next = It may have ended already. Look up the running ones.
 task_ambiguous = Several agents run a task “{ $task }”.
@@ -90,3 +90,14 @@ demo_ledger = The ledger recorded:
 demo_next = To connect your own agent: a2a-runtime pair CODE
 
 ledger_without_records = { $path } holds no line that is a JSON object.
+
+now_cancelled = Task { $task } has failed: { $reason }
+cancel_too_late = Task { $task } had finished before it could be stopped, and has completed.
+cancel_still_delivering = Task { $task } had finished before it could be stopped, and its answer is still being delivered. Cancel it again to give that up.
+cancel_not_reported = Task { $task } has failed. The platform is told as soon as it can be; cancel it again to give that up.
+cancel_kept = Its result is kept in { $path }.
+cancel_ended = Task { $task } has ended.
+row_admission = New tasks
+admission_open = can start
+row_unconfirmed = Unconfirmed
+result_waiting = { $task } · { $cause }

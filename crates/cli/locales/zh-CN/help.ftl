@@ -34,7 +34,7 @@ about_logs = 查看最近的本地执行记录
 help_tail = 显示的条数（默认 20）
 about_pause = 暂停领取新任务，进行中的任务不受影响
 about_resume = 恢复领取任务（执行器出错后也可使用）
-about_cancel = 中止一个进行中的任务，并上报为失败
+about_cancel = 中止进行中的任务或无法完成的回传，并上报为失败
 help_task = 任务 ID，可通过 status 查看
 
 about_executor = 选择、查看或测试执行器

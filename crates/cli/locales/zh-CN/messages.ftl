@@ -38,7 +38,7 @@ row_pull = 领取任务
 row_executor = 执行器
 row_task = 当前任务
 row_waiting = 待回传
-row_undelivered = 被拒收
+row_undelivered = 未送达
 state_in = { $state }（{ $holder }）
 platform_says = { $api_base }（平台显示“{ $word }”）
 executor_ready = { $kind } { $location }，已就绪
@@ -58,7 +58,7 @@ platform_is_the_record = 本地记录仅供参考，执行结果以平台的 tas
 
 now_paused = { $agent } 已暂停：保持在线，但不再领取新任务。
 now_resumed = { $agent } 已恢复领取任务。
-now_cancelled = 任务 { $task } 已中止。
+now_trying_again = { $agent } 正在重试，以下问题解决后会继续领取任务：{ $cause }
 task_not_running = 没有正在运行的任务“{ $task }”。
     .next = 它可能已经结束。请先查看当前任务。
 task_ambiguous = 有多个 Agent 正在运行名为“{ $task }”的任务。
@@ -88,3 +88,14 @@ demo_ledger = 本地执行记录：
 demo_next = 接入你自己的 Agent：a2a-runtime pair 配对码
 
 ledger_without_records = { $path } 中没有任何一行是 JSON 对象。
+
+now_cancelled = 任务 { $task } 已失败：{ $reason }
+cancel_too_late = 任务 { $task } 在中止之前已经做完，现已完成。
+cancel_still_delivering = 任务 { $task } 在中止之前已经做完，回答仍在回传。再次取消即可放弃回传。
+cancel_not_reported = 任务 { $task } 已失败，一有机会就会告知平台；再次取消即可放弃告知。
+cancel_kept = 它的结果保存在 { $path }。
+cancel_ended = 任务 { $task } 已结束。
+row_admission = 新任务
+admission_open = 可以开始
+row_unconfirmed = 未确认送达
+result_waiting = { $task } · { $cause }

@@ -1,17 +1,16 @@
 use std::process::ExitCode;
 use std::time::Duration;
 
+use a2a_engine::cancel::{self, Fate};
 use a2a_engine::profile::Profiles;
 use a2a_engine::snapshot::AgentSnapshot;
-use a2a_engine::{control, problem, text};
+use a2a_engine::{problem, text};
 use clap::Args;
 
 use super::context::{Context, Exit};
 use crate::help::help;
 use crate::output;
 
-/// An executor has 13 s to stop.
-const PATIENCE: Duration = Duration::from_secs(30);
 /// The running process publishes its state a moment after it changes.
 const PUBLISHING_DELAY: Duration = Duration::from_millis(500);
 
@@ -24,7 +23,7 @@ pub struct Cancel {
 impl Cancel {
     pub async fn run(self, context: &Context) -> Exit {
         let (home, task) = (&context.home, self.task.trim());
-        let has_task = |agent: &AgentSnapshot| agent.running_tasks.iter().any(|running| running.task_run_id == task);
+        let has_task = |agent: &AgentSnapshot| cancel::is_in_flight(agent, task);
         let profiles = Profiles::load(home)?;
         let candidates =
             if context.choice.is_named() { vec![profiles.choose(&context.choice)?] } else { profiles.one_per_agent() };
@@ -38,9 +37,18 @@ impl Cancel {
             [] => return Err(problem!(Input, "task_not_running", task = task).with_command("a2a-runtime status")),
             _ => return Err(problem!(Input, "task_ambiguous", task = task)),
         };
-        control::cancel(home, profile, task)?;
-        control::wait_until(home, profile, PATIENCE, |agent| !has_task(agent)).await?;
-        output::say(text!("now_cancelled", task = task));
+        match cancel::cancel(home, profile, task).await? {
+            Fate::Completed => output::say(text!("cancel_too_late", task = task)),
+            Fate::Delivering => output::say(text!("cancel_still_delivering", task = task)),
+            Fate::Failed { reason, kept } => {
+                output::say(match reason {
+                    Some(reason) => text!("now_cancelled", task = task, reason = reason),
+                    None => text!("cancel_not_reported", task = task),
+                });
+                kept.iter().for_each(|path| output::say(text!("cancel_kept", path = path)));
+            }
+            _ => output::say(text!("cancel_ended", task = task)),
+        }
         Ok(ExitCode::SUCCESS)
     }
 }

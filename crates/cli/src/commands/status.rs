@@ -54,6 +54,10 @@ fn print(agent: &AgentSnapshot, platform_status: Option<&str>) {
             row(text!("row_pull"), agent.pull.label()),
         ]);
     }
+    // A problem is told in full below.
+    let admission = agent.admission.iter().filter(|admission| admission.open || agent.problems.is_empty());
+    let words = admission.map(|admission| admission.message.clone().unwrap_or_else(|| text!("admission_open")));
+    rows.extend(words.map(|words| row(text!("row_admission"), words)));
     rows.push(row(text!("row_executor"), executor_line(agent)));
     let shared_at = agent.sharing.iter().flat_map(|sharing| &sharing.url);
     rows.extend(shared_at.map(|url| row(text!("row_shared"), Text::verbatim(url))));
@@ -62,9 +66,14 @@ fn print(agent: &AgentSnapshot, platform_status: Option<&str>) {
     if agent.awaiting_delivery > 0 {
         rows.push(row(text!("row_waiting"), text!("results_waiting", count = agent.awaiting_delivery)));
     }
-    for result in &agent.undelivered {
+    for result in &agent.waiting_results {
+        let line = |cause: &Text| text!("result_waiting", task = result.task_run_id, cause = cause);
+        rows.extend(result.error.as_ref().map(|cause| row(text!("row_waiting"), line(cause))));
+    }
+    let refused = agent.undelivered.iter().map(|result| (text!("row_undelivered"), result));
+    for (label, result) in refused.chain(agent.unconfirmed.iter().map(|result| (text!("row_unconfirmed"), result))) {
         let line = text!("result_kept", task = result.task_run_id, path = result.path, reason = result.reason);
-        rows.push(row(text!("row_undelivered"), line));
+        rows.push(row(label, line));
     }
     output::table(rows);
     let describe = |problem: &Problem| output::describe(&text!("label_problem", cause = problem.cause), problem);

@@ -39,7 +39,6 @@ default_adapter = 尚未选择执行器，任务将发往默认适配器 { $url 
     .next = 如果你没有在该地址运行适配器，请选择一个执行器。
 executor_stalled = 有任务因无法启动而失败，现已停止领取新任务。{ $cause }
     .next = { $advice }处理后请恢复接收任务。
-resting_next = { $next }接下来 { $length }内暂不领取任务。
 daily_task_cap = 今天的任务数已达到上限（{ $cap } 个）。
     .next = 零点后会自动恢复；调高上限可立即恢复。
 daily_cost_cap = 今天的费用已达到上限（{ $cap } 美元）。

@@ -105,7 +105,7 @@ impl Diagnosis {
             };
             self.check(Step::Token).warnings.extend(warning);
             let patience = Settings::load(home).unwrap_or_default().request_timeout_seconds.get();
-            Ok((Client::new(profile, &token, patience)?, store.unwrap_or_default()))
+            Ok((Client::new(profile, &token, Box::new(move || patience))?, store.unwrap_or_default()))
         });
         let Some((client, _)) = self.note(Step::Token, connected, |(_, store)| store.label()) else { return };
 

@@ -7,11 +7,11 @@ use a2a_base::{Home, Problem, disk};
 use crate::config::profile::Profile;
 use crate::control;
 use crate::store::AgentDir;
-use crate::store::kept::list_undelivered;
+use crate::store::kept::results_of;
 
-/// Deletes a task's refused results.
+/// Deletes a task's refused and unconfirmed results.
 pub fn discard_undelivered(home: &Home, profile: &Profile, task_id: &str) -> Result<(), Problem> {
-    for result in list_undelivered(&AgentDir::of(home, profile)).iter().filter(|result| result.task_run_id == task_id) {
+    for result in results_of(&AgentDir::of(home, profile), task_id) {
         fs::remove_dir_all(&result.path).map_err(|error| disk::unwritable(&result.path, &error))?;
     }
     control::refresh(home, profile)

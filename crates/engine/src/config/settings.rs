@@ -32,6 +32,8 @@ pub struct Settings {
     pub silent_timeout_seconds: Seconds,
     /// How long a task waits for an executor that could not start it.
     pub executor_hold_seconds: Seconds,
+    /// The first rest after tasks have failed in a row. Each further one is twice as long.
+    pub executor_rest_seconds: Seconds,
     /// How long the platform may take to answer. Large uploads get more.
     pub request_timeout_seconds: Seconds,
     pub keychain_timeout_seconds: Seconds,
@@ -66,6 +68,7 @@ impl Default for Settings {
             tool_timeout_seconds: Seconds(2.0 * 3600.0),
             silent_timeout_seconds: Seconds(6.0 * 3600.0),
             executor_hold_seconds: Seconds(10.0 * 60.0),
+            executor_rest_seconds: Seconds(60.0),
             request_timeout_seconds: Seconds(30.0),
             keychain_timeout_seconds: Seconds(15.0),
             keep_files_days: 7,

@@ -1,17 +1,21 @@
 //! All that a front end draws. It holds no token, and no task text but progress.
 
-use std::path::PathBuf;
+use std::time::Duration;
 
-use a2a_base::{Area, Home, Problem, Text, text};
+use a2a_base::{Area, Home, Problem, Text, problem, text};
 use a2a_executor::{Mapping, RemoteAgent};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use super::lock;
 use crate::config::Settings;
 use crate::config::profile::{ExecutorOrigin, Profile};
 use crate::store::AgentDir;
 use crate::store::kept::{self, Undelivered};
+
+/// What a published state may be late by, beyond three heartbeats.
+const LATENESS: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Snapshot {
@@ -36,12 +40,18 @@ pub struct AgentSnapshot {
     pub paused: bool,
     pub heartbeat: HeartbeatStatus,
     pub pull: PullState,
+    /// `None` unless a process runs the profile.
+    pub admission: Option<Admission>,
     pub executor: ExecutorStatus,
     /// `None` unless a running process is to share this agent.
     pub sharing: Option<SharingStatus>,
     pub running_tasks: Vec<RunningTask>,
     pub awaiting_delivery: u32,
+    /// The platform's share of those, in the order in which they finished.
+    pub waiting_results: Vec<WaitingResult>,
     pub undelivered: Vec<Undelivered>,
+    /// Results that may or may not have arrived.
+    pub unconfirmed: Vec<Undelivered>,
     /// What keeps tasks from running, root cause first.
     pub problems: Vec<Problem>,
     /// What stops nothing but should be known.
@@ -120,6 +130,30 @@ pub struct RunningTask {
     pub progress: Option<Text>,
 }
 
+/// Whether a task may start now, and if not, why and until when.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Admission {
+    pub open: bool,
+    /// A problem's code, or a word such as `outside_hours`. Later releases may add more.
+    pub reason: Option<String>,
+    pub message: Option<Text>,
+    /// When work resumes, or is next tried, if that is known.
+    pub until: Option<Timestamp>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct WaitingResult {
+    pub task_run_id: String,
+    /// What waits is the report that the task has failed.
+    pub is_failure: bool,
+    /// Why the latest try did not pass.
+    pub error: Option<Text>,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Holder {
     pub pid: u32,
@@ -132,13 +166,13 @@ impl AgentSnapshot {
     /// The state that the process running this profile has published, or else what the disk tells.
     pub fn read(home: &Home, profile: &Profile) -> Self {
         let dir = AgentDir::of(home, profile);
-        let undelivered = kept::list_undelivered(&dir);
-        if crate::control::lock::is_held(&dir) {
+        let (undelivered, unconfirmed) = (kept::list_undelivered(&dir), kept::list_unconfirmed(&dir));
+        if lock::is_held(&dir) {
             let starting = || Self { state: AgentState::Connecting, ..Self::of(profile) };
-            return Self { undelivered, ..read_published(dir.status_file()).unwrap_or_else(starting) };
+            return Self { undelivered, unconfirmed, ..read_published(home, &dir).unwrap_or_else(starting) };
         }
         let awaiting_delivery = dir.journal().count() as u32;
-        Self { paused: dir.pause_file().exists(), awaiting_delivery, undelivered, ..Self::of(profile) }
+        Self { paused: dir.pause_file().exists(), awaiting_delivery, undelivered, unconfirmed, ..Self::of(profile) }
     }
 
     pub fn is_running(&self) -> bool {
@@ -186,6 +220,16 @@ impl AgentSnapshot {
     }
 }
 
+impl Admission {
+    pub(crate) fn open() -> Self {
+        Self { open: true, ..Self::default() }
+    }
+
+    pub(crate) fn closed(reason: &str, message: Text, until: Option<Timestamp>) -> Self {
+        Self { open: false, reason: Some(reason.into()), message: Some(message), until }
+    }
+}
+
 impl AgentState {
     pub fn label(self) -> Text {
         match self {
@@ -213,6 +257,21 @@ impl PullState {
     }
 }
 
-fn read_published(path: PathBuf) -> Option<AgentSnapshot> {
-    serde_json::from_slice(&std::fs::read(path).ok()?).ok()
+/// A running process writes the file at least once a heartbeat, so an old one tells of a process that is frozen.
+fn read_published(home: &Home, dir: &AgentDir) -> Option<AgentSnapshot> {
+    let written = dir.status_file().metadata().and_then(|about| about.modified()).ok()?;
+    let mut published: AgentSnapshot = serde_json::from_slice(&std::fs::read(dir.status_file()).ok()?).ok()?;
+    let age = written.elapsed().unwrap_or_default();
+    // An earlier release, which has no admission, writes only when its heartbeat or its state changes.
+    let keeps_writing = published.admission.is_some() || published.online;
+    if keeps_writing
+        && age > LATENESS
+        && age > Settings::load(home).unwrap_or_default().heartbeat_seconds.get() * 3 + LATENESS
+    {
+        let frozen = problem!(Process, "holder_frozen", pid = published.holder.as_ref().map_or(0, |holder| holder.pid));
+        published.admission = Some(Admission::closed(&frozen.code, frozen.cause.clone(), None));
+        (published.online, published.state, published.pull) = (false, AgentState::Offline, PullState::Inactive);
+        published.problems.insert(0, frozen);
+    }
+    Some(published)
 }

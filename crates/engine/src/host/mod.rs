@@ -1,6 +1,5 @@
 //! The engine that a front end hosts: it runs agents, follows the files that configure them, and tells what changed.
 
-mod clock;
 mod roster;
 pub mod signals;
 pub(crate) mod watcher;
@@ -16,7 +15,7 @@ use tokio_util::sync::CancellationToken;
 use self::roster::Roster;
 use crate::config::share::Listen;
 use crate::control::snapshot::Snapshot;
-use crate::runner::{Event, Process, Real};
+use crate::runner::{Event, Process, Real, watch_clock};
 use crate::store::kept;
 
 pub use roster::Scope;
@@ -47,7 +46,9 @@ impl Engine {
         engine.spawn(engine.clone().follow(files));
         engine.spawn(engine.clone().sweep());
         let waking = engine.clone();
-        engine.spawn(clock::on_jump(move || waking.roster.lock().runners().for_each(|runner| runner.wake())));
+        engine.spawn(watch_clock(engine.process.clone(), move || {
+            waking.roster.lock().runners().for_each(|runner| runner.wake())
+        }));
         engine
     }
 

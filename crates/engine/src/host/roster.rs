@@ -88,7 +88,7 @@ impl Roster {
 
     pub fn snapshots(&self) -> Vec<AgentSnapshot> {
         let snapshot = |(_, placement): &(String, Placement)| match placement {
-            Placement::Here(runner) => runner.snapshot(),
+            Placement::Here(runner) => runner::snapshot(runner),
             Placement::Elsewhere(snapshot) => AgentSnapshot::clone(snapshot),
         };
         self.placements.iter().map(snapshot).collect()

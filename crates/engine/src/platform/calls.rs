@@ -14,7 +14,7 @@ pub trait Platform: Send + Sync {
 
     async fn standing(&self) -> Result<Standing, CallError>;
 
-    /// Claims tasks. Only the runner may call this, and only with a free slot and a ready executor.
+    /// Claims tasks. Only the runner may call this, and only when admission allows it.
     async fn pull(&self) -> Result<Pulled, CallError>;
 
     async fn progress(&self, task_id: &str, message: &Redacted) -> Result<(), CallError>;

@@ -6,8 +6,8 @@ use a2a_base::token::Token;
 use a2a_base::{Problem, problem, text};
 use a2a_redact::Redacted;
 use async_trait::async_trait;
-use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderValue};
-use reqwest::{Method, RequestBuilder};
+use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderMap, HeaderValue};
+use reqwest::{Method, RequestBuilder, StatusCode};
 use serde::Serialize;
 use serde_json::{Value, json};
 use tokio::time::timeout;
@@ -19,10 +19,11 @@ use crate::config::ApiBase;
 use crate::config::profile::Profile;
 
 const MAX_REPLY_MIB: usize = 64;
-/// Short, so that a stalled heartbeat and its retry still show an outage within half a minute.
-const BRIEF: Duration = Duration::from_secs(8);
 /// A body gets extra time as if the line carried this many bytes a second.
 const SLOWEST_LINE: u64 = 20_000;
+
+/// How long the platform may stay silent. It is asked at each call, so that a changed setting counts at once.
+pub type Patience = Box<dyn Fn() -> Duration + Send + Sync>;
 
 /// The platform over HTTP.
 pub struct Client {
@@ -31,7 +32,7 @@ pub struct Client {
     token: HeaderValue,
     agent_id: String,
     runtime_id: String,
-    patience: Duration,
+    patience: Patience,
     accepted_form: AtomicUsize,
 }
 
@@ -42,7 +43,7 @@ pub async fn attach(base: &ApiBase, body: &Value, patience: Duration) -> Result<
 }
 
 impl Client {
-    pub fn new(profile: &Profile, token: &Token, patience: Duration) -> Result<Self, Problem> {
+    pub fn new(profile: &Profile, token: &Token, patience: Patience) -> Result<Self, Problem> {
         let base = profile.api_base()?;
         let mut token = HeaderValue::from_str(token.expose()).map_err(|_| problem!(Credential, "token_malformed"))?;
         token.set_sensitive(true);
@@ -58,7 +59,7 @@ impl Client {
     }
 
     async fn post(&self, route: &[&str], body: &impl Serialize) -> Result<Value, CallError> {
-        send(self.request(Method::POST, route), Some(body), self.patience).await
+        send(self.request(Method::POST, route), Some(body), (self.patience)()).await
     }
 
     fn request(&self, method: Method, route: &[&str]) -> RequestBuilder {
@@ -74,28 +75,35 @@ impl Platform for Client {
 
     async fn heartbeat(&self) -> Result<(), CallError> {
         let body = json!({"agent_id": self.agent_id});
-        briefly(self.post(&["agent-runtimes", "runtime", "heartbeat"], &body)).await.map(drop)
+        self.post(&["agent-runtimes", "runtime", "heartbeat"], &body).await.map(drop)
     }
 
     async fn standing(&self) -> Result<Standing, CallError> {
         let request = self.request(Method::GET, &["agent-runtimes", "runtime", &self.runtime_id, "status"]);
-        briefly(send(request, None::<&Value>, self.patience)).await.map(|reply| wire::read_standing(&reply))
+        send(request, None::<&Value>, (self.patience)()).await.map(|reply| wire::read_standing(&reply))
     }
 
     async fn pull(&self) -> Result<Pulled, CallError> {
-        match self.post(&["agent-accounts", &self.agent_id, "task-runs", "pull"], &json!({})).await {
+        let request = self.request(Method::POST, &["agent-accounts", &self.agent_id, "task-runs", "pull"]);
+        let reply = exchange(request, Some(&json!({})), (self.patience)()).await;
+        let (reading, body) = match reply {
+            Ok(reply) => (classify(reply.status, &reply.headers, &reply.body), Some(reply.body)),
+            Err(error) => (Err(error), None),
+        };
+        let pulled = match reading {
             Err(CallError::Unreadable { outline: Some(outline), .. }) => {
-                Ok(Pulled { is_pruned: true, ..wire::read_pull(*outline) })
+                Pulled { is_pruned: true, ..wire::read_pull(*outline) }
             }
             Err(CallError::Unreadable { cause, .. }) => {
-                Ok(Pulled { problem: Some(problem!(Platform, "pull_unreadable", cause = cause)), ..Pulled::default() })
+                Pulled { problem: Some(problem!(Platform, "pull_unreadable", cause = cause)), ..Pulled::default() }
             }
-            reply => reply.map(wire::read_pull),
-        }
+            reading => wire::read_pull(reading?),
+        };
+        Ok(Pulled { unread_reply: body.filter(|_| pulled.problem.is_some()), ..pulled })
     }
 
     async fn progress(&self, task_id: &str, message: &Redacted) -> Result<(), CallError> {
-        briefly(self.post(&["task-runs", task_id, "progress"], &json!({"message": message}))).await.map(drop)
+        self.post(&["task-runs", task_id, "progress"], &json!({"message": message})).await.map(drop)
     }
 
     async fn write_artifact(&self, task_id: &str, request: &WriteRequest) -> Result<Option<String>, CallError> {
@@ -124,11 +132,22 @@ impl Platform for Client {
     }
 }
 
-async fn briefly(call: impl Future<Output = Result<Value, CallError>>) -> Result<Value, CallError> {
-    timeout(BRIEF, call).await.unwrap_or_else(|_| Err(CallError::timed_out()))
+struct Reply {
+    status: StatusCode,
+    headers: HeaderMap,
+    body: Vec<u8>,
 }
 
 async fn send(request: RequestBuilder, body: Option<&impl Serialize>, patience: Duration) -> Result<Value, CallError> {
+    let reply = exchange(request, body, patience).await?;
+    classify(reply.status, &reply.headers, &reply.body)
+}
+
+async fn exchange(
+    request: RequestBuilder,
+    body: Option<&impl Serialize>,
+    patience: Duration,
+) -> Result<Reply, CallError> {
     let body = body.and_then(|body| serde_json::to_vec(body).ok());
     let allowance = patience + Duration::from_secs(body.as_ref().map_or(0, Vec::len) as u64 / SLOWEST_LINE);
     let request = match body {
@@ -139,7 +158,7 @@ async fn send(request: RequestBuilder, body: Option<&impl Serialize>, patience: 
     let response = sent.map_err(|_| CallError::timed_out())?.map_err(|error| CallError::of_transport(&error))?;
     let (status, headers) = (response.status(), response.headers().clone());
     match net::read_body(response, MAX_REPLY_MIB << 20, Some(patience)).await {
-        Ok(body) => classify(status, &headers, &body),
+        Ok(body) => Ok(Reply { status, headers, body }),
         Err(BodyError::Stalled) => Err(CallError::timed_out()),
         Err(BodyError::Interrupted(error)) => Err(CallError::of_transport(&error)),
         Err(BodyError::TooLarge) => {

@@ -12,16 +12,17 @@ use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use super::health::Source;
+use super::rules::health::Source;
 use super::sleeper::Sleeper;
 use super::slots::Slots;
-use super::state::{InFlight, State, Tally};
+use super::state::{InFlight, Phase, State};
 use super::{Process, TaskRef};
 use crate::config::Settings;
 use crate::config::profile::Profile;
 use crate::control::Request;
 use crate::control::lock::Lock;
-use crate::control::snapshot::{AgentSnapshot, Holder};
+use crate::control::snapshot::Holder;
+use crate::platform::Waits;
 use crate::store::journal::{Completed, Entry, Journal};
 use crate::store::{AgentDir, kept, ledger};
 
@@ -36,7 +37,8 @@ pub struct Runner {
     /// The executor for the current mapping, kept so that it can remember what it has found out.
     pub(super) executor: Mutex<Option<(Mapping, Arc<dyn Executor>)>>,
     pub(super) completed: Mutex<Completed>,
-    pub(super) today: Mutex<Tally>,
+    /// Outlives a connection, as a `Retry-After` does.
+    pub(super) waits: Arc<Waits>,
     /// Cuts every loop's pause short.
     pub(super) wake_ups: watch::Sender<()>,
     /// What a stop waits for: tasks, and a pull that may be claiming one.
@@ -61,11 +63,11 @@ impl Runner {
             holder: Holder { pid: std::process::id(), program: process.program.into(), since: Timestamp::now() },
             journal: dir.journal(),
             profile: watch::Sender::new(Arc::new(profile.clone())),
-            state: watch::Sender::new(State::new(profile, &dir)),
+            state: watch::Sender::new(State::new(profile, &dir, process.dependencies.now().timestamp())),
             slots: Slots::new(profile.mapping().map_or(1, |mapping| mapping.slots())),
             executor: Mutex::default(),
             completed: Mutex::new(Completed::load(dir.completed_file())),
-            today: Mutex::default(),
+            waits: Arc::default(),
             wake_ups: watch::Sender::new(()),
             work: TaskTracker::new(),
             stop: Stop::default(),
@@ -76,31 +78,33 @@ impl Runner {
 
     /// Takes up a changed profile and pause. A running task keeps the executor that it began with.
     pub fn apply(&self, profile: Option<&Profile>) {
-        let paused = self.dir.pause_file().exists();
-        self.state.send_if_modified(|state| {
-            let before = (state.paused, state.removed);
-            (state.paused, state.removed) = (paused, profile.is_none());
-            before != (state.paused, state.removed)
-        });
+        self.read_pause();
+        self.state.send_if_modified(|state| std::mem::replace(&mut state.removed, profile.is_none()) != state.removed);
         let Some(profile) = profile.filter(|profile| **profile != *self.profile()) else { return };
         self.profile.send_replace(Arc::new(profile.clone()));
         self.slots.resize(profile.mapping().map_or(1, |mapping| mapping.slots()));
-        self.state.send_modify(|state| state.take_up(profile));
+        self.state.send_modify(|state| state.take_up(profile, self.now()));
         self.wake();
     }
 
     pub fn handle(&self, request: &Request) {
         match request {
-            Request::Cancel(task_id) => {
-                self.state.borrow().tasks.get(task_id).iter().for_each(|task| task.cancel.cancel())
-            }
+            Request::Cancel(task_id) => match self.state.borrow().tasks.get(task_id) {
+                Some(task) if task.phase == Phase::Delivering => task.cancel_delivery.cancel(),
+                Some(task) => task.cancel.cancel(),
+                None => {}
+            },
             Request::Retry => {
-                self.state.send_modify(State::reset_executor_failures);
-                self.report(Source::Pull, None);
+                self.state.send_modify(|state| {
+                    state.retry_executor(self.now());
+                    state.refusals.end_rest(self.now());
+                    state.health.set(Source::Pull, None);
+                    state.health.set(Source::Unread, None);
+                });
                 self.executor.lock().take();
                 self.wake();
             }
-            Request::Refresh => self.refresh_undelivered(),
+            Request::Refresh => self.refresh_kept_results(),
         }
     }
 
@@ -116,9 +120,9 @@ impl Runner {
         !self.slots.is_idle()
     }
 
-    pub fn snapshot(&self) -> AgentSnapshot {
-        let has_free_slot = self.slots.has_free();
-        AgentSnapshot { holder: Some(self.holder.clone()), ..self.state.borrow().snapshot(has_free_slot) }
+    pub(super) fn read_pause(&self) {
+        let paused = self.dir.pause_file().exists();
+        self.state.send_if_modified(|state| std::mem::replace(&mut state.paused, paused) != paused);
     }
 
     pub(super) fn executor(&self) -> Result<Arc<dyn Executor>, Problem> {
@@ -161,6 +165,10 @@ impl Runner {
         self.process.settings()
     }
 
+    pub(super) fn now(&self) -> Timestamp {
+        self.process.dependencies.now().timestamp()
+    }
+
     pub(super) fn limits(&self) -> Limits {
         self.settings().limits_under(self.state.borrow().mapping.as_ref().unwrap_or(&Mapping::default()))
     }
@@ -173,10 +181,12 @@ impl Runner {
     pub(super) fn report(&self, source: Source, problem: Option<Problem>) {
         let news = problem.clone().filter(|new| !self.state.borrow().health.shows(source, &new.code));
         self.state.send_if_modified(|state| state.health.set(source, problem));
-        if let Some(problem) = news {
-            let command = problem.command.as_ref().map(|command| format!(" → {command}")).unwrap_or_default();
-            tracing::warn!("[{}] {problem}{command}", self.profile().name());
-        }
+        news.iter().for_each(|problem| self.warn(problem));
+    }
+
+    pub(super) fn warn(&self, problem: &Problem) {
+        let command = problem.command.as_ref().map(|command| format!(" → {command}")).unwrap_or_default();
+        tracing::warn!("[{}] {problem}{command}", self.profile().name());
     }
 
     pub(super) fn log(&self, message: &a2a_base::Text) {
@@ -195,9 +205,9 @@ impl Runner {
         self.report(Source::Ledger, warning);
     }
 
-    pub(super) fn refresh_undelivered(&self) {
-        let undelivered = kept::list_undelivered(&self.dir);
-        self.state.send_modify(|state| state.shown.undelivered = undelivered);
+    pub(super) fn refresh_kept_results(&self) {
+        let lists = (kept::list_undelivered(&self.dir), kept::list_unconfirmed(&self.dir));
+        self.state.send_modify(|state| (state.shown.undelivered, state.shown.unconfirmed) = lists);
     }
 
     pub(super) fn spawn_loop(&self, work: impl Future<Output = ()> + Send + 'static) {

@@ -1,33 +1,24 @@
-//! The mapping's daily caps. The ledger supplies the day so far, so a restart does not lift them.
+//! The ledger supplies the day so far, so a restart does not lift the daily caps.
 
-use a2a_base::{Home, Problem, disk, problem};
+use a2a_base::{Home, disk};
 use jiff::{Timestamp, Zoned};
 
 use super::Runner;
-use super::state::Tally;
+use super::rules::caps::{Tally, has_daily_cap};
+use super::state::State;
 use crate::store::ledger;
 
-pub async fn check(runner: &Runner) -> Result<(), Problem> {
-    let (task_cap, cost_cap) = match &runner.state.borrow().mapping {
-        Ok(mapping) if mapping.daily_task_cap.is_some() || mapping.daily_cost_cap.is_some() => {
-            (mapping.daily_task_cap, mapping.daily_cost_cap)
-        }
-        _ => return Ok(()),
-    };
+/// Counts the day anew if it has changed, or has just got its first cap.
+pub async fn refresh(runner: &Runner) {
     let now = runner.process.dependencies.now();
-    if runner.today.lock().day != Some(now.date()) {
-        let (home, agent_id) = (runner.process.home.clone(), runner.profile().agent_id.clone());
-        let counted = disk::blocking(move || count(&home, &agent_id, &now)).await;
-        *runner.today.lock() = counted;
+    let is_stale =
+        |state: &State| state.mapping.as_ref().is_ok_and(has_daily_cap) && state.today.day != Some(now.date());
+    if !is_stale(&runner.state.borrow()) {
+        return;
     }
-    let today = *runner.today.lock();
-    if let Some(cap) = task_cap.filter(|cap| today.tasks >= *cap) {
-        return Err(problem!(Executor, "daily_task_cap", cap = cap));
-    }
-    match cost_cap.filter(|cap| today.cost_usd >= *cap) {
-        Some(cap) => Err(problem!(Executor, "daily_cost_cap", cap = cap.to_string())),
-        None => Ok(()),
-    }
+    let (home, agent_id) = (runner.process.home.clone(), runner.profile().agent_id.clone());
+    let counted = disk::blocking(move || count(&home, &agent_id, &now)).await;
+    runner.state.send_modify(|state| state.today = counted);
 }
 
 fn count(home: &Home, agent_id: &str, now: &Zoned) -> Tally {
@@ -36,7 +27,7 @@ fn count(home: &Home, agent_id: &str, now: &Zoned) -> Tally {
     let mut tally = Tally { day: Some(now.date()), ..Tally::default() };
     for record in records.take_while(|record| ledger::time_of(record).is_none_or(|time| time >= midnight)) {
         tally.tasks += u32::from(record.get("event").is_some_and(|event| event == ledger::TASK_PULLED));
-        tally.cost_usd += record.get("cost_usd").and_then(|cost| cost.as_f64()).unwrap_or_default();
+        tally.add(&serde_json::from_value(record.into()).unwrap_or_default());
     }
     tally
 }
@@ -52,12 +43,12 @@ mod tests {
         let lines = [
             r#"{"ts":"2026-03-01T15:59:59Z","event":"task_pulled","cost_usd":9}"#,
             r#"{"ts":"2026-03-01T16:00:00Z","event":"task_pulled"}"#,
-            r#"{"ts":"2026-03-01T16:01:00Z","event":"task_failed","cost_usd":0.25}"#,
+            r#"{"ts":"2026-03-01T16:01:00Z","event":"task_failed","cost_usd":0.25,"input_tokens":7,"output_tokens":2}"#,
         ];
         disk::write_atomically(&home.ledger_file("ag"), lines.join("\n").as_bytes()).unwrap();
 
         let tally = count(&home, "ag", &"2026-03-02T09:00+08:00[+08:00]".parse().unwrap());
 
-        assert_eq!((tally.tasks, tally.cost_usd), (1, 0.25));
+        assert_eq!((tally.tasks, tally.cost_usd, tally.tokens), (1, 0.25, 9));
     }
 }

@@ -7,14 +7,14 @@ use a2a_executor::{Executor, Mapping};
 use async_trait::async_trait;
 use jiff::Zoned;
 
+use crate::config::executors;
 use crate::config::profile::Profile;
 use crate::config::token::{self, Secured};
-use crate::config::{Settings, executors};
-use crate::platform::{Client, Platform};
+use crate::platform::{Client, Patience, Platform};
 
 #[async_trait]
 pub trait Dependencies: Send + Sync {
-    async fn connect(&self, home: &Home, profile: &Profile, settings: &Settings) -> Result<Connected, Problem>;
+    async fn connect(&self, home: &Home, profile: &Profile, patience: Patience) -> Result<Connected, Problem>;
 
     fn executor(&self, home: &Home, mapping: &Mapping) -> Result<Arc<dyn Executor>, Problem>;
 
@@ -31,13 +31,10 @@ pub struct Real;
 
 #[async_trait]
 impl Dependencies for Real {
-    async fn connect(&self, home: &Home, profile: &Profile, settings: &Settings) -> Result<Connected, Problem> {
+    async fn connect(&self, home: &Home, profile: &Profile, patience: Patience) -> Result<Connected, Problem> {
         profile.api_base()?;
         let Secured { token, warning } = token::load_and_secure(home, profile).await?;
-        Ok(Connected {
-            platform: Arc::new(Client::new(profile, &token, settings.request_timeout_seconds.get())?),
-            warning,
-        })
+        Ok(Connected { platform: Arc::new(Client::new(profile, &token, patience)?), warning })
     }
 
     fn executor(&self, home: &Home, mapping: &Mapping) -> Result<Arc<dyn Executor>, Problem> {

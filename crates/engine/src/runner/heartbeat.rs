@@ -6,17 +6,19 @@ use std::time::Duration;
 
 use a2a_base::{Problem, problem, text};
 use jiff::Timestamp;
-use tokio::time::{Instant, sleep};
+use tokio::time::{Instant, sleep, timeout};
 
 use super::Runner;
 use super::dependencies::Connected;
-use super::health::Source;
+use super::rules::health::Source;
 use super::sleeper::Sleeper;
 use crate::config::profile::Profile;
-use crate::platform::{Backoff, CallError, Platform, Verdict};
+use crate::platform::{Backoff, CallError, Patience, Platform, Throttled, Verdict};
 
 /// Failures shorter than this are a blip, and nobody hears of them.
 const BLIP: Duration = Duration::from_secs(10);
+/// A stalled call is given up this much after its answer would usually have come, so that it hides no outage.
+const BRIEF: Duration = Duration::from_secs(8);
 /// The runtime's standing is asked, and a dead token tried again, once in this many intervals.
 const SLOW_ROUND: u32 = 12;
 
@@ -58,9 +60,9 @@ pub fn unreachable(client: &dyn Platform, error: &CallError) -> Problem {
 async fn keep_online(runner: &Runner, profile: &Profile) {
     let mut sleeper = runner.sleeper();
     let client = connect(runner, profile, &mut sleeper).await;
-    let mut standing_due = Instant::now();
+    let (mut standing_due, mut round_trip) = (Instant::now(), None);
     loop {
-        let accepted = beat(runner, &*client, &mut sleeper).await;
+        let accepted = beat(runner, &*client, &mut sleeper, &mut round_trip).await;
         let (began, interval) = (Instant::now(), runner.settings().heartbeat_seconds.get());
         if !accepted {
             lose_token(runner);
@@ -69,7 +71,7 @@ async fn keep_online(runner: &Runner, profile: &Profile) {
         }
         if began >= standing_due {
             standing_due = began + interval * SLOW_ROUND;
-            if let Ok(standing) = client.standing().await {
+            if let Ok(standing) = promptly(round_trip, client.standing()).await {
                 runner.report(Source::Inactive, standing.inactive.then(|| inactive(profile)));
             }
         }
@@ -88,30 +90,41 @@ async fn connect(runner: &Runner, profile: &Profile, sleeper: &mut Sleeper) -> A
     loop {
         let attempt = async {
             let Connected { platform, warning } =
-                runner.process.dependencies.connect(&runner.process.home, profile, &runner.settings()).await?;
+                runner.process.dependencies.connect(&runner.process.home, profile, patience(runner)).await?;
             // The move itself changes the profile and brings us here again, before the user has read of it.
             let just_moved = runner.state.borrow().health.shows(Source::TokenStorage, "token_moved");
             if warning.is_some() || !just_moved || profile.inline_token.is_some() {
                 runner.report(Source::TokenStorage, warning);
             }
-            Ok::<_, Problem>(platform)
+            Ok::<_, Problem>(Throttled { platform, waits: runner.waits.clone() })
         };
         let result = attempt.await;
         runner.report(Source::Connection, result.as_ref().err().cloned());
         match result {
-            Ok(client) => return client,
+            Ok(client) => return Arc::new(client),
             Err(_) => sleeper.sleep(backoff.pause(None)).await,
         }
     }
 }
 
 /// Tries until the platform answers, and returns whether it accepts the token.
-async fn beat(runner: &Runner, client: &dyn Platform, sleeper: &mut Sleeper) -> bool {
+async fn beat(
+    runner: &Runner,
+    client: &dyn Platform,
+    sleeper: &mut Sleeper,
+    round_trip: &mut Option<Duration>,
+) -> bool {
+    let usual = *round_trip;
     let (problem, mut problems) = tokio::sync::watch::channel(unreachable(client, &CallError::timed_out()));
     let mut trying = pin!(async {
-        let (began, mut backoff) = (Instant::now(), Backoff::default());
+        let (began, mut backoff, mut expected) = (Instant::now(), Backoff::default(), usual);
         loop {
-            let Err(error) = client.heartbeat().await else { return true };
+            let sent = Instant::now();
+            // A second try gets all the time that the setting allows, in case the platform has become slow.
+            let Err(error) = promptly(expected.take(), client.heartbeat()).await else {
+                *round_trip = Some(sent.elapsed());
+                return true;
+            };
             if error.doubts_token() {
                 match client.judge_token().await {
                     Verdict::Unknown => {}
@@ -125,9 +138,16 @@ async fn beat(runner: &Runner, client: &dyn Platform, sleeper: &mut Sleeper) -> 
         }
     });
     let failing_since = Timestamp::now();
+    let overdue = async {
+        sleep(BLIP + usual.unwrap_or_default() * 2).await;
+        // How long the first heartbeat takes is not known, so only its failure counts.
+        if usual.is_none() {
+            problems.changed().await.ok();
+        }
+    };
     tokio::select! {
         accepted = &mut trying => return accepted,
-        () = sleep(BLIP) => {}
+        () = overdue => {}
     }
     runner.state.send_modify(|state| {
         state.shown.online = false;
@@ -141,6 +161,19 @@ async fn beat(runner: &Runner, client: &dyn Platform, sleeper: &mut Sleeper) -> 
             _ = problems.changed() => {}
         }
     }
+}
+
+async fn promptly<T>(
+    usual: Option<Duration>,
+    call: impl Future<Output = Result<T, CallError>>,
+) -> Result<T, CallError> {
+    let limit = usual.map_or(Duration::MAX, |usual| BRIEF + usual * 2);
+    timeout(limit, call).await.unwrap_or_else(|_| Err(CallError::timed_out()))
+}
+
+fn patience(runner: &Runner) -> Patience {
+    let process = runner.process.clone();
+    Box::new(move || process.settings().request_timeout_seconds.get())
 }
 
 /// Returns whether the runtime was offline until now.

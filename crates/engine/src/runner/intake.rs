@@ -9,11 +9,13 @@ use a2a_executor::Outcome;
 use futures_util::FutureExt;
 use tokio::time::Instant;
 
-use super::health::Source;
 use super::peer_link::PeerLink;
+use super::rules::breaker::{Proof, Verdict};
+use super::rules::health::Source;
 use super::slots::Ticket;
-use super::state::InFlight;
-use super::{Runner, deliver, run};
+use super::state::{InFlight, Phase};
+use super::verdict::Signs;
+use super::{Runner, deliver, gate, run};
 use crate::store::journal::{Entry, Stage};
 use crate::store::report::{Origin, Report};
 use crate::store::{kept, ledger};
@@ -55,7 +57,7 @@ fn unless_known(runner: &Arc<Runner>, task: Task, can_run: bool) -> Option<Task>
         let mut entry = Entry::new(task);
         entry.task.forget_contents();
         entry.stage = Stage::Finished(report);
-        admit(runner, entry, None);
+        enter(runner, entry, None);
     }
     None
 }
@@ -66,15 +68,15 @@ async fn take_in(runner: &Arc<Runner>, entry: Entry, peer_link: Option<PeerLink>
     }
     kept::set_aside(&runner.dir.kept_files(&entry.task.id));
     runner.record(&ledger::Event::TaskPulled(&entry.task));
-    runner.today.lock().tasks += 1;
-    admit(runner, entry, peer_link);
+    runner.state.send_modify(|state| state.today.tasks += 1);
+    enter(runner, entry, peer_link);
 }
 
 /// Takes up what an earlier process left in the journal.
 pub fn recover(runner: &Arc<Runner>) {
     runner.report(Source::Disk, runner.journal.check_room(true).err());
     let (entries, damaged) = runner.journal.recover();
-    entries.into_iter().for_each(|entry| admit(runner, entry, None));
+    entries.into_iter().for_each(|entry| enter(runner, entry, None));
     for damaged in damaged {
         let reason = text!("journal_entry_damaged", path = damaged.kept_at);
         tracing::warn!("{reason}");
@@ -82,24 +84,35 @@ pub fn recover(runner: &Arc<Runner>) {
         let caller = runner.profile().is_local().then(Caller::default);
         let mut entry = Entry::new(Task { id, caller, ..Task::default() });
         entry.stage = Stage::Finished(Box::new(Report::new(Outcome::failed(reason), origin_of(runner, &entry))));
-        admit(runner, entry, None);
+        enter(runner, entry, None);
     }
 }
 
-fn admit(runner: &Arc<Runner>, entry: Entry, peer_link: Option<PeerLink>) {
-    let delivering = matches!(entry.stage, Stage::Finished(_));
-    let is_from_peer = entry.task.caller.is_some();
-    // The server tells a peer that a restart has ended its task, so such a task gets no slot and is abandoned.
-    let may_run = !delivering && (!is_from_peer || peer_link.is_some());
-    let ticket = may_run.then(|| runner.slots.enter(runner.conversation_of(&entry.task)));
-    let in_flight = InFlight { delivering, is_from_peer, peer_link, ..InFlight::default() };
-    runner.state.send_modify(|state| drop(state.tasks.insert(entry.task.id.clone(), in_flight)));
-    runner.spawn_work(carry(runner.clone(), entry, ticket));
+fn enter(runner: &Arc<Runner>, entry: Entry, peer_link: Option<PeerLink>) {
+    let (task_id, is_from_peer) = (&entry.task.id, entry.task.caller.is_some());
+    let is_rerun = runner.state.borrow().reruns.not_before(task_id).is_some();
+    let phase = match entry.stage {
+        Stage::Finished(_) => Phase::Delivering,
+        // The server tells a peer that a restart has ended its task, so such a task gets no slot and is abandoned.
+        _ if is_from_peer && peer_link.is_none() => Phase::Running,
+        _ if is_rerun => Phase::Delayed,
+        _ => Phase::Waiting,
+    };
+    let ticket = (phase == Phase::Waiting).then(|| runner.slots.enter(runner.conversation_of(&entry.task)));
+    runner.state.send_modify(|state| {
+        let delivery_permit = if is_from_peer { None } else { state.refusals.permit(Proof::Task, runner.now()) };
+        let in_flight = InFlight { phase, is_rerun, delivery_permit, is_from_peer, peer_link, ..InFlight::default() };
+        state.tasks.insert(task_id.clone(), in_flight);
+    });
+    // Here and now, so that the journal's results keep their order.
+    deliver::schedule(runner, &entry);
+    let may_run = matches!(phase, Phase::Waiting | Phase::Delayed);
+    runner.spawn_work(carry(runner.clone(), entry, ticket, may_run));
 }
 
 /// A panic on the way fails this task alone.
-async fn carry(runner: Arc<Runner>, mut entry: Entry, ticket: Option<Ticket>) {
-    if AssertUnwindSafe(carry_through(&runner, &mut entry, ticket)).catch_unwind().await.is_ok() {
+async fn carry(runner: Arc<Runner>, mut entry: Entry, ticket: Option<Ticket>, may_run: bool) {
+    if AssertUnwindSafe(carry_through(&runner, &mut entry, ticket, may_run)).catch_unwind().await.is_ok() {
         return;
     }
     let reason = a2a_executor::supervisor::panicked();
@@ -107,26 +120,43 @@ async fn carry(runner: Arc<Runner>, mut entry: Entry, ticket: Option<Ticket>) {
         Stage::Finished(report) => report.give_up(&reason),
         _ => abandon(&runner, &mut entry, reason).await,
     }
-    carry_through(&runner, &mut entry, None).await;
+    carry_through(&runner, &mut entry, None, false).await;
 }
 
-async fn carry_through(runner: &Arc<Runner>, entry: &mut Entry, ticket: Option<Ticket>) {
-    match (&entry.stage, &ticket) {
-        (Stage::Finished(_), _) => {}
-        (stage, Some(ticket)) if *stage == Stage::Received || run::resumer(runner, stage).is_some() => {
-            let Some((outcome, duration)) = run::run(runner, entry, ticket).await else { return };
-            finish(entry, outcome, Origin { duration, ..origin_of(runner, entry) }).await;
+async fn carry_through(runner: &Arc<Runner>, entry: &mut Entry, mut ticket: Option<Ticket>, may_run: bool) {
+    let mut signs = None;
+    match &entry.stage {
+        Stage::Finished(_) => {}
+        stage if may_run && (*stage == Stage::Received || run::resumer(runner, stage).is_some()) => {
+            let Some(ran) = run::run(runner, entry, &mut ticket).await else { return };
+            signs = ran.signs;
+            finish(entry, ran.outcome, Origin { duration: ran.duration, ..origin_of(runner, entry) }).await;
         }
         _ => abandon(runner, entry, text!("task_interrupted")).await,
     }
     let is_marked_ahead = deliver::mark_ahead(runner, entry);
     let is_saved = store_result(runner, entry).await;
+    // Both before the slot is freed, so that the next pull knows of this end.
+    learn_from(runner, entry, signs);
+    deliver::schedule(runner, entry);
     drop(ticket);
-    runner.state.send_modify(|state| state.last_task_at = Some(Instant::now()));
-    runner.change_task(&entry.task.id, |task| task.delivering = true);
     if let Some(retry) = deliver::deliver(runner, entry, is_saved, is_marked_ahead).await {
         take_in(runner, Entry::new(retry), None).await;
     }
+}
+
+fn learn_from(runner: &Runner, entry: &Entry, signs: Option<Signs>) {
+    let Stage::Finished(report) = &entry.stage else { return };
+    let mut is_rerun = false;
+    runner.state.send_modify(|state| {
+        state.last_task_at = Some(Instant::now());
+        is_rerun = state.tasks.get(&entry.task.id).is_some_and(|task| task.is_rerun);
+        if signs.is_some() {
+            state.today.add(&report.usage);
+        }
+    });
+    let verdict = signs.map_or(Verdict::Neutral, |signs| signs.verdict(report.failure.as_deref(), is_rerun));
+    gate::settle_run(runner, &entry.task.id, verdict);
 }
 
 /// Fails a task whose run was cut off. It may have had effects, so it is never run again.

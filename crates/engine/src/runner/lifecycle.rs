@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tokio::time::timeout;
 
-use super::{Process, Runner, heartbeat, intake, publish, pull, share};
+use super::{Process, Runner, heartbeat, intake, publish, pull, share, status, trial};
 use crate::config::profile::Profile;
 use crate::control::lock::Lock;
 use crate::store::ledger;
@@ -18,12 +18,13 @@ pub fn start(process: &Arc<Process>, profile: &Profile, lock: Lock) -> Arc<Runne
     let runner = Arc::new(Runner::new(process, profile, lock));
     runner.record(&ledger::Event::RuntimeStarted);
     intake::recover(&runner);
-    publish::write(&runner);
+    publish::write(&runner, &status::snapshot(&runner));
     if !profile.is_local() {
         runner.spawn_loop(heartbeat::run(runner.clone()));
     }
     runner.spawn_loop(publish::run(runner.clone()));
     runner.spawn_work(pull::run(runner.clone()));
+    runner.spawn_work(trial::run(runner.clone()));
     runner.spawn_work(share::run(runner.clone()));
     runner
 }

@@ -1,14 +1,16 @@
 //! Our loops for one profile: a file for each, all sharing one [`Runner`].
 
 mod awake;
+mod clock;
 mod conclude;
 mod context;
 mod daily;
 mod deliver;
 mod dependencies;
+mod gate;
 mod hand_over;
-mod health;
 mod heartbeat;
+mod hold;
 mod intake;
 mod lifecycle;
 mod peer_link;
@@ -17,17 +19,24 @@ mod progress;
 mod publish;
 mod pull;
 mod readiness;
+mod rules;
 mod run;
 mod share;
 mod sleeper;
 mod slots;
 mod state;
+mod status;
 #[cfg(test)]
 mod tests;
+mod trial;
+mod verdict;
+mod watch;
 
+pub(crate) use clock::watch_clock;
 pub use context::Runner;
 pub use dependencies::Real;
 pub use heartbeat::{inactive, token_invalid, unreachable};
 pub use lifecycle::{start, stop};
 pub(crate) use process::Process;
 pub use process::{Event, TaskRef};
+pub use status::snapshot;

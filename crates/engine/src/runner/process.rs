@@ -5,10 +5,12 @@ use std::time::Duration;
 
 use a2a_base::Home;
 use a2a_redact::Redacted;
+use jiff::{Timestamp, Zoned};
 use parking_lot::Mutex;
 use tokio::sync::{broadcast, watch};
 
 use super::dependencies::Dependencies;
+use super::rules::wake::Wakes;
 use crate::config::Settings;
 use crate::config::share::Listen;
 
@@ -31,19 +33,21 @@ pub(crate) struct Process {
     pub dependencies: Arc<dyn Dependencies>,
     pub settings: Mutex<Settings>,
     pub serving: Mutex<Option<Listen>>,
+    wakes: Mutex<Wakes>,
     pub changes: watch::Sender<()>,
     pub events: broadcast::Sender<Event>,
 }
 
 impl Process {
     pub fn new(home: Home, program: &'static str, dependencies: Arc<dyn Dependencies>) -> Self {
-        let (settings, serving) = Default::default();
+        let (settings, serving, wakes) = Default::default();
         Self {
             home,
             program,
             dependencies,
             settings,
             serving,
+            wakes,
             changes: watch::Sender::new(()),
             events: broadcast::Sender::new(64),
         }
@@ -51,6 +55,14 @@ impl Process {
 
     pub fn settings(&self) -> Settings {
         self.settings.lock().clone()
+    }
+
+    pub fn now_and_last_wake(&self) -> (Zoned, Option<Timestamp>) {
+        // Read under the lock, or two threads could make the clock seem to go back.
+        let mut wakes = self.wakes.lock();
+        let now = self.dependencies.now();
+        let woke_at = wakes.look(now.timestamp());
+        (now, woke_at)
     }
 
     pub fn serving(&self) -> Option<Listen> {

@@ -1,4 +1,4 @@
-//! The facts that an agent's loops share, and the snapshot that follows from them.
+//! The facts that a runner's loops share.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -7,16 +7,19 @@ use a2a_base::task::Task;
 use a2a_base::{Problem, Text};
 use a2a_executor::Mapping;
 use jiff::Timestamp;
-use jiff::civil::Date;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
-use super::health::{Health, Source};
 use super::peer_link::PeerLink;
+use super::rules::breaker::{Breaker, Permit, Proof};
+use super::rules::caps::Tally;
+use super::rules::delivery_schedule::DeliverySchedule;
+use super::rules::health::{Health, Source};
+use super::rules::reruns::Reruns;
 use crate::config::profile::Profile;
-use crate::control::snapshot::{AgentSnapshot, PullState, RunningTask, SharingStatus};
+use crate::control::snapshot::{AgentSnapshot, SharingStatus};
 use crate::platform::Platform;
-use crate::store::{AgentDir, kept};
+use crate::store::{AgentDir, kept, stop_record};
 
 pub struct State {
     /// The parts of the snapshot that are simply stored.
@@ -28,9 +31,13 @@ pub struct State {
     pub paused: bool,
     /// The profile is gone from `runtime.json`; running tasks may finish.
     pub removed: bool,
-    pub resting_until: Option<Instant>,
-    /// Login or quota failures in a row.
-    pub failures_in_a_row: u32,
+    /// Counts the tasks that fail in the executor.
+    pub breaker: Breaker,
+    /// Counts the results that the platform refuses.
+    pub refusals: Breaker,
+    pub today: Tally,
+    pub reruns: Reruns,
+    pub deliveries: DeliverySchedule,
     /// Every task in flight, by id.
     pub tasks: BTreeMap<String, InFlight>,
     pub last_task_at: Option<Instant>,
@@ -39,10 +46,18 @@ pub struct State {
 
 #[derive(Default)]
 pub struct InFlight {
+    pub phase: Phase,
     pub started_at: Option<Timestamp>,
     pub progress: Option<Text>,
-    pub delivering: bool,
+    /// It could not start once, and has not certainly started since.
+    pub is_held: bool,
+    /// It has failed before, and the platform has handed it out again.
+    pub is_rerun: bool,
+    pub run_permit: Option<Permit>,
+    pub delivery_permit: Option<Permit>,
     pub cancel: CancellationToken,
+    /// Apart from `cancel`, since an answer that beats a cancel is still delivered.
+    pub cancel_delivery: CancellationToken,
     /// The platform may know that the task has failed, though we have not heard so.
     pub failure_may_be_known: bool,
     /// The platform has handed the task out anew since, and it runs when this attempt is wound up.
@@ -52,27 +67,48 @@ pub struct InFlight {
     pub peer_link: Option<PeerLink>,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Phase {
+    /// A rerun, which holds no slot while it waits.
+    Delayed,
+    #[default]
+    Waiting,
+    Running,
+    Delivering,
+}
+
 impl State {
-    pub fn new(profile: &Profile, dir: &AgentDir) -> Self {
+    pub fn new(profile: &Profile, dir: &AgentDir, now: Timestamp) -> Self {
+        let (undelivered, unconfirmed) = (kept::list_undelivered(dir), kept::list_unconfirmed(dir));
         Self {
-            shown: AgentSnapshot { undelivered: kept::list_undelivered(dir), ..AgentSnapshot::of(profile) },
+            shown: AgentSnapshot { undelivered, unconfirmed, ..AgentSnapshot::of(profile) },
             health: Health::default(),
             client: None,
             mapping: profile.mapping(),
             paused: dir.pause_file().exists(),
             removed: false,
-            resting_until: None,
-            failures_in_a_row: 0,
+            breaker: stop_record::load(dir).map(|cause| Breaker::stopped_by(cause, now)).unwrap_or_default(),
+            refusals: Breaker::default(),
+            today: Tally::default(),
+            reruns: Reruns::default(),
+            deliveries: DeliverySchedule::default(),
             tasks: BTreeMap::new(),
             last_task_at: None,
             sharing: None,
         }
     }
 
-    pub fn take_up(&mut self, profile: &Profile) {
-        let AgentSnapshot { online, heartbeat, undelivered, ledger_revision, executor, .. } =
+    pub fn take_up(&mut self, profile: &Profile, now: Timestamp) {
+        let AgentSnapshot { online, heartbeat, undelivered, unconfirmed, ledger_revision, executor, .. } =
             std::mem::take(&mut self.shown);
-        self.shown = AgentSnapshot { online, heartbeat, undelivered, ledger_revision, ..AgentSnapshot::of(profile) };
+        self.shown = AgentSnapshot {
+            online,
+            heartbeat,
+            undelivered,
+            unconfirmed,
+            ledger_revision,
+            ..AgentSnapshot::of(profile)
+        };
         let mapping = profile.mapping();
         if mapping == self.mapping {
             self.shown.executor.ready = executor.ready;
@@ -80,69 +116,17 @@ impl State {
         }
         self.mapping = mapping;
         self.health.set(Source::Executor, None);
-        self.reset_executor_failures();
+        self.retry_executor(now);
     }
 
-    /// The user has done something about the executor, so its past failures no longer count.
-    pub fn reset_executor_failures(&mut self) {
-        (self.resting_until, self.failures_in_a_row) = (None, 0);
-        self.health.set(Source::Resting, None);
+    /// Someone has done something about the executor, so its proof need not wait.
+    pub fn retry_executor(&mut self, now: Timestamp) {
+        self.breaker.end_rest(now);
         self.health.set(Source::Unstarted, None);
     }
 
-    /// Whether a pull lacks nothing but, perhaps, a ready executor and a free slot.
-    pub fn is_connected(&self) -> bool {
-        self.shown.online && !self.paused && !self.removed && !self.health.has(Source::Inactive)
+    pub fn proof(&self) -> Proof {
+        let is_program = self.mapping.as_ref().is_ok_and(|mapping| a2a_executor::is_agent_program(&mapping.kind));
+        if is_program { Proof::Trial } else { Proof::Task }
     }
-
-    pub fn client_for_pull(&self) -> Option<Arc<dyn Platform>> {
-        let is_ready = self.shown.executor.ready == Some(true) && !self.health.forbids_pulling();
-        self.client.clone().filter(|_| self.is_connected() && is_ready)
-    }
-
-    pub fn snapshot(&self, has_free_slot: bool) -> AgentSnapshot {
-        let running = self.tasks.iter().filter(|(_, task)| !task.delivering).map(|(id, task)| RunningTask {
-            task_run_id: id.clone(),
-            started_at: task.started_at,
-            progress: task.progress.clone(),
-        });
-        let mut running_tasks: Vec<RunningTask> = running.collect();
-        running_tasks.sort_by_key(|task| task.started_at.unwrap_or(Timestamp::MAX));
-        let mut snapshot = AgentSnapshot {
-            paused: self.paused,
-            pull: self.pull_state(has_free_slot),
-            awaiting_delivery: (self.tasks.len() - running_tasks.len()) as u32,
-            running_tasks,
-            sharing: self.sharing.clone(),
-            problems: self.health.problems(),
-            warnings: self.health.warnings(),
-            ..self.shown.clone()
-        };
-        snapshot.state = snapshot.derive_state();
-        snapshot
-    }
-
-    fn pull_state(&self, has_free_slot: bool) -> PullState {
-        if self.paused {
-            PullState::Paused
-        } else if self.health.forbids_pulling() {
-            PullState::Blocked
-        } else if !self.shown.online {
-            PullState::Inactive
-        } else if self.health.has(Source::Pull) {
-            PullState::Failing
-        } else if has_free_slot {
-            PullState::Ok
-        } else {
-            PullState::Busy
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Tally {
-    /// `None` until a cap makes counting worthwhile.
-    pub day: Option<Date>,
-    pub tasks: u32,
-    pub cost_usd: f64,
 }

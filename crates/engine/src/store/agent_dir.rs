@@ -60,6 +60,18 @@ impl AgentDir {
         self.root().join("undelivered")
     }
 
+    pub fn unconfirmed_root(&self) -> PathBuf {
+        self.root().join("unconfirmed")
+    }
+
+    pub fn unread_replies(&self) -> PathBuf {
+        self.root().join("unread")
+    }
+
+    pub fn stop_file(&self) -> PathBuf {
+        self.root().join("stopped.json")
+    }
+
     fn root(&self) -> PathBuf {
         self.home.state_dir().join("agents").join(&self.key)
     }

@@ -17,7 +17,7 @@ use crate::store::report::Report;
 const RECEIPT: &str = "receipt.json";
 const UNCONFIRMED: &str = ".a2a-unconfirmed.json";
 
-/// A result that the platform finally refused.
+/// A result that the platform finally refused, or that may not have reached it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Undelivered {
     pub task_run_id: String,
@@ -30,16 +30,31 @@ pub struct Undelivered {
 /// The folder that holds what is kept of a task, if anything is.
 pub fn folder_of(home: &Home, profile: &Profile, task_id: &str) -> Option<PathBuf> {
     let dir = AgentDir::of(home, profile);
-    let refused = list_undelivered(&dir).into_iter().rfind(|result| result.task_run_id == task_id);
+    let refused = results_of(&dir, task_id).pop();
     refused.map(|result| result.path).or_else(|| Some(dir.kept_files(task_id)).filter(|folder| folder.is_dir()))
 }
 
 /// Oldest first.
 pub(crate) fn list_undelivered(dir: &AgentDir) -> Vec<Undelivered> {
+    list(&dir.undelivered_root())
+}
+
+/// The results that may or may not have arrived, oldest first.
+pub(crate) fn list_unconfirmed(dir: &AgentDir) -> Vec<Undelivered> {
+    list(&dir.unconfirmed_root())
+}
+
+/// All of a task's that are kept for the owner to look at.
+pub(crate) fn results_of(dir: &AgentDir, task_id: &str) -> Vec<Undelivered> {
+    let all = list_undelivered(dir).into_iter().chain(list_unconfirmed(dir));
+    all.filter(|result| result.task_run_id == task_id).collect()
+}
+
+fn list(root: &Path) -> Vec<Undelivered> {
     let read = |path: PathBuf| {
         Some(Undelivered { path: path.clone(), ..serde_json::from_slice(&fs::read(path.join(RECEIPT)).ok()?).ok()? })
     };
-    let mut results: Vec<_> = disk::entries(&dir.undelivered_root()).filter_map(|entry| read(entry.path())).collect();
+    let mut results: Vec<_> = disk::entries(root).filter_map(|entry| read(entry.path())).collect();
     results.sort_by_key(|result| result.at);
     results
 }
@@ -52,19 +67,29 @@ pub(crate) fn keep_undelivered(
     report: &Report,
 ) -> io::Result<PathBuf> {
     let path = dir.undelivered_root().join(format!("{}.{}", names::file_name(task_id), received_at.as_millisecond()));
+    write_out(path, task_id, report, report.failure.clone().unwrap_or_default().into_string())
+}
+
+fn write_out(path: PathBuf, task_id: &str, report: &Report, reason: String) -> io::Result<PathBuf> {
     if let Some(answer) = &report.answer {
         disk::write_durably(&path.join("answer.md"), answer.to_markdown().as_bytes())?;
     }
     report.files.iter().try_for_each(|file| file.copy_to(&path.join("files")))?;
-    let reason = report.failure.clone().unwrap_or_default().into_string();
     let receipt = Undelivered { task_run_id: task_id.into(), reason, at: Timestamp::now(), path: path.clone() };
     disk::write_durably(&path.join(RECEIPT), &serde_json::to_vec_pretty(&receipt)?)?;
     Ok(path)
 }
 
-/// Keeps a result whose delivery is likely but not certain, in case the platform hands its task out again.
-pub(crate) fn keep_unconfirmed(dir: &AgentDir, task_id: &str, report: &Report) -> io::Result<()> {
-    disk::write_durably(&dir.kept_files(task_id).join(UNCONFIRMED), &serde_json::to_vec(report)?)
+/// Keeps a result whose delivery is in doubt: for the owner to read, and to send if its task is handed out again.
+pub(crate) fn keep_unconfirmed(dir: &AgentDir, task_id: &str, report: &Report, doubt: String) -> io::Result<PathBuf> {
+    disk::write_durably(&dir.kept_files(task_id).join(UNCONFIRMED), &serde_json::to_vec(report)?)?;
+    write_out(dir.unconfirmed_root().join(names::file_name(task_id)), task_id, report, doubt)
+}
+
+/// A reply to a pull that could not be read. It may hold the only copy of a task.
+pub(crate) fn keep_unread_reply(dir: &AgentDir, reply: &[u8]) -> io::Result<PathBuf> {
+    let path = dir.unread_replies().join(format!("{}.json", Timestamp::now().as_microsecond()));
+    disk::write_durably(&path, reply).map(|()| path)
 }
 
 pub(crate) fn unconfirmed(dir: &AgentDir, task_id: &str) -> Option<Box<Report>> {
@@ -73,6 +98,7 @@ pub(crate) fn unconfirmed(dir: &AgentDir, task_id: &str) -> Option<Box<Report>> 
 
 pub(crate) fn forget_unconfirmed(dir: &AgentDir, task_id: &str) {
     disk::remove(&dir.kept_files(task_id).join(UNCONFIRMED)).ok();
+    fs::remove_dir_all(dir.unconfirmed_root().join(names::file_name(task_id))).ok();
 }
 
 /// Makes room for the platform's retry of a task without touching the earlier attempt's files.

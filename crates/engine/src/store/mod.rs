@@ -5,5 +5,6 @@ pub mod journal;
 pub mod kept;
 pub mod ledger;
 pub mod report;
+pub mod stop_record;
 
 pub use agent_dir::AgentDir;

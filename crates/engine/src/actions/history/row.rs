@@ -35,6 +35,8 @@ pub struct Row {
     pub agent_id: String,
     pub task_run_id: String,
     pub outcome: TaskOutcome,
+    /// Completed as far as we can tell: the platform may not have its result.
+    pub unconfirmed: bool,
     /// Of its latest event.
     pub at: Option<Timestamp>,
     pub duration_ms: Option<f64>,
@@ -70,6 +72,7 @@ impl Row {
             agent_id: agent_id.into(),
             task_run_id: words(record, "task_run_id")?,
             outcome: TaskOutcome::of_event(&words(record, "event")?),
+            unconfirmed: json::flag(record, "unconfirmed"),
             at: ledger::time_of(record),
             duration_ms: number("duration_ms"),
             summary: words(record, "error_summary").or_else(|| words(record, "summary")).unwrap_or_default(),

@@ -32,6 +32,8 @@ pub struct Pulled {
     pub tasks: Vec<Task>,
     /// Some or all of the reply was neither a task nor "no task".
     pub problem: Option<Problem>,
+    /// That reply as it came, unless it was too large to hold.
+    pub unread_reply: Option<Vec<u8>>,
     /// The reply was nested too deep, so its tasks are known by name but not whole.
     pub is_pruned: bool,
 }

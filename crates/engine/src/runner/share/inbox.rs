@@ -10,13 +10,14 @@ use tokio_util::sync::CancellationToken;
 
 use super::message;
 use crate::control;
-use crate::runner::health::Source;
 use crate::runner::peer_link::PeerLink;
-use crate::runner::{Runner, daily, intake, readiness};
+use crate::runner::rules::admission::Asker;
+use crate::runner::rules::obstacle::Reason;
+use crate::runner::{Runner, daily, gate, intake, readiness};
 
 pub struct Inbox {
     runner: Arc<Runner>,
-    /// Held from the look at the day's caps until the task is counted.
+    /// Held from the admission until the task is counted.
     entering: Mutex<()>,
 }
 
@@ -25,31 +26,18 @@ impl Inbox {
         Self { runner: runner.clone(), entering: Mutex::default() }
     }
 
-    async fn check_caps(&self) -> Result<(), Text> {
-        let checked = daily::check(&self.runner).await;
-        self.runner.report(Source::DailyCap, checked.clone().err());
-        checked.map_err(|_| text!("peer_told_capped"))
-    }
-
-    /// A stranger is told that the agent cannot work, and only its owner why.
-    async fn check_readiness(&self) -> Result<(), Text> {
+    async fn check_admission(&self) -> Result<(), Text> {
         let runner = &self.runner;
-        let is_hindered = || {
-            let state = runner.state.borrow();
-            state.shown.executor.ready != Some(true) || state.health.forbids_running()
-        };
-        if runner.stop.pulling.is_cancelled() || runner.state.borrow().removed {
-            return Err(text!("peer_told_stopping"));
-        }
-        if runner.dir.pause_file().exists() {
-            return Err(text!("peer_told_paused"));
-        }
-        self.check_caps().await?;
+        // `pause` has returned by the time that a peer calls, though its file event may be on the way.
+        runner.read_pause();
+        daily::refresh(runner).await;
+        let obstacle = || gate::obstacle(runner, Asker::Peer);
         // With no platform to pull from, the last look may be a minute old.
-        if is_hindered() && runner.state.borrow().resting_until.is_none() {
+        if obstacle().is_some_and(|obstacle| matches!(obstacle.reason, Reason::Reported(_) | Reason::CheckingExecutor))
+        {
             readiness::refresh(runner).await;
         }
-        if is_hindered() { Err(text!("peer_told_not_ready")) } else { Ok(()) }
+        obstacle().map_or(Ok(()), |obstacle| Err(obstacle.told_to_peer(runner.now())))
     }
 }
 
@@ -66,14 +54,14 @@ impl Host for Inbox {
     }
 
     async fn admit(&self, _: &Request) -> Result<(), String> {
-        self.check_readiness().await.map_err(|reason| reason.to_string())
+        self.check_admission().await.map_err(|reason| reason.to_string())
     }
 
     async fn run_turn(&self, turn: Turn, progress: Progress, cancel: CancellationToken) -> TurnEnd {
         let (id, (peer_link, mut outcome)) = (turn.id.clone(), PeerLink::new(progress));
         {
             let _entering = self.entering.lock().await;
-            if let Err(reason) = self.check_caps().await {
+            if let Err(reason) = self.check_admission().await {
                 return TurnEnd::Rejected { reason: reason.to_string() };
             }
             intake::receive_from_peer(&self.runner, message::task(turn, self.runner.dir.key()), peer_link).await;

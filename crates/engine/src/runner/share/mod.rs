@@ -13,7 +13,7 @@ use url::Url;
 
 use self::inbox::Inbox;
 use super::Runner;
-use super::health::Source;
+use super::rules::health::Source;
 use super::state::State;
 use crate::config::share::{self, PushSecret};
 use crate::control::snapshot::SharingStatus;

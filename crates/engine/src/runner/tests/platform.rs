@@ -12,18 +12,7 @@ use tokio::time::{Instant, sleep};
 
 use crate::config::ApiBase;
 use crate::platform::wire::{self, Completion, Pulled, Standing, WriteRequest};
-use crate::platform::{CallError, Platform};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Call {
-    Heartbeat,
-    Standing,
-    Pull,
-    Progress,
-    Artifact,
-    Complete,
-    Fail,
-}
+use crate::platform::{Call, CallError, Platform};
 
 #[derive(Clone, Copy)]
 pub enum Fault {
@@ -57,6 +46,10 @@ impl ScriptedPlatform {
 
     pub fn inject(&self, call: Call, fault: Fault, times: usize) {
         self.script.lock().faults.entry(call).or_default().push_back((fault, times));
+    }
+
+    pub fn clear_faults(&self) {
+        self.script.lock().faults.clear();
     }
 
     pub fn times_of(&self, call: Call) -> Vec<u64> {

@@ -7,16 +7,18 @@ use a2a_base::{Area, Home, Problem, Text, disk};
 use a2a_executor::{Executor, Mapping};
 use async_trait::async_trait;
 use jiff::Zoned;
+use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 use tokio::time::{Instant, sleep_until};
 
 use super::executor::ScriptedExecutor;
 use super::platform::ScriptedPlatform;
+use crate::config::ApiBase;
 use crate::config::profile::{Profile, Profiles};
-use crate::config::{ApiBase, Settings};
 use crate::control::lock;
 use crate::control::snapshot::AgentSnapshot;
+use crate::platform::Patience;
 use crate::runner::dependencies::{Connected, Dependencies};
 use crate::runner::{self, Process, Runner};
 use crate::store::AgentDir;
@@ -30,6 +32,7 @@ pub struct Rig {
     pub executor: Arc<ScriptedExecutor>,
     pub process: Arc<Process>,
     pub runner: Arc<Runner>,
+    asleep: Arc<Mutex<Duration>>,
     began: Instant,
     _folder: TempDir,
 }
@@ -37,6 +40,7 @@ pub struct Rig {
 struct Scripted {
     platform: Arc<ScriptedPlatform>,
     executor: Arc<ScriptedExecutor>,
+    asleep: Arc<Mutex<Duration>>,
     began: Instant,
 }
 
@@ -46,11 +50,15 @@ impl Rig {
         let (folder, began) = (tempfile::tempdir().unwrap(), Instant::now());
         let platform = Arc::new(ScriptedPlatform::new(ApiBase::parse(API_BASE).unwrap()));
         let executor = Arc::new(ScriptedExecutor::new());
-        let scripted = Scripted { platform: platform.clone(), executor: executor.clone(), began };
+        let asleep = Arc::<Mutex<Duration>>::default();
+        let scripted =
+            Scripted { platform: platform.clone(), executor: executor.clone(), asleep: asleep.clone(), began };
         let process = Arc::new(Process::new(Home::at(folder.path()), "test", Arc::new(scripted)));
         process.settings.lock().keep_awake = false;
         let runner = start(&process, &store_profile(&process.home, mapping));
-        Self { platform, executor, process, runner, began, _folder: folder }
+        let waking = runner.clone();
+        tokio::spawn(runner::watch_clock(process.clone(), move || waking.wake()));
+        Self { platform, executor, process, runner, asleep, began, _folder: folder }
     }
 
     /// As for an agent program that runs one task at a time.
@@ -62,10 +70,20 @@ impl Rig {
         self.platform.script.lock().queue.push_back(json!({"task_run_id": id, "input": input}));
     }
 
+    /// Their ids are `t0`, `t1` and so on.
+    pub fn send_many(&self, count: usize, input: &Value) {
+        (0..count).for_each(|number| self.send(&format!("t{number}"), input.clone()));
+    }
+
     /// Lets time pass until just after this second.
     pub async fn until(&self, second: u64) -> AgentSnapshot {
         sleep_until(self.began + Duration::from_secs(second) + Duration::from_millis(500)).await;
-        self.runner.snapshot()
+        runner::snapshot(&self.runner)
+    }
+
+    /// The wall clock goes on, and timers do not.
+    pub fn sleep_for(&self, seconds: u64) {
+        *self.asleep.lock() += Duration::from_secs(seconds);
     }
 
     pub fn seconds(&self) -> u64 {
@@ -99,7 +117,7 @@ fn store_profile(home: &Home, mapping: Value) -> Profile {
 
 #[async_trait]
 impl Dependencies for Scripted {
-    async fn connect(&self, _: &Home, _: &Profile, _: &Settings) -> Result<Connected, Problem> {
+    async fn connect(&self, _: &Home, _: &Profile, _: Patience) -> Result<Connected, Problem> {
         Ok(Connected { platform: self.platform.clone(), warning: None })
     }
 
@@ -108,6 +126,6 @@ impl Dependencies for Scripted {
     }
 
     fn now(&self) -> Zoned {
-        &NOON.parse::<Zoned>().unwrap() + self.began.elapsed()
+        &NOON.parse::<Zoned>().unwrap() + (self.began.elapsed() + *self.asleep.lock())
     }
 }

@@ -2,10 +2,11 @@ use a2a_base::Area;
 use a2a_executor::Outcome;
 use serde_json::json;
 
-use super::platform::{Call, Fault};
+use super::platform::Fault;
 use super::rig::{Rig, problem, problem_of};
 use crate::control::Request;
 use crate::control::snapshot::AgentState;
+use crate::platform::Call;
 use crate::runner;
 
 fn gaps(times: &[u64]) -> Vec<u64> {

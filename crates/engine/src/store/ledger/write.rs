@@ -19,7 +19,11 @@ pub enum Event<'a> {
     TaskPulled(&'a Task),
     TaskStarted(&'a Task),
     TaskCompleted(&'a Task, Ending<'a>),
+    /// Completed, as far as we can tell.
+    TaskUnconfirmed(&'a Task, Ending<'a>),
     TaskFailed(&'a Task, Ending<'a>),
+    TrialPassed(Ending<'a>),
+    TrialFailed(Ending<'a>),
 }
 
 pub struct Ending<'a> {
@@ -46,7 +50,11 @@ fn record(profile: &Profile, event: &Event) -> Value {
         Event::RuntimeStarted => ("runtime_started", "started", None, None),
         Event::TaskPulled(task) => (TASK_PULLED, "pulled", Some(task), None),
         Event::TaskStarted(task) => ("task_started", "running", Some(task), None),
-        Event::TaskCompleted(task, ending) => (TASK_COMPLETED, "completed", Some(task), Some(("summary", ending))),
+        Event::TrialPassed(ending) => ("executor_trial", "completed", None, Some(("summary", ending))),
+        Event::TrialFailed(ending) => ("executor_trial", "failed", None, Some(("error_summary", ending))),
+        Event::TaskCompleted(task, ending) | Event::TaskUnconfirmed(task, ending) => {
+            (TASK_COMPLETED, "completed", Some(task), Some(("summary", ending)))
+        }
         Event::TaskFailed(task, ending) => (TASK_FAILED, "failed", Some(task), Some(("error_summary", ending))),
     };
     let redactor = Redactor::new();
@@ -68,6 +76,9 @@ fn record(profile: &Profile, event: &Event) -> Value {
     }
     if let Some(caller) = task.and_then(|task| task.caller.as_ref()) {
         (record["source"], record["peer"]) = (json!("agent2agent"), json!(caller.peer.as_deref().map(clean)));
+    }
+    if matches!(event, Event::TaskUnconfirmed(..)) {
+        record["unconfirmed"] = json!(true);
     }
     if let Some((field, ending)) = ending {
         record[field] = json!(ending.words.shortened(LONGEST_SUMMARY));

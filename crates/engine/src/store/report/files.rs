@@ -51,6 +51,14 @@ impl ReportFile {
         Ok(WriteRequest { info: self.info.clone(), content })
     }
 
+    pub fn size(&self) -> u64 {
+        match &self.source {
+            Source::Kept(path) => path.metadata().map_or(0, |about| about.len()),
+            Source::Memory(Content::Text(text)) => text.len() as u64,
+            Source::Memory(Content::Base64(encoded)) => encoded.len() as u64,
+        }
+    }
+
     /// Writes the file under `folder`, wherever it has been until now.
     pub fn copy_to(&self, folder: &Path) -> io::Result<()> {
         let bytes = match &self.source {

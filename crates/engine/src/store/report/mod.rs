@@ -122,6 +122,13 @@ impl Report {
         self.fail(reason);
     }
 
+    /// What is still to be sent.
+    pub fn waiting_bytes(&self) -> u64 {
+        let Some(answer) = self.answer.as_ref().filter(|_| self.failure.is_none()) else { return 0 };
+        let files = self.files.iter().filter(|file| file.artifact_id.is_none());
+        answer.text.len() as u64 + files.map(ReportFile::size).sum::<u64>()
+    }
+
     pub fn is_only_an_answer(&self) -> bool {
         self.failure.is_none() && self.files.is_empty() && self.output_dir.is_none()
     }

@@ -14,33 +14,44 @@ pub enum Source {
     Executor,
     /// The executor could not start a task.
     Unstarted,
-    /// A login or quota failure.
-    Resting,
+    /// Tasks have failed, and the executor has not been proved since.
+    Breaker,
     DailyCap,
     Disk,
+    /// Replies to pulls could not be read, and each may have held a task.
+    Unread,
+    /// The platform refuses one result after another.
+    Refusals,
+    Backlog,
     Pull,
     /// The Agent2Agent server could not start.
     Sharing,
     Unshared,
+    /// The next task is to show whether a fault has passed.
+    Unproved,
     Delivery,
     TokenStorage,
     DefaultAdapter,
     Ledger,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Health(BTreeMap<Source, Problem>);
 
 impl Source {
     fn is_warning(self) -> bool {
-        matches!(self, Self::Unshared | Self::Delivery | Self::TokenStorage | Self::DefaultAdapter | Self::Ledger)
+        matches!(
+            self,
+            Self::Unshared | Self::Unproved | Self::Delivery | Self::TokenStorage | Self::DefaultAdapter | Self::Ledger
+        )
     }
 
     fn follows_from(self) -> &'static [Self] {
         match self {
-            Self::Inactive | Self::Delivery => &[Self::Connection],
+            Self::Inactive | Self::Backlog | Self::Delivery => &[Self::Connection],
             Self::Pull => &[Self::Connection, Self::Inactive],
-            Self::Unstarted | Self::Resting => &[Self::Executor],
+            Self::Unstarted => &[Self::Executor],
+            Self::Breaker => &[Self::Executor, Self::Unstarted],
             Self::Ledger => &[Self::Disk],
             _ => &[],
         }
@@ -60,18 +71,12 @@ impl Health {
         self.0.contains_key(&source)
     }
 
+    pub fn get(&self, source: Source) -> Option<&Problem> {
+        self.0.get(&source)
+    }
+
     pub fn shows(&self, source: Source, code: &str) -> bool {
         self.0.get(&source).is_some_and(|shown| shown.is(code))
-    }
-
-    /// A failing pull is the one problem that only another pull can clear.
-    pub fn forbids_pulling(&self) -> bool {
-        self.0.keys().any(|source| !source.is_warning() && !matches!(source, Source::Pull | Source::Sharing))
-    }
-
-    /// A peer's task needs no platform.
-    pub fn forbids_running(&self) -> bool {
-        [Source::Executor, Source::Unstarted, Source::Resting, Source::Disk].into_iter().any(|source| self.has(source))
     }
 
     pub fn problems(&self) -> Vec<Problem> {
@@ -99,12 +104,10 @@ mod tests {
     fn the_root_cause_comes_first_and_hides_its_consequences() {
         let mut health = Health::default();
         health.set(Source::Pull, Some(problem!(Platform, "pull_failing", cause = "x")));
-        assert!(!health.forbids_pulling());
         health.set(Source::Executor, Some(problem!(Executor, "executor_not_chosen")));
         health.set(Source::Connection, Some(problem!(Token, "keychain_locked")));
 
         let codes: Vec<_> = health.problems().into_iter().map(|problem| problem.code).collect();
         assert_eq!(codes, ["keychain_locked".into(), "executor_not_chosen".into()]);
-        assert!(health.forbids_pulling());
     }
 }
