@@ -1,5 +1,7 @@
 //! All that the window draws unasked. It holds no token, and no value of an executor's environment.
 
+use std::collections::BTreeMap;
+
 use a2a_engine::snapshot::AgentSnapshot;
 use a2a_engine::{Language, Problem, Settings, Text};
 use serde::Serialize;
@@ -22,6 +24,9 @@ pub struct View {
     pub test_step: Option<Text>,
     /// Where the window has been asked to go, until it says that it has arrived.
     pub destination: Option<Destination>,
+    /// By kind of executor.
+    #[ts(type = "{ [kind in string]?: Array<keyof Mapping> }")]
+    pub required_fields: BTreeMap<&'static str, Vec<&'static str>>,
     pub version: &'static str,
 }
 

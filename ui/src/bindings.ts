@@ -2,17 +2,39 @@
 
 export type Access = "workspace" | "shell" | "full";
 
+export type Admission = { open: boolean,
+/**
+ * A problem's code, or a word such as `outside_hours`. Later releases may add more.
+ */
+reason: string | null, message: Text | null,
+/**
+ * When work resumes, or is next tried, if that is known.
+ */
+until: string | null, };
+
 export type AgentRef = { name: string, workspace: string | null, };
 
 export type AgentSnapshot = { profile: string, agent_id: string, runtime_id: string, agent_name: string,
 /**
  * `None` for a local profile.
  */
-api_base: string | null, state: AgentState, online: boolean, paused: boolean, heartbeat: HeartbeatStatus, pull: PullState, executor: ExecutorStatus,
+api_base: string | null, state: AgentState, online: boolean, paused: boolean, heartbeat: HeartbeatStatus, pull: PullState,
+/**
+ * `None` unless a process runs the profile.
+ */
+admission: Admission | null, executor: ExecutorStatus,
 /**
  * `None` unless a running process is to share this agent.
  */
-sharing: SharingStatus | null, running_tasks: Array<RunningTask>, awaiting_delivery: number, undelivered: Array<Undelivered>,
+sharing: SharingStatus | null, running_tasks: Array<RunningTask>, awaiting_delivery: number,
+/**
+ * The platform's share of those, in the order in which they finished.
+ */
+waiting_results: Array<WaitingResult>, undelivered: Array<Undelivered>,
+/**
+ * Results that may or may not have arrived.
+ */
+unconfirmed: Array<Undelivered>,
 /**
  * What keeps tasks from running, root cause first.
  */
@@ -105,6 +127,10 @@ export type HistoryFilter = {
 agent: string | null, outcome: TaskOutcome | null, search: string, };
 
 export type HistoryRow = { agent_id: string, task_run_id: string, outcome: TaskOutcome,
+/**
+ * Completed as far as we can tell: the platform may not have its result.
+ */
+unconfirmed: boolean,
 /**
  * Of its latest event.
  */
@@ -260,6 +286,10 @@ silent_timeout_seconds: Seconds,
  */
 executor_hold_seconds: Seconds,
 /**
+ * The first rest after tasks have failed in a row. Each further one is twice as long.
+ */
+executor_rest_seconds: Seconds,
+/**
  * How long the platform may take to answer. Large uploads get more.
  */
 request_timeout_seconds: Seconds, keychain_timeout_seconds: Seconds, keep_files_days: number, keep_awake: boolean, notifications: boolean, notify_finished: boolean,
@@ -340,7 +370,21 @@ test_step: Text | null,
 /**
  * Where the window has been asked to go, until it says that it has arrived.
  */
-destination: Destination | null, version: string, };
+destination: Destination | null,
+/**
+ * By kind of executor.
+ */
+required_fields: { [kind in string]?: Array<keyof Mapping> }, version: string, };
+
+export type WaitingResult = { task_run_id: string,
+/**
+ * What waits is the report that the task has failed.
+ */
+is_failure: boolean,
+/**
+ * Why the latest try did not pass.
+ */
+error: Text | null, };
 
 export interface Commands {
   redraw(): null;

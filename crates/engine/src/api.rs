@@ -59,7 +59,7 @@ pub mod executor {
     pub use a2a_executor::{
         Access, Activity, AgentRef, Answer, Checkpoint, Conversation, Executor, Failure, FileContent, Installation,
         Job, Login, MAX_CONCURRENCY, Mapping, Observer, Outcome, OutputFile, ProcessTree, Run, Source, Usage, detect,
-        display_name, end_leftovers, enforcement, inspect, is_built_in, sessions,
+        display_name, end_leftovers, enforcement, inspect, is_built_in, required_fields, sessions,
     };
 
     pub use crate::config::executors::build;

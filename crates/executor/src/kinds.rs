@@ -1,5 +1,6 @@
 //! The one list of the kinds of executor.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use a2a_base::{Home, Problem, Text, problem};
@@ -7,6 +8,7 @@ use a2a_base::{Home, Problem, Text, problem};
 use crate::adapter::Adapter;
 use crate::agents::{claude_cli, codex, hermes, openclaw};
 use crate::contract::{Access, Executor, Mapping, PeerTokens};
+use crate::discovery::Need;
 use crate::driver::{BuiltIn, Driver};
 use crate::remote::Remote;
 
@@ -29,6 +31,15 @@ pub fn display_name(kind: &str) -> &str {
         Mapping::A2A => "Agent2Agent",
         _ => agent(kind).map_or(kind, |agent| agent.kind.name),
     }
+}
+
+/// For each kind, the fields that its mapping cannot do without.
+pub fn required_fields() -> BTreeMap<&'static str, Vec<&'static str>> {
+    let of_agents = AGENTS.iter().map(|BuiltIn { kind, .. }| {
+        let needs = [(kind.reference, "ref"), (kind.folder, kind.folder_field)];
+        (kind.id, needs.into_iter().filter(|(need, _)| *need == Need::Required).map(|(_, field)| field).collect())
+    });
+    of_agents.chain([(Mapping::HTTP, vec!["url"]), (Mapping::A2A, vec!["agents"])]).collect()
 }
 
 /// What a built-in kind really enforces at a level of access.

@@ -90,6 +90,7 @@ impl Controller {
             demo: state.demo.as_ref().map(|session| session.view.clone()),
             test_step: state.test_step.clone(),
             destination: state.destination.clone(),
+            required_fields: a2a_engine::executor::required_fields(),
             version: env!("CARGO_PKG_VERSION"),
         }
     }

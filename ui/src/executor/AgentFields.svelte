@@ -15,7 +15,7 @@
 
   let { editor, kind }: { editor: Editor; kind: Kind } = $props();
   const { mapping } = $derived(editor.draft);
-  const folder = $derived(kind.required.find((field) => field === "cwd" || field === "workspace"));
+  const folder = $derived(editor.required.find((field) => field === "cwd" || field === "workspace"));
   const access = $derived(mapping.access ?? "workspace");
   let levels = $state<Enforcement[]>([]);
   const level = $derived(levels.find((level) => level.access === access));

@@ -11,7 +11,7 @@
   const found = $derived(editor.installations[kind.id]);
   const refs = $derived(found?.refs ?? []);
   const chosen = $derived(refs.find(({ name }) => name === mapping.ref));
-  const required = $derived(kind.required.includes("ref"));
+  const required = $derived(editor.required.includes("ref"));
   const hint = $derived(required && chosen?.workspace ? t("field.works_in", { path: chosen.workspace }) : undefined);
 
   $effect(() => {

@@ -36,9 +36,14 @@ export class Editor {
     return !isSame(this.kind ? this.draft : null, this.loaded);
   }
 
+  /** The form is not sent while one of these is empty. */
+  get required(): (keyof Mapping)[] {
+    return app.view.required_fields[this.kind?.id ?? ""] ?? [];
+  }
+
   get missing(): (keyof Mapping)[] {
     const { mapping } = this.form;
-    return this.kind?.required.filter((field) => mapping[field] === undefined) ?? [];
+    return this.required.filter((field) => mapping[field] === undefined);
   }
 
   load(stored: ExecutorForm | null) {

@@ -1,5 +1,4 @@
 import type { Component } from "svelte";
-import type { Mapping } from "../bindings";
 import { t, type Key } from "../i18n";
 import AdapterFields from "./AdapterFields.svelte";
 import AgentFields from "./AgentFields.svelte";
@@ -12,8 +11,6 @@ export interface Kind {
   id: string;
   name: () => string;
   Fields: Component<{ editor: Editor; kind: Kind }>;
-  /** The form is not sent while one of these is empty. */
-  required: (keyof Mapping)[];
   /** Stands on the card of a kind that is no program to be found on this computer. */
   caption?: Key;
   /** The label of the list of refs, where the ref chooses something. */
@@ -21,18 +18,12 @@ export interface Kind {
 }
 
 export const KINDS: Kind[] = [
-  { id: "claude_cli", name: () => "Claude Code", Fields: AgentFields, required: ["cwd"] },
-  { id: "hermes", name: () => "Hermes", Fields: AgentFields, required: ["workspace"], refs: "field.hermes_profile" },
-  { id: "openclaw", name: () => "OpenClaw", Fields: AgentFields, required: ["ref"], refs: "field.openclaw_agent" },
-  { id: "codex", name: () => "Codex", Fields: AgentFields, required: ["cwd"] },
-  {
-    id: "http",
-    name: () => t("executor.http"),
-    Fields: AdapterFields,
-    required: ["url"],
-    caption: "executor.http_caption",
-  },
-  { id: "a2a", name: () => "Agent2Agent", Fields: RemoteFields, required: ["agents"], caption: "remote.caption" },
+  { id: "claude_cli", name: () => "Claude Code", Fields: AgentFields },
+  { id: "hermes", name: () => "Hermes", Fields: AgentFields, refs: "field.hermes_profile" },
+  { id: "openclaw", name: () => "OpenClaw", Fields: AgentFields, refs: "field.openclaw_agent" },
+  { id: "codex", name: () => "Codex", Fields: AgentFields },
+  { id: "http", name: () => t("executor.http"), Fields: AdapterFields, caption: "executor.http_caption" },
+  { id: "a2a", name: () => "Agent2Agent", Fields: RemoteFields, caption: "remote.caption" },
 ];
 
 export function kindName(id: string): string {

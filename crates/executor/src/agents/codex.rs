@@ -22,6 +22,7 @@ static KIND: Kind = Kind {
     login_command: "codex login",
     reference: Need::Label,
     folder: Need::Required,
+    folder_field: "cwd",
     enforcement: |access| match access {
         Access::Workspace => text!("codex_enforces_workspace"),
         Access::Shell => text!("codex_enforces_shell"),

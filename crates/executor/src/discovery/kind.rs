@@ -17,6 +17,8 @@ pub struct Kind {
     pub login_command: &'static str,
     pub reference: Need,
     pub folder: Need,
+    /// The mapping's name for that folder.
+    pub folder_field: &'static str,
     /// What the agent really enforces at a level.
     pub enforcement: fn(Access) -> Text,
     /// A change to one of these files makes the last probe stale.

@@ -37,7 +37,7 @@ pub fn install(home: &Home) -> Result<Installed, Problem> {
     if profiles.all.is_empty() {
         profiles.choose(&Choice::default())?;
     }
-    let (job, manager) = (Job::of_this_program(home)?, manager(home)?);
+    let (job, manager) = (Job::of_this_program(home)?, system_manager(home)?);
     let mut notes = manager.install(&job, &SystemTools)?;
     notes.extend(job.note_on_variables());
     notes.extend(notes_on_agents(home, &profiles));
@@ -46,10 +46,10 @@ pub fn install(home: &Home) -> Result<Installed, Problem> {
 
 /// Stops the service and removes it. Returns whether there was one.
 pub fn remove(home: &Home) -> Result<bool, Problem> {
-    manager(home)?.remove(&SystemTools)
+    system_manager(home)?.remove(&SystemTools)
 }
 
-fn manager(home: &Home) -> Result<Box<dyn Manager>, Problem> {
+fn system_manager(home: &Home) -> Result<Box<dyn Manager>, Problem> {
     let user = job::user_id().ok_or_else(|| problem!(Process, "service_user_unknown"))?;
     Ok(match std::env::consts::OS {
         "windows" => Box::new(logon_task::LogonTask::new(home, user)),

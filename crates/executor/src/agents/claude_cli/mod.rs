@@ -25,6 +25,7 @@ static KIND: Kind = Kind {
     login_command: "claude auth login",
     reference: Need::Label,
     folder: Need::Required,
+    folder_field: "cwd",
     enforcement: |access| match access {
         Access::Workspace => text!("claude_enforces_workspace"),
         Access::Shell if cfg!(windows) => text!("claude_enforces_shell_on_windows"),

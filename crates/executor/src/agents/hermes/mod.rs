@@ -24,6 +24,7 @@ static KIND: Kind = Kind {
     login_command: "hermes setup",
     reference: Need::Optional,
     folder: Need::Required,
+    folder_field: "workspace",
     enforcement: |access| match access {
         Access::Workspace => text!("hermes_enforces_workspace"),
         Access::Shell => text!("hermes_enforces_shell"),

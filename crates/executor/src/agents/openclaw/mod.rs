@@ -31,6 +31,7 @@ static KIND: Kind = Kind {
     login_command: "openclaw onboard",
     reference: Need::Required,
     folder: Need::Optional,
+    folder_field: "cwd",
     enforcement: |access| match access {
         Access::Workspace | Access::Shell => text!("openclaw_enforces_workspace"),
         Access::Full => text!("openclaw_enforces_full"),
