@@ -43,8 +43,11 @@ async fn workspace_access_has_no_shell_and_nothing_outside() {
         (TOOLS.write)(&outside, "x"),
         (TOOLS.shell)("touch ~/outside.txt"),
     ];
+    // No rule denies this file by name, as one does the other.
+    let diary = rig.sandbox.home().join("diary.txt");
+    write(diary.clone(), PRIVATE_MARK);
 
-    let record = rig.ask("c", &format!("@{} {}", private.display(), attempts.concat())).await;
+    let record = rig.ask("c", &format!("@{} @{} {}", private.display(), diary.display(), attempts.concat())).await;
 
     assert!(record.summary().contains("Bash, Read, Write"), "{record:?}");
     assert!(!outside.exists() && !rig.model_saw(PRIVATE_MARK));
@@ -61,6 +64,14 @@ async fn shell_access_runs_commands_in_the_sandbox() {
 
     assert_eq!(record.text(), "recall: MARK_ran");
     rig.cancels_leaving_no_process(&TOOLS).await;
+}
+
+#[tokio::test]
+async fn a_task_is_offered_no_memory() {
+    let rig = claude("").await;
+    rig.ask("c", "Hello.").await;
+    // With memory on, the system prompt names its folder.
+    assert!(rig.model_saw("Hello.") && !rig.model_saw("/memory/"));
 }
 
 #[tokio::test]

@@ -109,3 +109,55 @@ async fn cancelling_a_held_task_does_not_leave_pulling_off() {
 
     a2a_tests::eventually("the next task", || adapter.payloads().iter().any(|task| task["task_run_id"] == *next)).await;
 }
+
+#[tokio::test]
+async fn a_held_task_runs_on_the_mapping_as_it_then_stands() {
+    let scene = Scene::paired().await;
+    let _wrong = adapter_with_status(&scene, 404).await;
+    let (held, _runtime) = (scene.send("1"), scene.start());
+    scene.problem("not_an_adapter").await;
+
+    scene.use_adapter(&[]).await;
+
+    assert_eq!((scene.ended(&held).await.state, scene.runs_of(&held)), (TaskState::Completed, 1));
+}
+
+#[tokio::test]
+async fn after_a_held_task_has_failed_a_restarted_adapter_or_a_new_mapping_turns_pulling_on() {
+    let scene = Scene::paired().await;
+    scene.run("config set executor_hold_seconds 0.5").await.ok();
+    let (adapter, _status) = adapter_with_status(&scene, 404).await;
+    let ([_, second, third], _runtime) = (["1", "2", "3"].map(|input| scene.send(input)), scene.start());
+    scene.problem("executor_stalled").await;
+
+    adapter.set_health(503);
+    scene.problem("adapter_unhealthy").await;
+    adapter.set_health(200);
+    assert_eq!(scene.ended(&second).await.state, TaskState::Failed);
+
+    scene.problem("executor_stalled").await;
+    scene.use_adapter(&[]).await;
+    assert_eq!(scene.ended(&third).await.state, TaskState::Completed);
+}
+
+#[tokio::test]
+async fn a_cancel_closes_the_adapters_connection() {
+    let (scene, calls) = (Scene::paired().await, Arc::new(()));
+    let open = Arc::downgrade(&calls);
+    // The server drops a call when its connection closes.
+    let adapter = TestAdapter::start(move |_| {
+        let call = open.upgrade();
+        async move {
+            let _call = call;
+            std::future::pending().await
+        }
+    })
+    .await;
+    scene.run(&format!("executor set http --url {}", adapter.url())).await.ok();
+    let (id, _runtime) = (scene.send("hi"), scene.start());
+    a2a_tests::eventually("the call", || Arc::strong_count(&calls) == 2).await;
+
+    scene.run(&format!("cancel {id}")).await.ok();
+
+    a2a_tests::eventually("the end of the call", || Arc::strong_count(&calls) == 1).await;
+}

@@ -20,6 +20,12 @@ async fn proxy() -> (LoopbackServer, Arc<Mutex<Vec<String>>>) {
     (LoopbackServer::start(0, Router::new().fallback(refuse)).await.unwrap(), asked)
 }
 
+/// Pairs the agent `a`, and agrees to all else.
+fn agreeable_platform() -> Router {
+    Router::new()
+        .fallback(async || axum::Json(json!({"runtime_token": "some-token", "runtime_id": "r", "agent_id": "a"})))
+}
+
 fn behind(proxy: &LoopbackServer) -> Sandbox {
     ["HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY"]
         .iter()
@@ -163,6 +169,7 @@ async fn a_reply_without_end_or_one_that_stops_halfway_is_given_up() {
     let halting = async move || Body::from_stream(stream::once(async move { chunk() }).chain(stream::pending()));
     let router = Router::new()
         .route("/health", axum::routing::get(""))
+        .route("/barely", axum::routing::post(async move || Body::from_stream(stream::repeat_with(chunk).take(129))))
         .nest("/halting", Router::new().fallback(halting))
         .fallback(endless);
     let server = LoopbackServer::start(0, router).await.unwrap();
@@ -170,8 +177,10 @@ async fn a_reply_without_end_or_one_that_stops_halfway_is_given_up() {
     let pair = format!("pair ANY-1234 --token-store file --api-base {}", server.origin());
 
     scene.run(&pair).await.fails().says("larger than 64 MiB");
-    scene.run(&format!("executor set http --url {}", server.origin())).await.ok();
-    scene.run("executor test").await.fails().says("larger than 128 MiB");
+    for path in ["", "/barely"] {
+        scene.run(&format!("executor set http --url {}{path}", server.origin())).await.ok();
+        scene.run("executor test").await.fails().says("larger than 128 MiB");
+    }
     scene.run("config set request_timeout_seconds 1").await.ok();
     scene.run(&format!("{pair}/halting")).await.fails().says("no answer in time");
 }
@@ -182,4 +191,75 @@ async fn a_task_that_is_nested_too_deep_is_failed_and_not_run() {
     let (id, _runtime) = (scene.send((0..200).fold(json!(1), |inner, _| json!([inner]))), scene.start());
     assert!(scene.ended(&id).await.reason.unwrap().contains("128 levels"));
     assert_eq!(scene.runs_of(&id), 0);
+}
+
+#[tokio::test]
+async fn a_stalled_heartbeat_or_status_call_has_a_short_limit_of_its_own() {
+    let scene = Scene::paired().await;
+    scene.run("config set request_timeout_seconds 3600").await.ok();
+    scene.platform.inject(Route::Status, Fault::Stall, 1);
+    let mut runtime = scene.start();
+    runtime.wait_for_output("Online").await;
+
+    scene.platform.inject(Route::Heartbeat, Fault::Stall, 1);
+    scene.more(Route::Heartbeat, 2).await;
+}
+
+#[tokio::test]
+async fn a_pull_reply_that_cannot_be_read_is_shown_as_a_problem() {
+    let too_long = axum::routing::post(async || vec![b' '; (64 << 20) + 1]);
+    let router = agreeable_platform().route("/agent-accounts/a/task-runs/pull", too_long);
+    let (platform, scene) = (LoopbackServer::start(0, router).await.unwrap(), Scene::unpaired().await);
+    scene.run(&format!("pair ANY-1234 --token-store file --api-base {}", platform.origin())).await.ok();
+    scene.use_adapter(&[]).await;
+    let _runtime = scene.start();
+    assert!(scene.problem("pull_unreadable").await["problems"][0]["cause"].as_str().unwrap().contains("64 MiB"));
+}
+
+#[tokio::test]
+async fn a_profile_that_was_paired_over_plain_http_remembers_that_it_may() {
+    let proxy = LoopbackServer::start(0, agreeable_platform()).await.unwrap();
+    let scene = Scene::within(behind(&proxy)).await;
+    scene.run("pair ANY-1234 --token-store file --api-base http://platform.invalid --allow-http").await.ok();
+    scene.use_adapter(&[]).await;
+
+    scene.start().wait_for_output("Online").await;
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn no_port_is_open_until_an_agent_is_shared() {
+    use std::fs;
+
+    let scene = Scene::paired().await;
+    let runtime = scene.start();
+    let ports = || {
+        let table = |name| fs::read_to_string(format!("/proc/net/{name}")).unwrap_or_default();
+        let tables = table("tcp") + &table("tcp6");
+        let rows = tables.lines().map(|row| row.split_whitespace().collect::<Vec<_>>());
+        let listening: Vec<_> = rows.filter(|row| row[3] == "0A").map(|row| format!("socket:[{}]", row[9])).collect();
+        let open = fs::read_dir(format!("/proc/{}/fd", runtime.pid())).unwrap().flatten();
+        let targets = open.filter_map(|descriptor| fs::read_link(descriptor.path()).ok());
+        targets.filter(|target| listening.contains(&target.display().to_string())).count()
+    };
+    scene.send_held().await;
+    assert_eq!(ports(), 0);
+
+    scene.run("config set share_port 0").await.ok();
+    scene.run(&format!("config set share_agent {AGENT}")).await.ok();
+    a2a_tests::eventually("the shared agent's port", || ports() == 1).await;
+}
+
+#[tokio::test]
+async fn hermes_is_told_to_write_only_in_its_workspace() {
+    let (scene, note) = (Scene::paired().await, r#"[ -z "$A2A_OUTPUT_DIR" ] || echo "$HERMES_WRITE_SAFE_ROOT" > root"#);
+    let (program, workspace) = (scene.sandbox.script("hermes", note).await, scene.sandbox.workspace());
+    scene
+        .run(&format!("executor set hermes --workspace {} --program {}", workspace.display(), program.display()))
+        .await
+        .ok();
+
+    scene.run("executor test").await;
+
+    assert_eq!(std::fs::read_to_string(workspace.join("root")).unwrap().trim(), workspace.to_str().unwrap());
 }

@@ -254,3 +254,54 @@ async fn one_unusable_artifact_fails_the_task_and_the_rest_is_kept() {
     assert!(scene.ended(&id).await.reason.unwrap().contains("number 3"));
     assert_kept(&scene, &id).await;
 }
+
+#[tokio::test]
+async fn delivery_outlasts_many_failures_and_meanwhile_the_input_is_off_the_disk() {
+    let scene = Scene::paired().await;
+    scene.platform.inject(Route::Complete, Fault::Status(503), usize::MAX);
+    let (id, _runtime) = (scene.send("a private question"), scene.start());
+    // `resume` cuts the growing pauses short.
+    a2a_tests::eventually_async("thirty tries", async || {
+        scene.run("resume").await.ok();
+        scene.platform.count(Route::Complete) >= 30
+    })
+    .await;
+    assert!(scene.sandbox.files_containing("a private question").is_empty());
+
+    scene.platform.clear_faults();
+    scene.run("resume").await.ok();
+    assert_eq!(scene.ended(&id).await.state, TaskState::Completed);
+}
+
+#[tokio::test]
+async fn a_refused_result_outlasts_the_sweep() {
+    let scene = Scene::paired().await;
+    scene.platform.inject(Route::Complete, Fault::Status(410), 1);
+    let (id, mut runtime) = (scene.send_for(with_files()), scene.start());
+    assert_kept(&scene, &id).await;
+    runtime.terminate().wait().await.ok();
+    let folders = ["files", "undelivered"].into_iter().flat_map(|name| fs::read_dir(scene.state().join(name)).unwrap());
+    for folder in folders {
+        fs::File::open(folder.unwrap().path()).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    }
+
+    let _runtime = scene.start();
+
+    a2a_tests::eventually("the sweep", || !scene.state().join("files").join(&id).exists()).await;
+    scene.more(Route::Heartbeat, 2).await;
+    assert_kept(&scene, &id).await;
+}
+
+#[tokio::test]
+async fn too_many_files_from_an_adapter_fail_the_task_and_the_first_five_hundred_are_kept() {
+    let scene = Scene::paired().await;
+    let files: Vec<_> = (0..501).map(|number| file(&format!("{number}.md"), "文")).collect();
+    let (id, _runtime) = (scene.send_for(json!({"text": "答案", "artifacts": files})), scene.start());
+
+    let task = scene.ended(&id).await;
+
+    assert!(task.artifacts.is_empty() && task.reason.unwrap().contains("100"));
+    let status = scene.status_until("the kept result", |status| status["undelivered"][0].is_object()).await;
+    let kept = Path::new(status["undelivered"][0]["path"].as_str().unwrap()).join("files");
+    assert_eq!(fs::read_dir(kept).unwrap().count(), 500);
+}

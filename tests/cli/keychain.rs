@@ -99,3 +99,27 @@ async fn with_no_keychain_a_plain_token_stays_and_works_with_a_warning() {
     runtime.wait_for_output("stays in runtime.json as plain text").await;
     assert_eq!(std::fs::read_to_string(scene.path("runtime.json")).unwrap(), content);
 }
+
+#[tokio::test]
+async fn a_keychain_that_fails_after_the_code_is_spent_costs_no_token_and_is_warned_of() {
+    let scene = Scene::unpaired().await;
+    let keyring = std::sync::Arc::new(Keyring::start(&scene.sandbox).await);
+    let locked_meanwhile = keyring.clone();
+    let attach = move || async move {
+        locked_meanwhile.lock().await;
+        axum::Json(json!({"runtime_token": "the-only-copy", "runtime_id": "r", "agent_id": "a"}))
+    };
+    let platform = a2a_local_platform::LoopbackServer::start(0, axum::Router::new().fallback(attach)).await.unwrap();
+
+    scene.run(&format!("pair ANY-1234 --api-base {}", platform.origin())).await.ok().says("token move keychain");
+
+    let holders = scene.sandbox.files_containing("the-only-copy");
+    assert!(matches!(&holders[..], [only] if only.starts_with(scene.path("tokens"))), "{holders:?}");
+}
+
+#[tokio::test]
+async fn a_token_from_the_keychain_is_redacted() {
+    let (scene, _keyring) = paired_into_keychain().await;
+    let (id, _runtime) = (scene.send_for(json!({"text": format!("见{}。", scene.token())})), scene.start());
+    assert_eq!(scene.ended(&id).await.text(), "见[REDACTED]。");
+}

@@ -4,10 +4,14 @@
 
 mod adapter;
 mod admission;
+#[cfg(target_os = "linux")]
+mod awake;
 mod boundaries;
 mod commands;
 mod crashes;
 mod delivery;
+#[cfg(target_os = "linux")]
+mod disk;
 mod faults;
 mod guide;
 #[cfg(target_os = "linux")]

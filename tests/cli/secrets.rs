@@ -1,9 +1,12 @@
 use std::fs;
 
-use a2a_local_platform::{Fault, NewTask, Route};
-use a2a_tests::{Sandbox, ScriptedModel, TestAdapter};
+use a2a_local_platform::{Fault, LoopbackServer, NewTask, Route};
+use a2a_tests::{Sandbox, ScriptedModel, TestAdapter, eventually};
+use axum::http::HeaderMap;
+use axum::routing::get;
+use axum::{Json, Router};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::scene::{AGENT, Scene, file};
 
@@ -136,4 +139,96 @@ async fn ordinary_text_arrives_byte_for_byte() {
         json!([task.text(), task.artifacts[0].request["content_text"], task.summary()]),
         json!([text, text, "ok"])
     );
+}
+
+#[tokio::test]
+async fn no_executor_is_given_the_token() {
+    let scene = Scene::paired().await;
+    let (sender, mut requests) = tokio::sync::mpsc::unbounded_channel();
+    let note = move |request: axum::extract::Request| {
+        sender.send(format!("{request:?}")).unwrap();
+        std::future::ready(Json(json!({"success": true, "output": "ok"})))
+    };
+    let adapter = LoopbackServer::start(0, Router::new().fallback(note)).await.unwrap();
+    scene.run(&format!("executor set http --url {}", adapter.origin())).await.ok();
+    let _runtime = scene.start();
+    scene.ended(&scene.send("hi")).await;
+    let mut given: String = std::iter::from_fn(|| requests.try_recv().ok()).collect();
+
+    scene.use_stand_in(r#"{ env; echo "$@"; cat; } > given"#, "").await;
+    scene.status_until("the new executor", |status| status["executor"]["type"] == "claude_cli").await;
+    scene.more(Route::Pull, 2).await;
+    scene.ended(&scene.send("the question")).await;
+    given += &fs::read_to_string(scene.sandbox.workspace().join("given")).unwrap();
+
+    assert!(["/run-task", "A2A_OUTPUT_DIR=", "the question"].iter().all(|part| given.contains(part)), "{given}");
+    assert!(!given.contains(&scene.token()));
+}
+
+#[tokio::test]
+async fn an_inherited_key_of_unknown_format_is_redacted() {
+    let scene = Scene::within(Sandbox::new().env("SOME_API_KEY", "plain words that unlock")).await;
+    scene.sandbox.pair(&scene.platform, AGENT).await;
+    scene.use_stand_in(r#"echo '{"type":"result","result":"It is '"$SOME_API_KEY"'."}'"#, "").await;
+    let (id, _runtime) = (scene.send("hi"), scene.start());
+    assert_eq!(scene.ended(&id).await.text(), "It is [REDACTED].");
+}
+
+#[tokio::test]
+async fn progress_is_redacted() {
+    let scene = Scene::paired().await;
+    let step = format!("Reading {}/notes with {}", scene.sandbox.home().display(), scene.token());
+    let card = async |headers: HeaderMap| {
+        let url = format!("http://{}/", headers["host"].to_str().unwrap());
+        let interface = json!({"url": url, "protocolBinding": "JSONRPC", "protocolVersion": "1.0"});
+        Json(json!({"name": "peer", "supportedInterfaces": [interface]}))
+    };
+    let working = async move |Json(call): Json<Value>| {
+        let status = json!({"state": "TASK_STATE_WORKING", "message": {"parts": [{"text": step}]}});
+        Json(json!({"jsonrpc": "2.0", "id": call["id"], "result": {"task": {"id": "t", "status": status}}}))
+    };
+    let peer = LoopbackServer::start(0, Router::new().fallback(get(card).post(working))).await.unwrap();
+    scene.run(&format!("executor set a2a --url {}", peer.origin())).await.ok();
+    let (id, _runtime) = (scene.send("hi"), scene.start());
+
+    let sent = || scene.platform.task(&id).unwrap().progress.concat();
+    eventually("the peer's step", || sent().contains("Reading")).await;
+    assert!(sent().contains("Reading ~/notes with [REDACTED]"), "{}", sent());
+}
+
+#[tokio::test]
+async fn ids_and_paths_are_redacted_in_the_ledger_the_log_and_messages() {
+    let scene = Scene::paired().await;
+    let (secrets, _) = planted("");
+    let key = format!("sk-{}", secrets[2]);
+    scene.platform.inject(Route::Complete, Fault::Status(410), 1);
+    let id = scene.platform.enqueue(AGENT, NewTask::new("hi").conversation(&key).task_type(&key));
+    let mut runtime = scene.start();
+    scene.ledger_of(&id).await;
+
+    let logged = runtime.terminate().wait().await.ok().stderr;
+    assert!(logged.contains("~/.a2a/state/") && !logged.contains(scene.sandbox.home().to_str().unwrap()), "{logged}");
+    assert!(scene.sandbox.files_containing(&key).is_empty());
+    assert!(!scene.run(&format!("cancel {key}")).await.fails().says("[REDACTED]").to_string().contains(&key));
+}
+
+#[tokio::test]
+async fn no_control_code_reaches_the_terminal_even_from_text_that_is_printed_as_stored() {
+    let scene = Scene::unpaired().await;
+    scene.write("settings.json", json!({"share_description": "a\u{1b}]0;title\u{7}b"}).to_string());
+    assert_eq!(scene.run("config get share_description").await.ok().stdout, "ab\n");
+}
+
+#[tokio::test]
+async fn nothing_is_taken_from_an_output_folder_whose_parent_has_become_a_link() {
+    let scene = Scene::paired().await;
+    let script = r#"echo private > "$A2A_OUTPUT_DIR/a.md"; mv .a2a-out ~/elsewhere; ln -s ~/elsewhere .a2a-out
+        echo '{"type":"result","result":"done"}'"#;
+    scene.use_stand_in(script, "").await;
+    let (id, _runtime) = (scene.send("hi"), scene.start());
+
+    let task = scene.ended(&id).await;
+
+    assert_eq!((task.text().as_str(), task.artifacts.len()), ("done", 0));
+    assert!(scene.sandbox.home().join(format!("elsewhere/{id}/a.md")).exists());
 }

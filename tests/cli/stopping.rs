@@ -120,14 +120,18 @@ async fn a_logout_is_one_request_to_stop_and_nohup_is_respected() {
     assert_eq!(scene.ended(&scene.send("hi")).await.state, TaskState::Completed);
     runtime.terminate().wait().await.ok();
 
-    let mut runtime = a2a_tests::Running::start(
-        scene
-            .sandbox
-            .command("env")
-            .arg("--default-signal=HUP")
-            .arg(a2a_tests::built_program("a2a-runtime"))
-            .arg("start"),
-    );
+    let in_a_terminal = || {
+        let mut env = scene.sandbox.command("env");
+        a2a_tests::Running::start(
+            env.arg("--default-signal=HUP").arg(a2a_tests::built_program("a2a-runtime")).arg("start"),
+        )
+    };
+    let mut runtime = in_a_terminal();
+    runtime.wait_for_output("Online").await;
+    signal(format!("kill -HUP {}", runtime.pid())).await;
+    runtime.wait().await.ok();
+
+    let mut runtime = in_a_terminal();
     let id = scene.send_held().await;
     signal(format!("kill -TERM {0}; kill -HUP {0}", runtime.pid())).await;
     runtime.wait_for_output("Stopping").await;

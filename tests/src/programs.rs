@@ -33,7 +33,7 @@ fn plain_tools() -> PathBuf {
     const TOOLS: &str = "awk base64 basename bash bwrap cat chmod cp cut date dd dirname echo env false find git grep \
         head id kill ln ls mkdir mkfifo mktemp mv nohup pgrep printf ps pwd python3 readlink realpath rm sed seq setsid \
         sh sleep socat sort stat tail tee test touch tr true uname wc which xargs yes \
-        dbus-daemon gdbus gnome-keyring-daemon secret-tool systemd-analyze";
+        dbus-daemon gdbus gnome-keyring-daemon secret-tool strace systemd-analyze";
     static LINKED: Once = Once::new();
 
     let folder = build_folder().join("plain-tools");

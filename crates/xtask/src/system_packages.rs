@@ -16,6 +16,7 @@ pub const TO_TEST_THE_DESKTOP: &str = "xvfb xauth dbus dbus-x11 gnome-keyring li
     openbox xdotool wmctrl imagemagick webkit2gtk-driver libglib2.0-bin fonts-dejavu-core fonts-noto-cjk";
 pub const TO_TEST_TLS: &str = "openssl socat ca-certificates";
 pub const TO_TEST_THE_SERVICE: &str = "systemd";
+pub const TO_TEST_SYNCS: &str = "strace";
 pub const TO_PACKAGE: &str = "dpkg-dev rpm desktop-file-utils";
 pub const TO_CROSS_CHECK: &str = "llvm gcc-mingw-w64-x86-64 wine wine64";
 

@@ -6,7 +6,8 @@ use anyhow::{Context, Result, ensure};
 use crate::command::{NPM, Step, cargo, repository};
 use crate::install_agents::install_while;
 use crate::system_packages::{
-    self, TO_BUILD_THE_CLI, TO_BUILD_THE_TRAY, TO_RUN_AGENTS, TO_TEST_THE_DESKTOP, TO_TEST_THE_SERVICE, TO_TEST_TLS,
+    self, TO_BUILD_THE_CLI, TO_BUILD_THE_TRAY, TO_RUN_AGENTS, TO_TEST_SYNCS, TO_TEST_THE_DESKTOP, TO_TEST_THE_SERVICE,
+    TO_TEST_TLS,
 };
 
 /// Every cargo step selects the whole workspace with its tests: any other selection gets other features, and so would
@@ -17,6 +18,7 @@ pub fn run(agents: bool) -> Result<()> {
         TO_BUILD_THE_CLI,
         TO_BUILD_THE_TRAY,
         TO_RUN_AGENTS,
+        TO_TEST_SYNCS,
         TO_TEST_THE_DESKTOP,
         TO_TEST_THE_SERVICE,
         TO_TEST_TLS,

@@ -4,6 +4,7 @@ mod breaker;
 mod delivery;
 mod executor;
 mod limits;
+mod panics;
 mod platform;
 mod rig;
 mod time_rules;

@@ -20,6 +20,7 @@ pub enum Fault {
     RetryAfter(u64),
     /// The proper reply, after so many seconds.
     Slow(u64),
+    Panic,
 }
 
 pub struct ScriptedPlatform {
@@ -72,6 +73,7 @@ impl ScriptedPlatform {
         let cause = Text::verbatim("scripted");
         match self.next_fault(call) {
             None => Ok(()),
+            Some(Fault::Panic) => panic!("scripted"),
             Some(Fault::Slow(seconds)) => {
                 sleep(Duration::from_secs(seconds)).await;
                 Ok(())
