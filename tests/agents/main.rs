@@ -9,6 +9,7 @@ mod codex;
 mod hermes;
 #[cfg(test)]
 mod input;
+#[cfg(test)]
 mod openclaw;
 #[cfg(test)]
 mod python_sdk;
