@@ -18,6 +18,11 @@ async fn a_banner_fails_the_task_and_the_executor_test_and_a_warning_does_not() 
 
     assert!(relay.ask("hello").await.reason.unwrap().contains("model provider"));
     relay.sandbox.run(["executor", "test"]).await.fails().says("model provider");
+
+    hermes.reply_always("Billing or credits exhausted: 0.42 USD left at gw.corp.example");
+    let reason = relay.ask("hello").await.reason.unwrap();
+    assert!(reason.contains("again") && !reason.contains("0.42") && !reason.contains("corp"), "{reason}");
+    relay.sandbox.run(["executor", "test"]).await.fails().says("0.42 USD");
 }
 
 #[tokio::test]

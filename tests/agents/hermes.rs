@@ -69,3 +69,8 @@ async fn hermes_with_a_shell_reads_a_big_input_and_can_be_stopped() {
     assert!(rig.failure(&format!("{}[[loop]]", (TOOLS.shell)("true"))).await.contains("limit of turns"));
     rig.cancels_leaving_no_process(&TOOLS).await;
 }
+
+#[tokio::test]
+async fn hermes_opens_an_inline_file() {
+    crate::input::opens_an_inline_file(&hermes("").await, "read_file").await;
+}

@@ -17,6 +17,15 @@ pub fn with_files(text: &str) -> NewTask {
     NewTask::new(json!({"parts": [text, file("../a.png", PICTURE), file("CLAUDE.md", NOTES)]}))
 }
 
+/// For an agent whose tool of this name reads the file at `path`.
+pub async fn opens_an_inline_file(rig: &Rig, reading_tool: &str) {
+    let read = tool(reading_tool, json!({"path": rig.input_folder("inline").join("files/CLAUDE.md.txt")}));
+    assert_eq!(
+        rig.completed(with_files(&format!("{read}[[recall]]")).id("inline")).await.text(),
+        "recall: MARK_inside"
+    );
+}
+
 /// The images that the model was last shown.
 pub fn images(rig: &Rig) -> usize {
     let body = rig.model.requests().pop().unwrap()["body"].to_string();

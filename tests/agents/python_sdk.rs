@@ -52,9 +52,16 @@ async fn every_kind_of_answer_from_the_sdk_reaches_the_platform() {
             assert!(relay.ask(input).await.reason.unwrap().contains(words), "{version} {input}");
         }
 
-        assert_eq!(relay.ask_in("c", "input-required").await.text(), "Which colour?");
+        let chunked = relay.ask("chunks").await;
+        let [file] = &chunked.artifacts[..] else { panic!("not one file: {chunked:?}") };
+        assert_eq!(file.request["filename"], "chunks.bin");
+        assert_eq!(file.request["content_base64"], files.artifacts[0].request["content_base64"]);
+
+        let asking = relay.ask_in("c", "input-required").await;
+        assert_eq!(asking.text(), "A draft.\n\nWhich colour?");
+        assert_eq!(asking.artifacts[0].request["filename"], "draft.bin");
         assert_eq!(relay.ask_in("c", "红色").await.text(), "you chose: 红色");
-        assert_eq!(runs(&server).len(), 10);
+        assert_eq!(runs(&server).len(), 11);
     }
 }
 
@@ -149,6 +156,29 @@ async fn the_sdk_calls_our_server_through_a_dropped_stream_a_cancel_and_a_restar
         assert_eq!((&again["id"], answer(&again)), (&first["id"], "好了"));
         let cut_short = client.task(&["get", cut_short["id"].as_str().unwrap()]).await;
         assert_eq!((&cut_short["status"]["state"], adapter.payloads().len()), (&json!("TASK_STATE_FAILED"), 4));
+    }
+}
+
+#[tokio::test]
+async fn the_sdk_answers_our_servers_question_and_gets_data_as_data() {
+    let adapter = TestAdapter::start(async |task| match task["context"]["answers_question_of"].is_string() {
+        true => (200, json!({"output": {"text": "好了", "parts": [{"type": "data", "data": {"colour": "red"}}]}})),
+        false => (200, json!({"output": {"input_required": "Which colour?"}})),
+    });
+    let adapter = adapter.await;
+    let sandbox = &Sandbox::with_local_profile(&adapter).await;
+    let token = &sandbox.add_peer("sdk").await;
+    let (_server, url) = sandbox.serve().await;
+    for version in VERSIONS {
+        let client = SdkClient { sandbox, url: &url, version, token };
+        let events = lines(&client.start(&["stream", "paint it"]).wait().await.ok().stdout);
+        let asking = &events.last().unwrap()["statusUpdate"];
+        assert_eq!(asking["status"]["state"], "TASK_STATE_INPUT_REQUIRED");
+
+        let done = client.task(&["--task", asking["taskId"].as_str().unwrap(), "send", "red"]).await;
+
+        assert_eq!((&done["id"], &done["contextId"], answer(&done)), (&asking["taskId"], &asking["contextId"], "好了"));
+        assert_eq!(done["artifacts"][0]["parts"][1]["data"], json!({"colour": "red"}));
     }
 }
 

@@ -18,8 +18,10 @@ The first line of the message that starts with one of these words chooses the be
     wait PATH       status "waiting", then "released" once the file PATH exists
     files           "see files", inline.bin (bytes 0 to 255), a link to served.txt on this server (holding
                     "served file"), and a link to elsewhere.txt on another origin
+    chunks          a file in three appended chunks (bytes 0 to 255), named chunks.bin by its artifact alone
     data            the data part {"key": "value", "count": 42}
-    input-required  asks "Which colour?"; the next message to that task gets "you chose: TEXT"
+    input-required  asks "Which colour?" with a draft and draft.bin;
+                    the next message to that task gets "you chose: TEXT"
     fail            FAILED with "it went wrong"
     reject          REJECTED with "not for me"
     empty           COMPLETED with nothing
@@ -28,7 +30,7 @@ The first line of the message that starts with one of these words chooses the be
 
 Client
 ------
-    a2a_peer.py client URL [--version 1.0|0.3] [--token T] [--context ID] [--message-id ID] [--push URL] ACTION
+    a2a_peer.py client URL [--version 1.0|0.3] [--token T] [--context ID] [--task ID] [--message-id ID] [--push URL] ACTION
 
     card                  the card as the SDK reads it
     send TEXT             a blocking send
@@ -69,7 +71,7 @@ from starlette.responses import JSONResponse, PlainTextResponse
 from starlette.routing import Route
 
 CARD_PATH = "/.well-known/agent-card.json"
-BEHAVIOURS = {"progress", "wait", "files", "data", "input-required", "fail", "reject", "empty", "message"}
+BEHAVIOURS = {"progress", "wait", "files", "chunks", "data", "input-required", "fail", "reject", "empty", "message"}
 
 
 def emit(value):
@@ -88,7 +90,7 @@ class ScriptedAgent(AgentExecutor):
         word, _, argument = next((command for command in commands if command[0] in BEHAVIOURS), ("", "", ""))
         task = TaskUpdater(queue, context.task_id, context.context_id)
         if context.current_task:
-            await task.add_artifact([Part(text=f"you chose: {text}")])
+            await task.add_artifact([Part(text=f"you chose: {text}")], artifact_id="answer")
             await task.complete()
         elif word == "message":
             await queue.enqueue_event(helpers.new_text_message("just a message"))
@@ -103,6 +105,7 @@ class ScriptedAgent(AgentExecutor):
 
         match word:
             case "input-required":
+                await task.add_artifact([Part(text="A draft."), Part(raw=b"\0", filename="draft.bin")], artifact_id="answer")
                 return await task.requires_input(said("Which colour?"))
             case "fail":
                 return await task.failed(said("it went wrong"))
@@ -125,6 +128,10 @@ class ScriptedAgent(AgentExecutor):
                     Part(url=f"{self.url}served.txt", filename="served.txt", media_type="text/plain"),
                     Part(url=self.url.replace("http:", "https:") + "elsewhere.txt", filename="elsewhere.txt"),
                 ])
+            case "chunks":
+                for start, end in ((0, 100), (100, 200), (200, 256)):
+                    chunk = Part(raw=bytes(range(start, end)))
+                    await task.add_artifact([chunk], artifact_id="file", name="chunks.bin", append=start > 0)
             case "data":
                 await task.add_artifact([helpers.new_data_part({"key": "value", "count": 42})])
             case "":
@@ -218,6 +225,7 @@ async def act_as_client(options):
         client = await create_client(card, config)
         message = helpers.new_text_message(argument, context_id=options.context, role=types.Role.ROLE_USER)
         message.message_id = options.message_id or message.message_id
+        message.task_id = options.task or ""
         request = types.SendMessageRequest(message=message)
         match action:
             case "send" | "start" | "stream":
@@ -249,7 +257,7 @@ def parse_arguments():
     client.add_argument("url")
     client.add_argument("action", choices="card send start stream resubscribe subscribe get cancel".split())
     client.add_argument("argument", nargs="*")
-    for flag in ("--context", "--message-id", "--push"):
+    for flag in ("--context", "--task", "--message-id", "--push"):
         client.add_argument(flag)
     options = parser.parse_args()
     options.argument = " ".join(getattr(options, "argument", []))

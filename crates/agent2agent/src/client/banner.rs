@@ -2,57 +2,72 @@
 //!
 //! They are those of Hermes 0.19.0: `gateway/run.py`, `gateway/platforms/base.py`, `run_agent.py` and `agent/`.
 
+use Banner::{Login, Other, Quota, Refused, Unavailable};
+
+/// What a failure banner of Hermes' gateway blames.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Banner {
+    Login,
+    /// A rate limit, or a lack of credit.
+    Quota,
+    /// The model will not take the request or the history, so later turns of the context would fail alike.
+    Refused,
+    /// The model's provider, or the gateway itself.
+    Unavailable,
+    Other,
+}
+
 /// A longer text is somebody's answer, however it begins.
 const LONGEST: usize = 1_200;
 const SIGNS: [char; 3] = ['⚠', '⏱', '⏳'];
 
-/// How a banner goes on after its sign. The first few blame the conversation's history.
-const AFTER_A_SIGN: [&str; 22] = [
-    "Session too large for the model",
-    "The model provider rejected the request",
-    "The model provider's safety filter blocked",
-    "The model declined to respond to this request",
-    "The model provider failed after retries",
-    "The model provider is rate-limiting",
-    "The model returned no response",
-    "Provider authentication failed",
-    "No reply:",
-    "Processing stopped:",
-    "Processing completed but no response",
-    "Your message was interrupted before processing",
-    "Your message wasn't processed",
-    "**Thinking Budget Exhausted**",
-    "Agent inactive for ",
-    "Proxy error (",
-    "Proxy connection error:",
-    "Proxy URL not configured",
-    "Proxy mode requires",
-    "Gateway is restarting",
-    "Gateway is shutting down",
-    "This agent is draining",
+/// How a banner goes on after its sign.
+const AFTER_A_SIGN: &[(Banner, &str)] = &[
+    (Refused, "Session too large for the model"),
+    (Refused, "The model provider rejected the request"),
+    (Refused, "The model provider's safety filter blocked"),
+    (Refused, "The model declined to respond to this request"),
+    (Unavailable, "The model provider failed after retries"),
+    (Quota, "The model provider is rate-limiting"),
+    (Other, "The model returned no response"),
+    (Login, "Provider authentication failed"),
+    (Other, "No reply:"),
+    (Other, "Processing stopped:"),
+    (Other, "Processing completed but no response"),
+    (Other, "Your message was interrupted before processing"),
+    (Other, "Your message wasn't processed"),
+    (Other, "**Thinking Budget Exhausted**"),
+    (Other, "Agent inactive for "),
+    (Unavailable, "Proxy error ("),
+    (Unavailable, "Proxy connection error:"),
+    (Unavailable, "Proxy URL not configured"),
+    (Unavailable, "Proxy mode requires"),
+    (Unavailable, "Gateway is restarting"),
+    (Unavailable, "Gateway is shutting down"),
+    (Unavailable, "This agent is draining"),
 ];
-const BLAME_THE_HISTORY: usize = 4;
 
-/// How a banner with no sign begins and ends. The first few blame the conversation's history.
-const UNSIGNED: [(&str, &str); 18] = [
-    ("Context length exceeded", "Cannot compress further."),
-    ("Context length exceeded: max compression attempts", "reached."),
-    ("Request payload too large", "Cannot compress further."),
-    ("Request payload too large: max compression attempts", "reached."),
-    ("The request failed: ", "/reset to start a fresh session."),
-    ("Sorry, I encountered an ", "/reset to start a fresh session."),
-    ("I apologize, but I encountered repeated errors: ", ""),
-    ("I apologize, but I encountered an error while processing the model response: ", ""),
-    ("I reached the iteration limit and", "couldn't generate a summary."),
-    ("I reached the maximum iterations (", ""),
-    ("I stopped retrying ", "instead of repeating the same call."),
-    ("Response truncated due to", "output length limit"),
-    ("First response truncated due to", "output length limit"),
-    ("Invalid API response after ", ""),
-    ("Billing or credits exhausted: ", ""),
-    ("Model generated invalid tool call: ", ""),
-    ("Incomplete REASONING_SCRATCHPAD after", "retries"),
-    ("Codex response remained incomplete after", "attempts"),
+/// How a banner with no sign begins and ends.
+const UNSIGNED: &[(Banner, &str, &str)] = &[
+    (Refused, "Context length exceeded", "Cannot compress further."),
+    (Refused, "Context length exceeded: max compression attempts", "reached."),
+    (Refused, "Request payload too large", "Cannot compress further."),
+    (Refused, "Request payload too large: max compression attempts", "reached."),
+    (Other, "The request failed: ", "/reset to start a fresh session."),
+    (Other, "Sorry, I encountered an ", "/reset to start a fresh session."),
+    (Other, "I apologize, but I encountered repeated errors: ", ""),
+    (Other, "I apologize, but I encountered an error while processing the model response: ", ""),
+    (Other, "I reached the iteration limit and", "couldn't generate a summary."),
+    (Other, "I reached the maximum iterations (", ""),
+    (Other, "I stopped retrying ", "instead of repeating the same call."),
+    (Other, "Response truncated due to", "output length limit"),
+    (Other, "First response truncated due to", "output length limit"),
+    (Unavailable, "Invalid API response after ", ""),
+    (Quota, "Billing or credits exhausted: ", ""),
+    (Other, "Model generated invalid tool call: ", ""),
+    (Other, "Incomplete REASONING_SCRATCHPAD after", "retries"),
+    (Other, "Codex response remained incomplete after", "attempts"),
 ];
 
 /// The banner that this reply is, or that ends it.
@@ -61,21 +76,19 @@ pub fn find(reply: &str) -> Option<&str> {
     let (before, last) = reply.rsplit_once("\n\n").unwrap_or_default();
     // Hermes adds one to a reply that broke off, and can show the model's reasoning above any reply.
     let is_added = last.contains("`continue`") || before.lines().next().is_some_and(|first| first.contains('💭'));
-    [reply].into_iter().chain(is_added.then_some(last)).find(|text| place_in_table(text).is_some())
+    [reply].into_iter().chain(is_added.then_some(last)).find(|text| kind_of(text).is_some())
 }
 
-/// Whether every later turn of the context would fail alike.
-pub fn blames_the_history(banner: &str) -> bool {
-    place_in_table(banner).is_some_and(|place| place < BLAME_THE_HISTORY)
-}
-
-fn place_in_table(text: &str) -> Option<usize> {
+pub fn kind_of(text: &str) -> Option<Banner> {
     match text.strip_prefix(SIGNS) {
         _ if text.len() > LONGEST => None,
         Some(words) => {
             let words = words.trim_start_matches(['\u{fe0f}', ' ']);
-            AFTER_A_SIGN.iter().position(|opening| words.starts_with(opening))
+            AFTER_A_SIGN.iter().find(|(_, opening)| words.starts_with(opening)).map(|row| row.0)
         }
-        None => UNSIGNED.iter().position(|(opening, closing)| text.starts_with(opening) && text.ends_with(closing)),
+        None => UNSIGNED
+            .iter()
+            .find(|(_, opening, closing)| text.starts_with(opening) && text.ends_with(closing))
+            .map(|row| row.0),
     }
 }

@@ -1,6 +1,7 @@
 use serde_json::Value;
 
-use super::{banner, files};
+use super::banner::{self, Banner};
+use super::files;
 use crate::model::{Artifact, File, Link, Part, State, Status, text_of};
 
 /// How a task ended. Texts are the peer's and may be empty.
@@ -61,10 +62,13 @@ impl Ending {
     /// Whether the next message needs a new context: this one is full, its history is refused, or Hermes could give
     /// the late reply of this task to the next.
     pub fn needs_new_context(&self) -> bool {
-        match self {
-            Self::Failed { reason } => banner::blames_the_history(reason),
-            _ => matches!(self, Self::ReplyTimeout | Self::Disconnected | Self::TurnCap { .. } | Self::Canceled),
-        }
+        matches!(self, Self::ReplyTimeout | Self::Disconnected | Self::TurnCap { .. } | Self::Canceled)
+            || self.banner() == Some(Banner::Refused)
+    }
+
+    /// Set if the reason for a failure is one of Hermes' banners.
+    pub fn banner(&self) -> Option<Banner> {
+        if let Self::Failed { reason } = self { banner::kind_of(reason) } else { None }
     }
 
     fn of(status: Status, artifacts: Vec<Artifact>) -> Self {

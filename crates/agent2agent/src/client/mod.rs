@@ -34,6 +34,7 @@ mod ticket;
 mod transport;
 mod view;
 
+pub use banner::Banner;
 pub use ending::{Answer, Ending, TurnEnd};
 pub use error::{Delivery, Error, SendError};
 pub use event::Event;

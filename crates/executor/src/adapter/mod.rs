@@ -32,7 +32,7 @@ impl Adapter {
     }
 
     async fn call(&self, job: &Job, run: &Run) -> Outcome {
-        let payload = match Input::of(&job.task) {
+        let payload = match Input::for_run(&job.task, run) {
             Ok(input) => wire::payload(job, input),
             Err(reason) => return Outcome::failed(reason),
         };

@@ -73,7 +73,7 @@ impl Driver {
             Ok(resume) => resume,
             Err(unverified) => return Ok(Outcome::failed(unverified.to_text())),
         };
-        let input = match Input::of(&job.task) {
+        let input = match Input::for_run(&job.task, run) {
             Ok(input) => input,
             Err(reason) => return Ok(Outcome::failed(reason)),
         };

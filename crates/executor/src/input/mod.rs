@@ -11,6 +11,7 @@ use a2a_base::task::Task;
 use serde_json::Value;
 
 use self::files::Collector;
+use crate::contract::{CauseKind, Run};
 
 pub use files::InputFile;
 
@@ -30,8 +31,12 @@ pub struct Input {
 }
 
 impl Input {
-    /// The error tells the requester why the task cannot run.
-    pub fn of(task: &Task) -> Result<Self, Text> {
+    /// The error tells the requester why the task cannot run. It is no fault of the executor's.
+    pub fn for_run(task: &Task, run: &Run) -> Result<Self, Text> {
+        Self::of(task).inspect_err(|_| run.cause(CauseKind::Declined))
+    }
+
+    fn of(task: &Task) -> Result<Self, Text> {
         let mut input = if task.parts.is_empty() { task.input.clone() } else { task.parts.clone().into() };
         let (mut fields, mut context) = (Value::from(for_the_agent(&task.other_fields)), task.context.clone());
         let data = data_parts(&input);

@@ -1,10 +1,10 @@
 //! From the endings of remote tasks to one outcome.
 
 use a2a_base::{Problem, Text, text};
-use agent2agent::client::{self, Ending};
+use agent2agent::client::{self, Banner, Ending};
 use serde_json::json;
 
-use crate::contract::{Answer, FanOut, FileContent, Job, MAX_FILES, Outcome, OutputFile, ask, refusal};
+use crate::contract::{Answer, CauseKind, FanOut, FileContent, Job, MAX_FILES, Outcome, OutputFile, ask, refusal};
 
 const LONGEST_REASON: usize = 600;
 
@@ -24,6 +24,7 @@ impl Reply {
             "" => text!("remote_no_reason"),
             reason => Text::verbatim(reason).shortened(LONGEST_REASON),
         };
+        let banner = ending.banner();
         Self::Failed(match ending {
             Ending::Completed(answer) => match refusal(&answer.text) {
                 Some(reason) => text!("remote_rejected", reason = given(reason)),
@@ -36,7 +37,10 @@ impl Reply {
             }
             Ending::Empty => text!("remote_empty"),
             Ending::AuthRequired { reason } => text!("remote_auth_required", reason = given(&reason)),
-            Ending::Failed { reason } => text!("remote_failed", reason = given(&reason)),
+            Ending::Failed { reason } => match banner {
+                Some(kind) => explain_banner(kind, &reason),
+                None => text!("remote_failed", reason = given(&reason)),
+            },
             Ending::ReplyTimeout => text!("remote_reply_timeout"),
             Ending::Disconnected => text!("remote_disconnected"),
             Ending::TurnCap { reason } | Ending::Rejected { reason } => {
@@ -51,6 +55,29 @@ impl Reply {
             answer.notes.extend(note);
         }
         self
+    }
+}
+
+pub fn cause_of(ending: &Ending) -> Option<CauseKind> {
+    match (ending, ending.banner()) {
+        (Ending::Rejected { .. }, _) => Some(CauseKind::Declined),
+        (Ending::Completed(answer), _) => refusal(&answer.text).map(|_| CauseKind::Declined),
+        (_, Some(Banner::Login)) => Some(CauseKind::Login),
+        (_, Some(Banner::Quota)) => Some(CauseKind::Quota),
+        (_, Some(Banner::Refused)) => Some(CauseKind::RequestRejected),
+        (_, Some(Banner::Unavailable)) => Some(CauseKind::Overloaded),
+        _ => None,
+    }
+}
+
+/// The rest of a banner can name the owner's balance or gateway, so only the log has it.
+fn explain_banner(kind: Banner, banner: &str) -> Text {
+    tracing::warn!(banner, "a remote agent's turn failed");
+    let headline = banner.split([':', '(', '.', '\n']).next().unwrap_or_default().trim();
+    match kind {
+        Banner::Login => text!("remote_failed_lasting", reason = headline),
+        Banner::Refused => text!("remote_failed_refused", reason = headline),
+        _ => text!("remote_failed_passing", reason = headline),
     }
 }
 
@@ -170,6 +197,15 @@ mod tests {
         };
         assert_eq!(asked([question(), question()]).unwrap(), "one: 哪个？\ntwo: 哪个？");
         assert_eq!(asked([question(), completed("好")]), None);
+    }
+
+    #[test]
+    fn a_banner_and_a_refusal_name_their_cause_and_any_other_failure_names_none() {
+        let failed = |reason: &str| cause_of(&Ending::Failed { reason: reason.into() });
+        assert_eq!(failed("⚠️ Provider authentication failed: no key"), Some(CauseKind::Login));
+        assert_eq!(failed("⏱️ The model provider is rate-limiting requests."), Some(CauseKind::Quota));
+        assert_eq!(failed("it went wrong"), None);
+        assert_eq!(cause_of(&Ending::Rejected { reason: "no".into() }), Some(CauseKind::Declined));
     }
 
     #[test]

@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use tokio::task::JoinHandle;
 use tokio::time::{Instant, sleep};
 
-use super::answer::Reply;
+use super::answer::{Reply, cause_of};
 use super::connection::{Connection, describe};
 use super::conversation::Record;
 use super::message;
@@ -180,6 +180,9 @@ impl<'a> Exchange<'a> {
     fn conclude(&self, client: &Client, TurnEnd { ending, draft, .. }: TurnEnd, mut memory: Memory) -> Reply {
         if let Ending::InputRequired { task_id, .. } = &ending {
             memory.asking_task = Some(task_id.clone());
+        }
+        if let Some(cause) = cause_of(&ending).filter(|_| self.is_alone) {
+            self.run.cause(cause);
         }
         let reply = Reply::of(ending, draft, self.job).with_note(message::note_on_unread_files(self.input, client));
         if let (Reply::Answer(answer) | Reply::Question(answer), Some(_)) = (&reply, &self.job.conversation) {

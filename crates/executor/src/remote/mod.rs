@@ -97,7 +97,7 @@ impl Executor for Remote {
     }
 
     async fn run(&self, job: &Job, run: &Run) -> Outcome {
-        let input = match Input::of(&job.task) {
+        let input = match Input::for_run(&job.task, run) {
             Ok(input) => input,
             // It was sent already.
             Err(_) if self.sent_before.is_some() => Input::default(),
