@@ -44,7 +44,8 @@ def exports(doc, module, path):
         home, item = doc, doc["index"][str(id)]
         name, use = item["name"], item["inner"].get("use")
         if use:
-            name, (home, item) = use["name"], DEFINED[identity(doc, use["id"])]
+            own = doc["index"].get(str(use["id"]))
+            name, (home, item) = use["name"], (doc, own) if own else DEFINED[identity(doc, use["id"])]
         if "module" in item["inner"]:
             yield from exports(home, item, path if use and use["is_glob"] else f"{path}::{name}")
         else:
@@ -226,7 +227,8 @@ class Writer:
         signature, (names, where) = function["sig"], self.generics(function["generics"])
         inputs = [f"{'self' if name == 'self' else '_'}: {self.type(type)}" for name, type in signature["inputs"]]
         output = self.returning(signature["output"])
-        return f"fn {method['name']}{angled(names)}({', '.join(inputs)}){output}{where} {{ any() }}"
+        body = "async { any() }" if output.startswith(" -> impl Future") else "any()"
+        return f"fn {method['name']}{angled(names)}({', '.join(inputs)}){output}{where} {{ {body} }}"
 
     def pins(self, item):
         kind, it = tagged(item["inner"])
