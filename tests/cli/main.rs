@@ -4,6 +4,7 @@
 
 mod adapter;
 mod admission;
+mod agent_keys;
 #[cfg(target_os = "linux")]
 mod awake;
 mod boundaries;
@@ -13,6 +14,7 @@ mod delivery;
 #[cfg(target_os = "linux")]
 mod disk;
 mod faults;
+mod files;
 mod guide;
 #[cfg(target_os = "linux")]
 mod keychain;

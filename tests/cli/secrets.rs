@@ -74,6 +74,8 @@ async fn planted_secrets_are_in_nothing_that_is_sent_printed_or_stored() {
     assert!(
         sent.contains("~/notes") && !sent.contains(&home) && !sent.contains("\\u0000") && !sent.contains("\\u001b")
     );
+    let files = crate::files::files_of(&completed).into_values();
+    let sent = sent + &files.map(|bytes| String::from_utf8(bytes).unwrap()).collect::<String>();
     assert!(printed.contains("[REDACTED]") && !printed.contains(['\0', '\u{1b}']));
     assert!(
         completed.summary().contains("Withheld because they hold credentials: dump.bin, .env"),

@@ -99,7 +99,7 @@ pub fn error_text(body: &Value) -> Option<String> {
     }
 }
 
-fn camel_case(name: &str) -> String {
+pub fn camel_case(name: &str) -> String {
     let mut words = name.split('_');
     let mut camel = words.next().unwrap_or_default().to_owned();
     for word in words {

@@ -5,6 +5,7 @@ pub mod home;
 pub mod i18n;
 pub mod json;
 pub mod logging;
+pub mod memory;
 pub mod net;
 pub mod problem;
 pub mod task;

@@ -45,7 +45,7 @@ pub async fn read_body(mut response: Response, limit: usize, patience: Option<Du
     if response.content_length().is_some_and(|length| length > limit as u64) {
         return Err(BodyError::TooLarge);
     }
-    let mut body = Vec::new();
+    let mut body = Vec::with_capacity(response.content_length().unwrap_or_default() as usize);
     loop {
         let next = tokio::time::timeout(patience.unwrap_or(Duration::MAX), response.chunk()).await;
         let Some(chunk) = next.map_err(|_| BodyError::Stalled)?.map_err(BodyError::Interrupted)? else {

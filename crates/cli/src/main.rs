@@ -16,6 +16,7 @@ use a2a_engine::{Home, Problem, Settings, catalog, problem};
 static CATALOG: Catalog = catalog!["agent2agent", "agents", "help", "install", "messages"];
 
 fn main() -> ExitCode {
+    a2a_engine::memory::return_large_blocks();
     let home = Home::locate();
     let settings = home.as_ref().ok().and_then(|home| Settings::load(home).ok()).unwrap_or_default();
     settings.language.resolve().make_current();

@@ -35,21 +35,49 @@ pub fn describe(headline: &Text, problem: &Problem) -> String {
 
 /// Prints JSON in which each message is a string in the user's language.
 pub fn json(value: &impl Serialize) {
-    let pretty = format!("{:#}", in_one_language(serde_json::json!(value)));
-    // JSON allows these raw, and some terminals obey them.
-    let escaped = |c: char| if ('\u{7f}'..='\u{9f}').contains(&c) { format!("\\u{:04x}", c as u32) } else { c.into() };
-    say(pretty.chars().map(escaped).collect::<String>());
+    say(pretty(value));
 }
 
-/// Prints rows with their columns aligned, counting a Chinese character as two.
+/// Prints a list as [`json`] would, an item at a time.
+#[derive(Default)]
+pub struct JsonList {
+    /// Only the next item tells whether a comma follows it.
+    last: Option<String>,
+}
+
+impl JsonList {
+    pub fn push(&mut self, item: &impl Serialize) {
+        let indented = format!("  {}", pretty(item).replace('\n', "\n  "));
+        say(self.last.replace(indented).map_or_else(|| "[".into(), |last| last + ","));
+    }
+
+    pub fn end(self) {
+        say(self.last.map_or_else(|| "[]".into(), |last| last + "\n]"));
+    }
+}
+
+/// Prints rows with their columns aligned.
 pub fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) {
-    let one_line = |cell: String| strip_controls(&cell).split_whitespace().collect::<Vec<_>>().join(" ");
-    let rows: Vec<[String; N]> = rows.into_iter().map(|row| row.map(one_line)).collect();
-    let widths: [usize; N] =
-        std::array::from_fn(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0));
-    for row in &rows {
-        let padded = row.iter().zip(widths).map(|(cell, width)| format!("{cell}{}", " ".repeat(width - cell.width())));
-        say(padded.collect::<Vec<_>>().join("  ").trim_end());
+    let (rows, mut columns) = (Vec::from_iter(rows), Columns::new());
+    rows.iter().for_each(|row| columns.fit(row));
+    rows.iter().for_each(|row| columns.print(row));
+}
+
+/// The widths of a table's columns, counting a Chinese character as two.
+pub struct Columns<const N: usize>([usize; N]);
+
+impl<const N: usize> Columns<N> {
+    pub fn new() -> Self {
+        Self([0; N])
+    }
+
+    pub fn fit(&mut self, row: &[String; N]) {
+        self.0.iter_mut().zip(row).for_each(|(width, cell)| *width = one_line(cell).width().max(*width));
+    }
+
+    pub fn print(&self, row: &[String; N]) {
+        let pad = |(cell, width): (String, usize)| format!("{cell}{}", " ".repeat(width.saturating_sub(cell.width())));
+        say(row.iter().map(|cell| one_line(cell)).zip(self.0).map(pad).collect::<Vec<_>>().join("  ").trim_end());
     }
 }
 
@@ -64,6 +92,17 @@ pub fn plain(value: &serde_json::Value) -> String {
 
 pub fn exit_code(all_is_well: bool) -> ExitCode {
     if all_is_well { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn one_line(cell: &str) -> String {
+    strip_controls(cell).split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+fn pretty(value: &impl Serialize) -> String {
+    let pretty = format!("{:#}", in_one_language(serde_json::json!(value)));
+    // JSON allows these raw, and some terminals obey them.
+    let escaped = |c: char| if ('\u{7f}'..='\u{9f}').contains(&c) { format!("\\u{:04x}", c as u32) } else { c.into() };
+    pretty.chars().map(escaped).collect()
 }
 
 /// A reader that has gone away, as `head` does, is no error.

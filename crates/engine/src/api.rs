@@ -1,6 +1,6 @@
 //! The paths by which front ends and other programs reach the engine. They are released, and stay when the code moves.
 
-pub use a2a_base::{Area, Home, Language, Problem, Text, catalog, home, i18n, logging, problem, task, text};
+pub use a2a_base::{Area, Home, Language, Problem, Text, catalog, home, i18n, logging, memory, problem, task, text};
 
 pub use crate::actions::diagnosis;
 pub use crate::actions::{cancel, demo, pairing, service, trial};
@@ -59,7 +59,7 @@ pub mod executor {
     pub use a2a_executor::{
         Access, Activity, AgentRef, Answer, Checkpoint, Conversation, Executor, Failure, FileContent, Installation,
         Job, Login, MAX_CONCURRENCY, Mapping, Observer, Outcome, OutputFile, ProcessTree, Run, Source, Usage, detect,
-        display_name, end_leftovers, enforcement, inspect, is_built_in, required_fields, sessions,
+        display_name, end_leftovers, enforcement, inspect, is_built_in, required_fields, sessions, watch_agent_keys,
     };
 
     pub use crate::config::executors::build;

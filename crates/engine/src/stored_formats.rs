@@ -11,7 +11,6 @@ use crate::config::Settings;
 use crate::config::profile::{Choice, Profile, Profiles};
 use crate::config::token::Vault;
 use crate::control::snapshot::AgentSnapshot;
-use crate::platform::wire::Content;
 use crate::store::journal::{Completed, Stage};
 use crate::store::{AgentDir, ledger};
 
@@ -66,9 +65,7 @@ fn the_journal_of_format_1() {
 
     let completion = answered.completion().unwrap();
     assert_eq!((completion.text.as_str(), completion.artifacts[0].0, answered.files.len()), ("写好了", "art_7", 3));
-    let Content::Text(from_memory) = answered.files[2].write_request(&answered.redactor()).unwrap().content else {
-        panic!()
-    };
+    let from_memory = String::from_utf8(answered.files[2].read().unwrap()).unwrap();
     assert_eq!((from_memory.as_str(), answered.usage.cost_usd), ("内存", Some(0.25)));
     assert!(refused.answer.is_some() && refused.failure.as_ref().unwrap().contains("422"));
     assert!(checkpoint.processes.is_some() && checkpoint.output_dir.is_some() && checkpoint.input_dir.is_some());

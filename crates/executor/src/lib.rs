@@ -19,7 +19,7 @@ pub mod supervisor;
 
 pub use contract::*;
 pub use detect::{Installation, detect, inspect};
-pub use discovery::{AgentRef, Login};
+pub use discovery::{AgentRef, Login, remember_agent_keys, watch_agent_keys};
 pub use driver::end_leftovers;
 pub use kinds::{build, display_name, enforcement, is_agent_program, is_built_in, required_fields};
 pub use process::ProcessTree;

@@ -1,5 +1,6 @@
-//! Private files, written so that a crash leaves either the old content or the new.
+//! Private files, written so that a crash leaves either the old content or the new, and the encodings of text.
 
+pub mod encoding;
 mod replace;
 
 use std::fs::{self, File, OpenOptions};

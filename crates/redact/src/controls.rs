@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::scan::run;
+use crate::scan::{Span, run};
 
 const BELL: u8 = 0x07;
 const ESCAPE: u8 = 0x1b;
@@ -30,6 +30,26 @@ pub fn strip_controls(text: &str) -> Cow<'_, str> {
     }
     kept.push_str(&text[copied..]);
     Cow::Owned(kept)
+}
+
+/// What `find` sees in `text` as a terminal would show it, since colours may stand in the middle of a secret. The spans
+/// are those of `text` itself. Nothing is found in a text without escape sequences.
+pub fn find_between_sequences(text: &str, find: impl Fn(&str) -> Vec<Span>) -> Vec<Span> {
+    // For each sequence: where it stood in `shown`, and how much has been left out once it has.
+    let (mut shown, mut gaps, mut copied) = (String::new(), Vec::new(), 0);
+    for at in memchr::memchr_iter(ESCAPE, text.as_bytes()) {
+        if at >= copied {
+            shown.push_str(&text[copied..at]);
+            copied = at + control_length(&text.as_bytes()[at..]).unwrap_or(1);
+            gaps.push((shown.len(), copied - shown.len()));
+        }
+    }
+    if gaps.is_empty() {
+        return Vec::new();
+    }
+    shown.push_str(&text[copied..]);
+    let in_text = |at: usize| at + gaps[..gaps.partition_point(|gap| gap.0 <= at)].last().map_or(0, |gap| gap.1);
+    find(&shown).into_iter().map(|span| in_text(span.start)..in_text(span.end - 1) + 1).collect()
 }
 
 fn control_length(bytes: &[u8]) -> Option<usize> {

@@ -6,7 +6,7 @@ use crate::private_keys;
 use crate::randomness::is_one_of;
 use crate::scan::head;
 
-const NAMES: &str = ".envrc .netrc _netrc .pgpass pgpass.conf .git-credentials .htpasswd .pypirc .vault-token .s3cfg \
+const NAMES: &str = ".netrc _netrc .pgpass pgpass.conf .git-credentials .htpasswd .pypirc .vault-token .s3cfg \
                      .ossutilconfig .dockercfg .dev.vars .credentials.json application_default_credentials.json \
                      secring.gpg id_rsa id_dsa id_ecdsa id_ed25519 id_ecdsa_sk id_ed25519_sk";
 const EXTENSIONS: &str = "p12 pfx jks jceks keystore bks ppk kdbx keychain keychain-db";
@@ -21,7 +21,8 @@ const PATHS: [&str; 8] = [
     "gh/hosts.yml",
 ];
 /// Names that harmless files have too, and the text that tells the two apart.
-const NAMES_WITH_MARKS: [(&str, &[&str]); 5] = [
+const NAMES_WITH_MARKS: [(&str, &[&str]); 6] = [
+    (".envrc", &["="]),
     ("runtime.json", &["\"runtime_token\""]),
     (".npmrc .yarnrc.yml", &["_auth", "_password", "npmAuth"]),
     (

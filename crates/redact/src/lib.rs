@@ -12,7 +12,9 @@
 //! Every log line comes through here, so each rule is a plain scan over constant tables: nothing is compiled at
 //! start-up, and no rule looks further than a fixed distance without moving past what it has read.
 
+mod caution;
 mod controls;
+mod deliverable;
 mod escapes;
 mod files;
 mod json;
@@ -25,11 +27,13 @@ mod redacted;
 mod redactor;
 mod remembered;
 mod scan;
+mod secrets;
 mod url_passwords;
 
 pub use controls::strip_controls;
+pub use deliverable::{Screened, screen_file};
 pub use files::is_secret_file;
-pub use labelled::names_a_secret;
+pub use labelled::{could_be_a_secret, names_a_secret};
 pub use redacted::{Redacted, RedactedJson};
 pub use redactor::Redactor;
 pub use remembered::remember_secret;

@@ -4,6 +4,7 @@
 
 use std::path::Path;
 
+use crate::caution::Caution;
 use crate::escapes;
 use crate::scan::{
     Span, ends_at_word_break, ends_with_ignoring_case, head, run, run_back, starts_with_ignoring_case, tail,
@@ -104,9 +105,13 @@ impl Folder {
         rest[letters..].starts_with(['/', '\\']) || (is_doubtful && self.role == Role::Workspace)
     }
 
+    /// A lone `/root` or `/app` is also an everyday piece of URLs, XML, Dockerfiles and other paths.
+    fn is_common(&self) -> bool {
+        self.root == Root::Unix && self.names.len() == 1
+    }
+
     fn can_start_between(&self, before: &[u8], after: &[u8]) -> bool {
-        // A lone `/root` or `/app` is also an everyday piece of URLs, XML and other paths.
-        let is_common = self.root == Root::Unix && self.names.len() == 1;
+        let is_common = self.is_common();
         match before {
             _ if matches!(self.root, Root::Drive(_)) => ends_at_word_break(before),
             [.., b'.', b'.', b'.'] | [.., b' ', b'-', b'I' | b'L' | b'C' | b'o'] | [.., b'*', b'*'] if !is_common => {
@@ -157,8 +162,9 @@ impl Root {
 }
 
 /// What to replace, and with what, in order. The deepest folder wins, and a workspace wins over an equal home.
-pub fn edits(text: &str, folders: &[Folder]) -> Vec<(Span, &'static str)> {
+pub fn edits(text: &str, folders: &[Folder], caution: Caution) -> Vec<(Span, &'static str)> {
     let mut edits = Vec::new();
+    let folders: Vec<_> = folders.iter().filter(|folder| caution == Caution::Message || !folder.is_common()).collect();
     if folders.is_empty() {
         return edits;
     }

@@ -1,25 +1,21 @@
-//! Runs the rules and applies what they find.
+//! Applies what the rules find to a text.
 
 use std::path::Path;
 use std::sync::Arc;
 
 use serde_json::Value;
 
+use crate::caution::Caution;
 use crate::paths::{self, Folder, Role};
-use crate::scan::Span;
-use crate::{
-    PLACEHOLDER, Redacted, RedactedJson, json, key_formats, labelled, private_keys, remembered, strip_controls,
-    url_passwords,
-};
-
-/// A replacement can bring the next secret into view, so the rules run until nothing changes. Real text needs two
-/// rounds; the limit keeps contrived text linear.
-const MAX_ROUNDS: usize = 8;
+use crate::scan::{self, Span};
+use crate::secrets::{self, MAX_ROUNDS};
+use crate::{PLACEHOLDER, Redacted, RedactedJson, json, strip_controls};
 
 /// Removes secrets, control codes and local paths. The default one knows no paths.
 #[derive(Clone, Debug, Default)]
 pub struct Redactor {
     folders: Arc<Vec<Folder>>,
+    caution: Caution,
 }
 
 impl Redactor {
@@ -38,13 +34,19 @@ impl Redactor {
         self.with_folder(folder, Role::Workspace)
     }
 
+    /// For an agent's answer, which a wrong guess would damage. A labelled value goes only if it looks like a secret,
+    /// and a folder right under the root, such as `/root` or `/app`, stays: it names nobody.
+    pub fn for_deliverables(self) -> Self {
+        Self { caution: Caution::Deliverable, ..self }
+    }
+
     /// Redacting the result again changes nothing. Redact before cutting to length: half a secret is not recognised.
     pub fn redact(&self, text: &str) -> Redacted {
         let mut text = strip_controls(text).into_owned();
         for _ in 0..MAX_ROUNDS {
-            let secrets = find_secrets(&text);
+            let secrets = secrets::find(text.as_bytes(), self.caution);
             let had_secrets = replace(&mut text, secrets.into_iter().map(|span| (span, PLACEHOLDER)));
-            let paths = paths::edits(&text, &self.folders);
+            let paths = paths::edits(&text, &self.folders, self.caution);
             if !replace(&mut text, paths) && !had_secrets {
                 break;
             }
@@ -54,18 +56,13 @@ impl Redactor {
 
     /// Redacts every string and key, and removes what stands under a key that names a secret.
     pub fn redact_json(&self, value: Value) -> RedactedJson {
-        RedactedJson(json::redact(self, value, None))
+        RedactedJson(json::redact(&|text| self.redact(text).into_string(), self.caution, value))
     }
 
     /// Whether a binary file, which cannot be altered, holds a remembered secret, a private key or a key of a known
-    /// format. It does not look inside compressed data.
+    /// format, in UTF-8 or UTF-16. It does not look inside compressed data.
     pub fn finds_secret_in(&self, bytes: &[u8]) -> bool {
-        if !find_unmistakable(bytes).is_empty() {
-            return true;
-        }
-        // Windows PowerShell writes UTF-16, in which ASCII has a zero beside each byte.
-        let is_utf16 = matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
-        is_utf16 && !find_unmistakable(&bytes.iter().copied().filter(|&byte| byte != 0).collect::<Vec<_>>()).is_empty()
+        secrets::are_in_binary(bytes)
     }
 
     fn with_folder(mut self, path: &Path, role: Role) -> Self {
@@ -74,45 +71,7 @@ impl Redactor {
     }
 }
 
-/// In order, with those that overlap or touch made one.
-fn find_secrets(text: &str) -> Vec<Span> {
-    let mut found = find_unmistakable(text.as_bytes());
-    url_passwords::find(text.as_bytes(), &mut found);
-    labelled::find(text.as_bytes(), &mut found);
-    // Each rule reports in order, and a stable sort merges such runs in linear time.
-    found.sort_by_key(|span| span.start);
-    found.dedup_by(|next, kept| {
-        let touches = next.start <= kept.end;
-        if touches {
-            kept.end = kept.end.max(next.end);
-        }
-        touches
-    });
-    found
-}
-
-fn find_unmistakable(bytes: &[u8]) -> Vec<Span> {
-    let mut found = Vec::new();
-    remembered::find(bytes, &mut found);
-    key_formats::find(bytes, &mut found);
-    private_keys::find(bytes, &mut found);
-    found
-}
-
 /// Returns whether there was anything to replace.
 fn replace(text: &mut String, edits: impl IntoIterator<Item = (Span, &'static str)>) -> bool {
-    let mut edits = edits.into_iter().peekable();
-    if edits.peek().is_none() {
-        return false;
-    }
-    let mut edited = String::with_capacity(text.len());
-    let mut copied = 0;
-    for (span, replacement) in edits {
-        edited.push_str(&text[copied..span.start]);
-        edited.push_str(replacement);
-        copied = span.end;
-    }
-    edited.push_str(&text[copied..]);
-    *text = edited;
-    true
+    scan::edited(text, edits).map(|edited| *text = edited).is_some()
 }

@@ -1,6 +1,6 @@
 //! The secrets that this process holds itself, in every spelling.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{PoisonError, RwLock};
 
 use base64::Engine as _;
@@ -15,7 +15,8 @@ const MIN_BYTES_INSIDE_A_WORD: usize = 8;
 const MIN_BYTES_ACROSS_LINES: usize = 16;
 const FILTER_BITS: u32 = 16;
 
-static REMEMBERED: RwLock<Index> = RwLock::new(Index { filter: [0; _], by_ending: BTreeMap::new() });
+static REMEMBERED: RwLock<Index> =
+    RwLock::new(Index { filter: [0; _], by_ending: BTreeMap::new(), in_utf16: BTreeSet::new() });
 
 /// From now on every [`Redactor`](crate::Redactor) in this process removes `secret`: plain, URL-encoded, JSON-escaped,
 /// and in base64 of either alphabet at any alignment. A value of fewer than six characters is ignored.
@@ -29,6 +30,15 @@ pub fn remember_secret(secret: &str) {
     let spellings: Vec<_> = plain.chain(base64_spellings(secret.as_bytes())).collect();
     let mut index = REMEMBERED.write().unwrap_or_else(PoisonError::into_inner);
     spellings.into_iter().for_each(|spelling| index.insert(spelling));
+    if !secret.is_ascii() {
+        let orders = [u16::to_le_bytes, u16::to_be_bytes];
+        index.in_utf16.extend(orders.map(|order| secret.encode_utf16().flat_map(order).collect()));
+    }
+}
+
+pub fn is_in_utf16_beyond_ascii(bytes: &[u8]) -> bool {
+    let index = REMEMBERED.read().unwrap_or_else(PoisonError::into_inner);
+    index.in_utf16.iter().any(|secret| memchr::memmem::find(bytes, secret).is_some())
 }
 
 pub fn find(text: &[u8], found: &mut Vec<Span>) {
@@ -49,6 +59,8 @@ struct Index {
     /// A bit for each hashed ending, which spares almost every position the look-up.
     filter: [u64; (1 << FILTER_BITS) / 64],
     by_ending: BTreeMap<u32, Vec<Spelling>>,
+    /// The few secrets that are not ASCII, in both byte orders.
+    in_utf16: BTreeSet<Vec<u8>>,
 }
 
 #[derive(PartialEq)]

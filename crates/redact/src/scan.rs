@@ -51,3 +51,18 @@ pub fn is_base64(byte: u8) -> bool {
 pub fn is_base64_url(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_')
 }
+
+/// `text` with each span replaced, or `None` if there is none. The spans are in order and apart.
+pub fn edited(text: &str, edits: impl IntoIterator<Item = (Span, &'static str)>) -> Option<String> {
+    let mut edits = edits.into_iter().peekable();
+    edits.peek()?;
+    let mut edited = String::with_capacity(text.len());
+    let mut copied = 0;
+    for (span, replacement) in edits {
+        edited.push_str(&text[copied..span.start]);
+        edited.push_str(replacement);
+        copied = span.end;
+    }
+    edited.push_str(&text[copied..]);
+    Some(edited)
+}

@@ -1,6 +1,6 @@
 //! The password in `scheme://user:password@host`, and in Go's `user:password@tcp(host)`.
 
-use crate::labelled::is_stand_in;
+use crate::labelled::{is_notation, is_stand_in};
 use crate::randomness::{is_one_of, looks_random};
 use crate::scan::{Span, head, run, run_back, tail};
 
@@ -27,7 +27,7 @@ fn in_url(text: &[u8], start: usize) -> Option<Span> {
         return (name.len() >= 20 && looks_random(name) && !is_stand_in(name)).then_some(start..start + name.len());
     }
     let after = &rest[user + 1..];
-    let length = password_length(after).filter(|_| !rest.starts_with(b"["))?;
+    let length = password_length(after).filter(|_| !rest.starts_with(b"[") && !is_notation(&rest[..user]))?;
     is_password(&after[..length]).then_some(start + user + 1..start + user + 1 + length)
 }
 
@@ -62,7 +62,7 @@ fn in_dsn(before: &[u8]) -> Option<Span> {
 }
 
 fn is_password(password: &[u8]) -> bool {
-    !is_stand_in(password) && !is_one_of(password, "password passwd pass pwd token")
+    !is_stand_in(password) && !is_notation(password) && !is_one_of(password, "password passwd pass pwd token")
 }
 
 fn is_in_url(byte: u8) -> bool {

@@ -1,6 +1,5 @@
 //! Our files: their names, their encodings, and the problems that they cause.
 
-pub mod encoding;
 pub mod names;
 
 use std::io;

@@ -32,7 +32,7 @@ impl Demo {
         }
 
         output::say(format!("\n{}", text!("demo_ledger")));
-        logs::print(&ledger::tail(demo.engine.home(), &demo.profile.agent_id, 20)?.unwrap_or_default());
+        ledger::replay(demo.engine.home(), &demo.profile.agent_id, 20)?.map_or(Ok(()), logs::print)?;
         output::say(format!("\n{}", text!("demo_next")));
         Ok(output::exit_code(task.state == TaskState::Completed))
     }

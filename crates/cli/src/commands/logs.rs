@@ -1,7 +1,7 @@
 use std::process::ExitCode;
 
-use a2a_engine::ledger::{self, Record};
-use a2a_engine::text;
+use a2a_engine::ledger::{self, Record, Replay};
+use a2a_engine::{Problem, text};
 use a2a_redact::Redactor;
 use clap::Args;
 use jiff::Timestamp;
@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::context::{Context, Exit, Format};
 use crate::help::help;
-use crate::output;
+use crate::output::{self, Columns, JsonList};
 
 #[derive(Args)]
 pub struct Logs {
@@ -28,14 +28,14 @@ impl Logs {
             (Err(_), Some(id)) if context.home.ledger_file(id).exists() => id.clone(),
             (Err(problem), _) => return Err(problem),
         };
-        let (records, path) = (ledger::tail(&context.home, &agent_id, self.tail)?, context.home.ledger_file(&agent_id));
-        if self.tail > 0 && records.as_ref().is_some_and(Vec::is_empty) {
-            output::note(text!("ledger_without_records", path = path));
+        let records = ledger::replay(&context.home, &agent_id, self.tail)?;
+        if self.tail > 0 && records.as_ref().is_some_and(Replay::is_empty) {
+            output::note(text!("ledger_without_records", path = context.home.ledger_file(&agent_id)));
         }
         match (records, self.format.json) {
-            // Another runtime may have written these lines.
-            (records, true) => output::json(&Redactor::default().redact_json(records.unwrap_or_default().into())),
-            (Some(records), false) => print(&records),
+            (Some(records), true) => print_json(records)?,
+            (Some(records), false) => print(records)?,
+            (None, true) => output::say("[]"),
             (None, false) => output::say(text!("no_ledger")),
         }
         output::note(text!("platform_is_the_record"));
@@ -43,15 +43,26 @@ impl Logs {
     }
 }
 
-pub fn print(records: &[Record]) {
-    let (zone, redactor) = (TimeZone::system(), Redactor::default());
-    output::table(records.iter().map(|record| {
-        let field = |name: &str| record.get(name).map(words_of).unwrap_or_default();
-        let local = |time: Timestamp| time.to_zoned(zone.clone()).strftime("%Y-%m-%d %H:%M:%S").to_string();
-        let time = field("ts").parse().map_or_else(|_| field("ts"), local);
-        let details = [field("summary"), field("error_summary"), field("artifact_refs")].join(" ");
-        [time, field("event"), field("task_run_id"), details].map(|cell| redactor.redact(&cell).into_string())
-    }));
+pub fn print(mut records: Replay) -> Result<(), Problem> {
+    let (zone, mut columns) = (TimeZone::system(), Columns::new());
+    records.for_each(|record| columns.fit(&row(&record, &zone)))?;
+    records.for_each(|record| columns.print(&row(&record, &zone)))
+}
+
+fn print_json(mut records: Replay) -> Result<(), Problem> {
+    let mut list = JsonList::default();
+    // Another runtime may have written these lines.
+    records.for_each(|record| list.push(&Redactor::default().redact_json(record.into())))?;
+    list.end();
+    Ok(())
+}
+
+fn row(record: &Record, zone: &TimeZone) -> [String; 4] {
+    let field = |name: &str| record.get(name).map(words_of).unwrap_or_default();
+    let local = |time: Timestamp| time.to_zoned(zone.clone()).strftime("%Y-%m-%d %H:%M:%S").to_string();
+    let time = field("ts").parse().map_or_else(|_| field("ts"), local);
+    let details = [field("summary"), field("error_summary"), field("artifact_refs")].join(" ");
+    [time, field("event"), field("task_run_id"), details].map(|cell| Redactor::default().redact(&cell).into_string())
 }
 
 fn words_of(value: &Value) -> String {

@@ -93,6 +93,7 @@ impl Cli {
             _ => Logging { file: None, terminal: Some(tracing::Level::WARN) },
         };
         logging.install();
+        a2a_engine::executor::watch_agent_keys();
         match self.command {
             Command::Pair(pair) => pair.run(context).await,
             Command::Start(start) => start.run(context).await,

@@ -88,7 +88,10 @@ full_answer_title = Full answer
 note_answer_in_file = The full answer is in { $name }.
 note_context_cut = The conversation's context was truncated or degraded, so this answer may lack something.
 note_files_withheld = Withheld because they hold credentials: { $names }.
-note_files_altered = Altered to remove secrets, local paths or control codes: { $names }.
+note_files_altered = Altered to remove secrets: { $names }.
+note_folders_left_out = Left out, as version history or dependencies: { $names }.
+note_answer_lost_secrets = Secrets were removed from this answer, and any local paths shortened.
+note_answer_tidied = Local paths were shortened in this answer, or control codes removed.
 note_files_skipped = Skipped, as links out of the output folder or special files: { $names }.
 
 log_online = Online at { $api_base }.

@@ -87,7 +87,10 @@ full_answer_title = 完整回答
 note_answer_in_file = 完整回答见 { $name }。
 note_context_cut = 会话上下文已被截断或降级，此回答可能不完整。
 note_files_withheld = 以下文件含有凭据，未上传：{ $names }。
-note_files_altered = 以下文件已去除密钥、本机路径或控制字符：{ $names }。
+note_files_altered = 以下文件已去除密钥：{ $names }。
+note_folders_left_out = 以下是版本历史或依赖目录，未上传：{ $names }。
+note_answer_lost_secrets = 此回答中的密钥已去除，如有本机路径也已缩短。
+note_answer_tidied = 此回答中的本机路径已缩短，或控制字符已去除。
 note_files_skipped = 以下是指向输出目录之外的链接或特殊文件，已跳过：{ $names }。
 
 log_online = 已上线：{ $api_base }。

@@ -2,7 +2,7 @@ use a2a_redact::Redacted;
 use async_trait::async_trait;
 
 use super::reply::CallError;
-use super::wire::{Completion, Pulled, Standing, WriteRequest};
+use super::wire::{Completion, Pulled, Standing, Upload};
 use crate::config::ApiBase;
 
 /// One runtime's calls. They take only text that has passed the redactor, and are never retried from within.
@@ -20,7 +20,7 @@ pub trait Platform: Send + Sync {
     async fn progress(&self, task_id: &str, message: &Redacted) -> Result<(), CallError>;
 
     /// Gives the artifact's id, if the reply names one.
-    async fn write_artifact(&self, task_id: &str, request: &WriteRequest) -> Result<Option<String>, CallError>;
+    async fn write_artifact(&self, task_id: &str, upload: Upload) -> Result<Option<String>, CallError>;
 
     async fn complete(&self, task_id: &str, completion: &Completion<'_>) -> Result<(), CallError>;
 

@@ -6,7 +6,7 @@ use a2a_base::token::Token;
 use a2a_base::{Problem, problem, text};
 use a2a_redact::Redacted;
 use async_trait::async_trait;
-use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderMap, HeaderValue};
+use reqwest::header::{ACCEPT, CONTENT_LENGTH, CONTENT_TYPE, HeaderMap, HeaderValue};
 use reqwest::{Method, RequestBuilder, StatusCode};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -14,7 +14,7 @@ use tokio::time::timeout;
 
 use super::Platform;
 use super::reply::{CallError, classify};
-use super::wire::{self, Completion, Form, Pulled, Standing, WriteRequest};
+use super::wire::{self, Completion, Form, Pulled, Standing, Upload};
 use crate::config::ApiBase;
 use crate::config::profile::Profile;
 
@@ -106,8 +106,11 @@ impl Platform for Client {
         self.post(&["task-runs", task_id, "progress"], &json!({"message": message})).await.map(drop)
     }
 
-    async fn write_artifact(&self, task_id: &str, request: &WriteRequest) -> Result<Option<String>, CallError> {
-        Ok(wire::read_artifact_id(&self.post(&["task-runs", task_id, "artifacts"], request).await?))
+    async fn write_artifact(&self, task_id: &str, upload: Upload) -> Result<Option<String>, CallError> {
+        let (request, length) = (self.request(Method::POST, &["task-runs", task_id, "artifacts"]), upload.length());
+        let request = request.header(CONTENT_TYPE, "application/json").header(CONTENT_LENGTH, length);
+        let reply = transmit(request.body(upload.into_body()), length, (self.patience)()).await?;
+        Ok(wire::read_artifact_id(&classify(reply.status, &reply.headers, &reply.body)?))
     }
 
     /// Tries each form that the documents show, beginning with the one that worked last.
@@ -149,11 +152,17 @@ async fn exchange(
     patience: Duration,
 ) -> Result<Reply, CallError> {
     let body = body.and_then(|body| serde_json::to_vec(body).ok());
-    let allowance = patience + Duration::from_secs(body.as_ref().map_or(0, Vec::len) as u64 / SLOWEST_LINE);
+    let length = body.as_ref().map_or(0, Vec::len) as u64;
     let request = match body {
         Some(body) => request.header(CONTENT_TYPE, "application/json").body(body),
         None => request,
     };
+    transmit(request, length, patience).await
+}
+
+/// `length` is that of the request's body.
+async fn transmit(request: RequestBuilder, length: u64, patience: Duration) -> Result<Reply, CallError> {
+    let allowance = patience + Duration::from_secs(length / SLOWEST_LINE);
     let sent = timeout(allowance, request.header(ACCEPT, "application/json").send()).await;
     let response = sent.map_err(|_| CallError::timed_out())?.map_err(|error| CallError::of_transport(&error))?;
     let (status, headers) = (response.status(), response.headers().clone());

@@ -10,7 +10,7 @@ use async_trait::async_trait;
 use parking_lot::Mutex;
 use tokio::time::Instant;
 
-use super::wire::{Completion, Pulled, Standing, WriteRequest};
+use super::wire::{Completion, Pulled, Standing, Upload};
 use super::{Backoff, CallError, Platform};
 use crate::config::ApiBase;
 
@@ -80,8 +80,8 @@ impl Platform for Throttled {
         self.waits.keep(Call::Progress, self.platform.progress(task_id, message)).await
     }
 
-    async fn write_artifact(&self, task_id: &str, request: &WriteRequest) -> Result<Option<String>, CallError> {
-        self.waits.keep(Call::Artifact, self.platform.write_artifact(task_id, request)).await
+    async fn write_artifact(&self, task_id: &str, upload: Upload) -> Result<Option<String>, CallError> {
+        self.waits.keep(Call::Artifact, self.platform.write_artifact(task_id, upload)).await
     }
 
     async fn complete(&self, task_id: &str, completion: &Completion<'_>) -> Result<(), CallError> {

@@ -192,13 +192,13 @@ impl Delivery<'_> {
     }
 
     async fn write_artifact(&mut self, client: &Arc<dyn Platform>, index: usize) -> Step {
-        let (file, redactor) = (self.report().files[index].clone(), self.report().redactor());
+        let file = self.report().files[index].clone();
         let name = file.info.filename.to_string();
-        let request = match disk::blocking(move || file.write_request(&redactor)).await {
+        let request = match disk::blocking(move || file.upload()).await {
             Ok(request) => request,
             Err(error) => return self.refuse(&text!("file_not_read", name = name, error = error)),
         };
-        match client.write_artifact(&self.task.id, &request).await {
+        match client.write_artifact(&self.task.id, request).await {
             Ok(Some(id)) => {
                 self.report().files[index].artifact_id = Some(id);
                 Step::Advanced

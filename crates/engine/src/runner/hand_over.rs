@@ -42,14 +42,9 @@ pub async fn hand_over(runner: &Runner, task_id: &str, report: &mut Report) -> i
 /// A peer may read only the first artifact, so its text holds the notes and the names of the files too.
 fn contents(report: &Report) -> io::Result<Answer> {
     let (mut contents, mut passages) = (Answer::default(), Vec::new());
-    let redactor = report.redactor();
     for file in &report.files {
         let (name, media_type) = (Some(file.info.filename.to_string()), Some(file.info.mime_type.to_string()));
-        contents.parts.push(Part::File(File {
-            name,
-            media_type,
-            bytes: file.write_request(&redactor)?.content.into_bytes()?,
-        }));
+        contents.parts.push(Part::File(File { name, media_type, bytes: file.read()? }));
     }
     if let Some(answer) = &report.answer {
         passages.push(answer.words().to_string());

@@ -36,3 +36,4 @@ task_panicked = A2A Runtime met an internal error in this task. Its diagnostic l
 task_went_silent = The executor gave no sign of life for { $limit } and was stopped. If that is normal for it, raise the setting { $setting }.
 task_cost_cap_reached = The task was stopped at its cost cap of ${ $cap }.
 task_token_cap_reached = The task was stopped at its cap of { $cap } tokens.
+note_reply_mended = The adapter's reply held broken characters, which were replaced.

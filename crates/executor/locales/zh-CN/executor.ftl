@@ -36,3 +36,4 @@ task_panicked = A2A Runtime 在处理此任务时发生内部错误，详情见�
 task_went_silent = 执行器连续 { $limit }没有任何动静，已被停止。如果这属于正常情况，请调高设置项 { $setting }。
 task_cost_cap_reached = 任务已达到单个任务的费用上限 ${ $cap }，已被中止。
 task_token_cap_reached = 任务已达到单个任务 { $cap } 个 token 的上限，已被中止。
+note_reply_mended = 适配器的回复中有损坏的字符，已被替换。

@@ -1,5 +1,6 @@
 //! The platform's local HTTP adapter: `GET /health` and `POST /run-task`, on loopback only.
 
+mod raw;
 mod wire;
 
 use std::time::Duration;

@@ -1,12 +1,16 @@
 //! What the adapter is sent, and how its reply is read.
 
-use a2a_base::json::{self, Object};
-use a2a_base::{Text, text};
+use std::borrow::Cow;
+
+use a2a_base::disk::encoding;
+use a2a_base::{Text, json, text};
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use reqwest::StatusCode;
+use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use crate::contract::{Answer, CauseKind, FileContent, Job, Outcome, OutputFile, Run, ask};
+use super::raw::{Members, parse_if_cheap};
+use crate::contract::{Answer, CauseKind, FileContent, Job, MOST_BYTES_IN_PARTS, Outcome, OutputFile, Run, ask};
 use crate::input::{Input, WITHHELD_FIELDS};
 
 pub fn payload(job: &Job, input: Input) -> Value {
@@ -34,14 +38,20 @@ pub fn payload(job: &Job, input: Input) -> Value {
 }
 
 pub fn read_reply(status: StatusCode, body: &[u8], job: &Job, run: &Run) -> Outcome {
-    let reply = json::parse(a2a_base::disk::encoding::decode(body).as_deref().map_or(body, str::as_bytes));
-    let words = reply.as_ref().and_then(json::error_text);
+    let decoded = encoding::decode(body);
+    let is_damaged = decoded.is_none();
+    let decoded = decoded.unwrap_or_else(|| String::from_utf8_lossy(body));
+    let mended = json::without_lone_surrogates(decoded.trim_start_matches('\u{feff}'));
+    let whole = serde_json::from_str::<&RawValue>(&mended).ok();
+    let reply = whole.and_then(Members::of);
     if !status.is_success() {
+        let parsed = reply.map(|reply| reply.parsed().into()).or_else(|| parse_if_cheap(whole?));
+        let words = parsed.as_ref().and_then(json::error_text);
         let words = words.or_else(|| status.canonical_reason().map(Into::into)).unwrap_or_default();
         return Outcome::failed(text!("adapter_status", status = status.as_u16(), words = words));
     }
-    let Some(Value::Object(mut reply)) = reply else { return Outcome::failed(text!("adapter_reply_not_json")) };
-    let output = json::take(&mut reply, "output");
+    let Some(mut reply) = reply else { return Outcome::failed(text!("adapter_reply_not_json")) };
+    let (output, reply) = (reply.take("output"), reply.parsed());
     let succeeded = if reply.contains_key("success") { json::flag(&reply, "success") } else { output.is_some() };
     if !succeeded {
         if reply.contains_key("success") {
@@ -51,57 +61,67 @@ pub fn read_reply(status: StatusCode, body: &[u8], job: &Job, run: &Run) -> Outc
         let words = words.or_else(|| json::error_text(&reply.into()));
         return Outcome::failed(words.map_or_else(|| text!("adapter_gave_no_reason"), |words| Text::verbatim(&words)));
     }
-    match output {
-        Some(Value::Object(output)) => Outcome::Answered(read_output(output, job)),
-        Some(Value::String(text)) => Outcome::Answered(Answer { text, ..Answer::default() }),
-        Some(data) => Outcome::Answered(Answer { parts: vec![data_part(data)], ..Answer::default() }),
-        None => Outcome::Answered(Answer::default()),
-    }
+    let mut answer = output.map(|output| read_output(output, job)).unwrap_or_default();
+    answer.notes.extend((is_damaged || matches!(mended, Cow::Owned(_))).then(|| text!("note_reply_mended")));
+    Outcome::Answered(answer)
 }
 
-fn read_output(mut output: Object, job: &Job) -> Answer {
-    let mut requests = take_list(&mut output, "artifacts");
-    let more: Vec<_> =
-        take_list(&mut output, "artifact_writes").into_iter().filter(|r| !requests.contains(r)).collect();
-    requests.extend(more);
-    // Contents never go into a completion, so a part that carries some is a write request too.
-    let (carrying, mut parts): (Vec<_>, Vec<_>) = take_list(&mut output, "parts").into_iter().partition(has_content);
-    requests.extend(carrying);
+fn read_output(whole: &RawValue, job: &Job) -> Answer {
+    let Some(mut output) = Members::of(whole) else {
+        return match serde_json::from_str(whole.get()) {
+            Ok(text) => Answer { text, ..Answer::default() },
+            Err(_) => with_parts(&[&data_part(whole)]),
+        };
+    };
+    let mut requests: Vec<_> = output.take_list("artifacts").into_iter().map(Members::of).collect();
+    let more = output.take_list("artifact_writes").into_iter().map(Members::of);
+    requests.extend(more.filter(|request| !requests.contains(request)).collect::<Vec<_>>());
+    let mut parts = Vec::new();
+    for part in output.take_list("parts") {
+        match Members::of(part) {
+            // Contents never go into a completion, so a part that carries some is a write request too.
+            Some(part) if part.get("content_text").or(part.get("content_base64")).is_some() => {
+                requests.push(Some(part))
+            }
+            // An adapter cannot reach the platform, so any artifact id that it gives is invented.
+            Some(part) if part.get("type").is_some_and(|kind| kind.get() == "\"artifact_ref\"") => {}
+            _ => parts.push(part.get()),
+        }
+    }
+    output.take("artifact_refs");
     let mut defect = None;
     let readings = requests.into_iter().enumerate().map(read_write_request);
     let files =
         readings.filter_map(|reading| reading.map_err(|reason| defect.get_or_insert(reason).clone()).ok()).collect();
 
-    // An adapter cannot reach the platform, so any artifact id that it gives is invented.
-    json::take(&mut output, "artifact_refs");
-    parts.retain(|part| part["type"] != "artifact_ref");
-
-    let text = take_text(&mut output, "text").unwrap_or_default();
-    let summary = take_text(&mut output, "summary").filter(|summary| !summary.trim().is_empty());
-    let question = match json::take(&mut output, "input_required") {
+    let text = output.take_text("text").unwrap_or_default().into_owned();
+    let summary = output.take_text("summary").filter(|summary| !summary.trim().is_empty()).map(Cow::into_owned);
+    let question = match output.take("input_required").and_then(parse_if_cheap) {
         Some(Value::String(question)) => Some(question).filter(|question| !question.trim().is_empty()),
         asks => asks.filter(|asks| *asks == true).map(|_| text.clone()),
     };
-    if !output.is_empty() {
-        parts.push(data_part(output.into()));
-    }
-    let mut answer = Answer { text, summary, parts, files, defect, ..Answer::default() };
+    let other_fields = (!output.is_empty()).then(|| data_part(&output));
+    parts.extend(other_fields.as_deref());
+    let mut answer = Answer { text, summary, files, defect, ..with_parts(&parts) };
     if let Some(question) = question {
         ask(&mut answer, &question, job);
     }
     answer
 }
 
-fn read_write_request((index, request): (usize, Value)) -> Result<OutputFile, Text> {
+fn read_write_request((index, request): (usize, Option<Members>)) -> Result<OutputFile, Text> {
     let number = index + 1;
     let unusable = || text!("adapter_artifact_unusable", number = number);
-    let Value::Object(mut request) = request else { return Err(unusable()) };
-    let content = match (take_text(&mut request, "content_text"), take_text(&mut request, "content_base64")) {
-        (text, Some(encoded)) if text.as_ref().is_none_or(String::is_empty) => {
-            FileContent::Bytes(agent2agent::decode_base64(&encoded).ok_or_else(unusable)?)
+    let mut request = request.ok_or_else(unusable)?;
+    let content = match (request.take_text("content_text"), request.take_text("content_base64")) {
+        (text, Some(encoded)) if text.as_deref().is_none_or(str::is_empty) => {
+            // The usual spelling needs no copy.
+            let bytes = BASE64_STANDARD.decode(&*encoded).ok().or_else(|| agent2agent::decode_base64(&encoded));
+            FileContent::Bytes(bytes.ok_or_else(unusable)?)
         }
-        (text, _) => FileContent::Text(text.ok_or_else(unusable)?),
+        (text, _) => FileContent::Text(text.ok_or_else(unusable)?.into_owned()),
     };
+    let request = request.parsed();
     Ok(OutputFile {
         filename: json::string(&request, "filename").unwrap_or_else(|| format!("artifact-{number}")),
         title: json::string(&request, "title"),
@@ -112,27 +132,17 @@ fn read_write_request((index, request): (usize, Value)) -> Result<OutputFile, Te
     })
 }
 
-fn has_content(part: &Value) -> bool {
-    let has = |name| part.as_object().and_then(|part| json::field(part, name)).is_some();
-    has("content_text") || has("content_base64")
-}
-
-fn data_part(data: Value) -> Value {
-    json!({"type": "data", "data": data})
-}
-
-fn take_list(object: &mut Object, name: &str) -> Vec<Value> {
-    match json::take(object, name) {
-        Some(Value::Array(items)) => items,
-        single => single.into_iter().collect(),
+/// Parts that are too large or too deep to parse stay text.
+fn with_parts(parts: &[&str]) -> Answer {
+    let list = format!("[{}]", parts.join(","));
+    match (list.len() <= MOST_BYTES_IN_PARTS).then(|| serde_json::from_str(&list).ok()).flatten() {
+        Some(parts) => Answer { parts, ..Answer::default() },
+        None => Answer { large_parts: Some(list), ..Answer::default() },
     }
 }
 
-fn take_text(object: &mut Object, name: &str) -> Option<String> {
-    json::take(object, name).map(|value| match value {
-        Value::String(text) => text,
-        other => format!("{other:#}"),
-    })
+fn data_part(json: &(impl std::fmt::Display + ?Sized)) -> String {
+    format!(r#"{{"type":"data","data":{json}}}"#)
 }
 
 #[cfg(test)]
@@ -188,6 +198,24 @@ mod tests {
         }));
         assert_eq!((answer.text.as_str(), answer.summary.as_deref()), ("t", Some("s")));
         assert_eq!(answer.parts, [json!({"type": "json", "value": 1}), json!({"type": "data", "data": {"score": 3}})]);
+    }
+
+    #[test]
+    fn broken_characters_cost_only_themselves_and_are_admitted() {
+        for body in [&br#"{"output": "half \ud83d"}"#[..], b"{\"output\": \"half \xe5\"}"] {
+            let Outcome::Answered(answer) = read_reply(StatusCode::OK, body) else { panic!() };
+            assert_eq!((&*answer.text, answer.notes), ("half \u{fffd}", vec![text!("note_reply_mended")]));
+        }
+    }
+
+    #[test]
+    fn data_that_is_too_deep_to_parse_is_passed_on_as_it_was_written() {
+        let deep = "[".repeat(500) + &"]".repeat(500);
+        let Outcome::Answered(answer) = read_reply(StatusCode::OK, format!(r#"{{"output": {deep}}}"#).as_bytes())
+        else {
+            panic!()
+        };
+        assert_eq!(answer.large_parts.unwrap(), format!(r#"[{{"type":"data","data":{deep}}}]"#));
     }
 
     #[test]

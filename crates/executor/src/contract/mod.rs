@@ -16,7 +16,9 @@ pub use event::{Cause, CauseKind, RunEvent};
 pub use executor::{Conversation, Executor, Job, Source};
 pub use hours::Hours;
 pub use mapping::{Access, MAX_CONCURRENCY, Mapping};
-pub use outcome::{Answer, Failure, FileContent, MAX_FILE_MIB, MAX_FILES, Outcome, OutputFile, Usage};
+pub use outcome::{
+    Answer, Failure, FileContent, MAX_FILE_MIB, MAX_FILES, MOST_BYTES_IN_PARTS, Outcome, OutputFile, Usage,
+};
 pub(crate) use question::{ask, read_ask_mark};
 pub use refusal::refusal;
 pub use remote_agent::{FanOut, PeerTokens, RemoteAgent};

@@ -6,6 +6,9 @@ use ts_rs::TS;
 pub const MAX_FILES: usize = 100;
 pub const MAX_FILE_MIB: u64 = 25;
 
+/// Structured parts that take more than this as JSON are delivered as a file.
+pub const MOST_BYTES_IN_PARTS: usize = 256 * 1024;
+
 /// Nothing in an outcome is redacted yet, so nothing in it may be cut to length yet.
 #[derive(Debug)]
 pub enum Outcome {
@@ -24,6 +27,8 @@ pub struct Answer {
     pub summary: Option<String>,
     /// Structured parts to pass on as they are.
     pub parts: Vec<Value>,
+    /// In place of `parts`, where parsing them would cost too much: the text of their JSON list.
+    pub large_parts: Option<String>,
     /// Files that came with the answer. Those in [`Checkpoint::output_dir`](super::Checkpoint) are found there.
     pub files: Vec<OutputFile>,
     /// What the summary must admit, such as denied tools or a lost session.

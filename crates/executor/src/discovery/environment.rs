@@ -5,6 +5,8 @@ use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
+use super::secret_values::remember_found;
+
 /// Set by a Claude Code or Codex that we were started from, or by a shell for itself.
 const NOT_INHERITED: &[&str] = &[
     "CLAUDECODE",
@@ -23,9 +25,6 @@ const NOT_INHERITED: &[&str] = &[
     "SHLVL",
     "_",
 ];
-const SECRET_WORDS: &[&str] = &["KEY", "APIKEY", "TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASS", "PAT", "CREDENTIALS"];
-/// A short inherited value, such as a test database's password `postgres`, would blank a common word in results.
-const SHORTEST_INHERITED_SECRET: usize = 16;
 
 pub type Variables = BTreeMap<OsString, OsString>;
 
@@ -41,13 +40,13 @@ impl Environment {
     /// Completed by the login shell's variables, and overruled by what a mapping sets.
     pub fn for_agents(self, of_shell: Variables, mapped: &BTreeMap<String, String>) -> Self {
         let mut environment = self.completed_by(Self::without_ours(of_shell));
-        for (name, value) in &environment.0 {
-            if value.len() >= SHORTEST_INHERITED_SECRET {
-                remember_if_secret(&name.to_string_lossy(), &value.to_string_lossy());
-            }
-        }
+        environment.remember_secrets();
         mapped.iter().for_each(|(name, value)| environment.set(name, value));
         environment
+    }
+
+    pub fn remember_secrets(&self) {
+        self.0.iter().for_each(|(name, value)| remember_found(&name.to_string_lossy(), &value.to_string_lossy()));
     }
 
     /// An empty value counts as unset.
@@ -107,21 +106,6 @@ impl Environment {
     }
 }
 
-/// Has the redactor remove `value` from now on, if `name` says that it is a secret.
-pub fn remember_if_secret(name: &str, value: &str) {
-    if is_secret(name) {
-        a2a_redact::remember_secret(value);
-    }
-}
-
-/// Wider than the redactor's rule for names in text, since a wrong guess here blanks only one value.
-fn is_secret(name: &str) -> bool {
-    let name = name.to_ascii_uppercase();
-    let is_named_so = a2a_redact::names_a_secret(&name) || name.split('_').any(|word| SECRET_WORDS.contains(&word));
-    let is_a_setting = ["_MS", "_URL", "_FILE", "_PATH", "_HELPER"].iter().any(|ending| name.ends_with(ending));
-    is_named_so && !is_a_setting
-}
-
 /// An AppImage points `PYTHONHOME`, `LD_LIBRARY_PATH` and others into itself.
 fn without_folder(value: OsString, folder: &Path) -> Option<OsString> {
     if !env::split_paths(&value).any(|entry| entry.starts_with(folder)) {
@@ -170,17 +154,5 @@ mod tests {
         let environment = own.completed_by(inherited(&[("PATH", "/nvm:/usr/bin"), ("LANG", "zh"), ("NVM", "1")]));
         let values = ["PATH", "LANG", "NVM"].map(|name| environment.get(name).unwrap());
         assert_eq!(values, ["/mine:/nvm:/usr/bin", "C", "1"]);
-    }
-
-    #[test]
-    fn a_secret_is_told_from_a_setting_by_its_name() {
-        for name in ["ANTHROPIC_API_KEY", "github_token", "AWS_SECRET_ACCESS_KEY", "PGPASSWORD", "MYSQL_PWD"] {
-            assert!(is_secret(name), "{name}");
-        }
-        for name in
-            ["MAX_THINKING_TOKENS", "PATH", "CLAUDE_CODE_API_KEY_HELPER_TTL_MS", "OAUTH_TOKEN_URL", "api_key_file"]
-        {
-            assert!(!is_secret(name), "{name}");
-        }
     }
 }

@@ -1,12 +1,15 @@
 //! Finds an agent's program, and the environment that it needs.
 
+mod agent_keys;
 mod environment;
 mod folders;
 mod kind;
 mod login_shell;
 mod program;
+mod secret_values;
 mod shim;
 
+pub use agent_keys::{remember_agent_keys, watch_agent_keys};
 pub use environment::Environment;
 pub use kind::{AgentRef, Kind, Login, Need};
 pub use program::{Program, Search};
@@ -17,10 +20,12 @@ pub async fn search(kind: &Kind, mapping: &Mapping) -> Search {
     remember_secrets(mapping);
     let own = Environment::inherited();
     let of_shell = login_shell::variables(&own).await;
-    Search::new(mapping.program.as_deref().unwrap_or(kind.program), own.for_agents(of_shell, &mapping.env))
+    let environment = own.for_agents(of_shell, &mapping.env);
+    agent_keys::remember_keys_under(&environment);
+    Search::new(mapping.program.as_deref().unwrap_or(kind.program), environment)
 }
 
 /// Has the redactor remove the values of the mapping's secret variables.
 pub fn remember_secrets(mapping: &Mapping) {
-    mapping.env.iter().for_each(|(name, value)| environment::remember_if_secret(name, value));
+    mapping.env.iter().for_each(|(name, value)| secret_values::remember_mapped(name, value));
 }

@@ -8,8 +8,9 @@ mod values;
 use self::extent::Extent;
 pub use self::names::Label;
 use self::names::{MAX_NAME_BYTES, chinese_label, is_name_byte, is_upper_case};
-pub use self::values::is_stand_in;
-use self::values::{Style, is_prose, is_secret};
+use self::values::{Style, is_expression, is_prose, is_secret};
+pub use self::values::{could_be_a_secret, is_notation, is_stand_in, looks_like_a_secret};
+use crate::caution::Caution;
 use crate::randomness::is_one_of;
 use crate::scan::{Span, ends_with_ignoring_case, head, run, run_back, starts_with_ignoring_case, tail};
 
@@ -29,16 +30,19 @@ const CHINESE_LINKS: [(&str, Link); 8] = [
 ];
 const TYPES: [&str; 5] = [": &str", ": &'static str", ": str", ": string", " string"];
 
-pub fn find(text: &[u8], found: &mut Vec<Span>) {
+pub fn find(text: &[u8], caution: Caution, found: &mut Vec<Span>) {
     let mut done = 0;
     for at in 0..text.len() {
         // The last three bytes open the Chinese links.
         if at < done || !matches!(text[at], b'=' | b':' | b'>' | b' ' | 0xe4 | 0xe6 | 0xef) {
             continue;
         }
-        if let Some(span) = secret_after(text, at) {
+        if let Some((span, label)) = secret_after(text, at, caution) {
             done = span.end;
-            found.push(span);
+            found.extend(
+                Some(span)
+                    .filter(|span| caution == Caution::Message || looks_like_a_secret(label, &text[span.clone()])),
+            );
         }
     }
 }
@@ -83,7 +87,8 @@ struct Value<'a> {
     extent: Extent,
 }
 
-fn secret_after(text: &[u8], at: usize) -> Option<Span> {
+fn secret_after(text: &[u8], at: usize, caution: Caution) -> Option<(Span, Label)> {
+    let in_header = |span: Option<Span>| Some((span?, Label::Authorization));
     let (before, rest) = text.split_at(at);
     let (link, length) = match rest {
         [b':', b':' | b'/', ..] | [b'=', b'=', ..] => return None,
@@ -92,8 +97,10 @@ fn secret_after(text: &[u8], at: usize) -> Option<Span> {
         [b':', ..] => (Link::Colon, 1),
         [b'>', ..] => (Link::Tag, 1),
         [b' ', b'i', b's', b' ', ..] => (Link::Is, 4),
-        [b' ', ..] if ends_with_ignoring_case(before, "bearer") => return headers::bearer_token(text, at + 1),
-        [b' ', ..] if before.ends_with(b"Basic") => return headers::basic_credentials(text, at + 1),
+        [b' ', ..] if ends_with_ignoring_case(before, "bearer") => {
+            return in_header(headers::bearer_token(text, at + 1));
+        }
+        [b' ', ..] if before.ends_with(b"Basic") => return in_header(headers::basic_credentials(text, at + 1)),
         [b' ', ..] => (Link::Space, 1),
         _ => CHINESE_LINKS
             .iter()
@@ -101,10 +108,11 @@ fn secret_after(text: &[u8], at: usize) -> Option<Span> {
             .map(|&(text, link)| (link, text.len()))?,
     };
     let name = Name::ending(before, link)?;
-    match link {
+    let span = match link {
         Link::Tag => element_text(text, at + length, &name),
-        _ => assigned_value(text, at + length, &name, link),
-    }
+        _ => assigned_value(text, at + length, &name, link, caution),
+    };
+    Some((span?, name.label))
 }
 
 fn element_text(text: &[u8], start: usize, name: &Name) -> Option<Span> {
@@ -113,7 +121,7 @@ fn element_text(text: &[u8], start: usize, name: &Name) -> Option<Span> {
     (after.starts_with(b"</") && is_secret(name.label, name.text, Style::Quoted, content, after)).then(|| value.span())
 }
 
-fn assigned_value(text: &[u8], after_link: usize, name: &Name, link: Link) -> Option<Span> {
+fn assigned_value(text: &[u8], after_link: usize, name: &Name, link: Link, caution: Caution) -> Option<Span> {
     // Markdown's bold may close after the colon.
     let is_bold = tail(name.before, MAX_GAP_BYTES).contains(&b'*')
         && matches!(text[after_link..], [b'*', b'*', next, ..] if next != b'*');
@@ -140,7 +148,10 @@ fn assigned_value(text: &[u8], after_link: usize, name: &Name, link: Link) -> Op
     };
     let (content, after) = value.judged();
     let style = match name.label {
-        Label::Cookie => return headers::cookies(text, value.start, line),
+        Label::Cookie => match headers::cookies(text, value.start, line) {
+            None if is_upper_case(name.text) => style,
+            list => return list,
+        },
         Label::Authorization => match headers::after_scheme(text, value.start, line) {
             Some(span) => return Some(span),
             None if is_prose(content, after) || headers::is_scheme(content, after) => return None,
@@ -149,7 +160,9 @@ fn assigned_value(text: &[u8], after_link: usize, name: &Name, link: Link) -> Op
         },
         _ => style,
     };
-    is_secret(name.label, name.text, style, content, after).then(|| value.span())
+    // Minified code has no spaces, so what follows `=` runs on, and some of it is bound to look random.
+    let is_code = caution == Caution::Deliverable && value.extent == Extent::Word && is_expression(content);
+    (!is_code && is_secret(name.label, name.text, style, content, after)).then(|| value.span())
 }
 
 impl<'a> Name<'a> {

@@ -1,5 +1,10 @@
 //! Whether what follows a label is the secret itself, or only code or prose about it.
 
+use std::borrow::Cow;
+
+use base64::Engine as _;
+use base64::engine::general_purpose::STANDARD;
+
 use super::names::{Label, is_upper_case, label, last_two};
 use crate::PLACEHOLDER;
 use crate::randomness::{is_one_of, looks_like_a_sample, looks_random, words};
@@ -17,8 +22,8 @@ pub enum Style {
 }
 
 const NON_SECRETS: &str = "true false yes no on off none null nil undefined unset empty required optional missing \
-                           invalid expired hidden masked omitted string str bytes text value todo tbd n/a include omit \
-                           same-origin inherit change_me change-me";
+                           invalid expired hidden masked hashed encrypted omitted string str bytes text value todo tbd \
+                           n/a include omit same-origin inherit change_me change-me";
 /// With a number after them, these are types and algorithms.
 const TECHNICAL: &str = "u i f int uint float bytes base utf sha md aes rsa sm ed x p hs rs es argon pbkdf oauth pkcs \
                          secp hmac chacha blake v";
@@ -27,7 +32,7 @@ const CHINESE_INSTRUCTIONS: [&str; 9] = ["你", "您", "请", "填", "替换", "
 
 /// `value` is the start of the value, and `after` is what follows it.
 pub fn is_secret(label: Label, name: &[u8], style: Style, value: &[u8], after: &[u8]) -> bool {
-    if is_stand_in(value) || is_location(value) || is_object_id(value) || is_one_of(value, NON_SECRETS) {
+    if is_no_secret(value) {
         return false;
     }
     let is_number = value.iter().all(|byte| byte.is_ascii_digit() || b".-_".contains(byte));
@@ -43,6 +48,64 @@ pub fn is_secret(label: Label, name: &[u8], style: Style, value: &[u8], after: &
         (_, Style::Quoted) => is_one_word(value) && !repeats_a_name(name, value) && is_quoted_secret(label, value),
         (_, Style::Bare) => !is_call(value, after) && is_bare_secret(label, name, value, after),
     }
+}
+
+/// Whether a value gives itself away: a machine made it up, or it is built as password rules demand. `postgres`,
+/// `admin123` and `test-key-1` may be passwords, but are far more often samples.
+pub fn looks_like_a_secret(label: Label, value: &[u8]) -> bool {
+    let password = basic_password(value).filter(|_| label == Label::Authorization);
+    let value = &*password.map_or_else(|| Cow::from(percent_encoding::percent_decode(value)), Cow::Owned);
+    if matches!(label, Label::Token | Label::Possible) {
+        return value.len() >= 16 && looks_random(value);
+    }
+    let has = |class: fn(&u8) -> bool| usize::from(value.iter().any(class));
+    let classes = has(u8::is_ascii_lowercase) + has(u8::is_ascii_uppercase) + has(|byte| b"!@#$%^&*+?~".contains(byte));
+    let is_chosen = value.len() >= 8 && !value.contains(&b' ') && classes >= 2 && has_telling_digits(value);
+    (is_chosen && !is_variable_name(value)) || (value.len() >= 10 && looks_random(value))
+}
+
+/// Whether a value without quotes holds the punctuation of code.
+pub fn is_expression(value: &[u8]) -> bool {
+    value.iter().any(|byte| b"()[]{};".contains(byte))
+        || value.windows(2).any(|pair| matches!(pair, b"||" | b"&&" | b"??"))
+}
+
+/// Whether a setting with a secret's name may really hold one, and so is worth removing wherever it turns up. A short
+/// word, such as a test database's password `postgres`, would blank that word in every result.
+pub fn could_be_a_secret(value: &str) -> bool {
+    let value = value.trim().as_bytes();
+    let names_a_variable = value.iter().all(|byte| byte.is_ascii_uppercase() || *byte == b'_') && value.contains(&b'_');
+    let is_distinct = value.len() >= 16
+        || looks_like_a_secret(Label::Password, value)
+        || (value.len() >= 10 && has_telling_digits(value));
+    is_distinct && !names_a_variable && !is_no_secret(value)
+}
+
+/// What programs write beside a secret's name to say something about it: a range of versions, a list of validation
+/// rules, or a regular expression.
+pub fn is_notation(value: &[u8]) -> bool {
+    let is_versions = || {
+        let numbers = &value[run(value, |byte| b"^~<>=v".contains(&byte))..];
+        let mut parts =
+            numbers[..run(numbers, |byte| byte.is_ascii_digit() || byte == b'.')].split(|&byte| byte == b'.');
+        let least = if numbers.len() < value.len() { 2 } else { 3 };
+        parts.clone().count() >= least && parts.all(|part| part.len() <= 4) && !looks_random(value)
+    };
+    let is_rule = |rule: &[u8]| {
+        let name = run(rule, |byte| byte.is_ascii_lowercase() || byte == b'_');
+        name >= 2 && rule.get(name).is_none_or(|&next| next == b':')
+    };
+    let is_rules = || value.contains(&b'|') && value.split(|&byte| byte == b'|').all(is_rule);
+    let encloses = |openings: &[&str], closing: u8| {
+        let rest = |opening: &&str| Some(&value[memchr::memmem::find(value, opening.as_bytes())?..]);
+        openings.iter().filter_map(rest).any(|rest| rest.contains(&closing))
+    };
+    let is_pattern = || {
+        (value.contains(&b'[') && encloses(&["[^", "a-z", "A-Z", "0-9", r"\w", r"\s", r"\d"], b']'))
+            || (value.contains(&b'(') && encloses(&["(?:", "(?P<", "(.*", "(.+", r"(\w", r"(\S", r"(\d"], b')'))
+    };
+    let repeats_a_class = || value.windows(3).any(|three| matches!(three, [b'\\', b'w' | b'S' | b'd', b'*' | b'+']));
+    is_versions() || is_rules() || is_pattern() || repeats_a_class()
 }
 
 /// Whether a value only stands for a secret: `$TOKEN`, `<token>`, `{{ token }}`, `%s`, `****`, `your-key`.
@@ -80,6 +143,26 @@ pub fn is_prose(value: &[u8], after: &[u8]) -> bool {
     let is_word = value.len() < 16 && value.iter().skip(1).all(u8::is_ascii_lowercase);
     let goes_on = matches!(after, [b' ', b'a'..=b'z' | b'(', ..] | [b',' | b'.', b' ', ..]);
     is_word && (goes_on || is_one_of(value, "token tokens credentials header scheme auth authentication bearer basic"))
+}
+
+/// The password in the base64 of `user:password`, or the user where that is a key.
+fn basic_password(value: &[u8]) -> Option<Vec<u8>> {
+    let decoded = String::from_utf8(STANDARD.decode(value).ok()?).ok()?;
+    let (user, password) = decoded.split_once(':')?;
+    Some(if user.len() >= 16 && looks_random(user.as_bytes()) { user } else { password }.into())
+}
+
+/// `newPassword2` and `apiKey$1`, but not `MyPassword2024`.
+fn is_variable_name(value: &[u8]) -> bool {
+    value.iter().all(|&byte| is_path_byte(byte) || byte == b'$') && mentions_a_secret(value)
+}
+
+fn is_no_secret(value: &[u8]) -> bool {
+    is_stand_in(value)
+        || is_notation(value)
+        || is_location(value)
+        || is_object_id(value)
+        || is_one_of(value, NON_SECRETS)
 }
 
 /// `sk-$(openssl rand -hex 32)`, `pat/<token>`, `key-{name}`.

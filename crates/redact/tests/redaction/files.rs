@@ -40,6 +40,7 @@ fn keys_are_withheld_by_content_under_any_name() {
 fn some_names_are_withheld_only_with_a_secret_inside() {
     assert!(is_secret_file("runtime.json", br#"{"runtime_token": "a"}"#));
     assert!(!is_secret_file("runtime.json", br#"{"runtime_token_ref": "a"}"#));
+    assert!(is_secret_file(".envrc", b"export A=1") && !is_secret_file(".envrc", b"use flake"));
     assert!(is_secret_file(".npmrc", b"//example.com/:_authToken=a"));
     assert!(is_secret_file("credentials.json", br#"{"client_secret": "a"}"#));
 }

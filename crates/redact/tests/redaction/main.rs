@@ -1,5 +1,6 @@
 //! The redactor from outside: what goes, what stays, and what holds for any input.
 
+mod deliverables;
 mod fakes;
 mod files;
 mod json;

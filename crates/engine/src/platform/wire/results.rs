@@ -1,7 +1,6 @@
 //! Artifacts and completions.
 
 use a2a_redact::{Redacted, RedactedJson};
-use base64::prelude::{BASE64_STANDARD, Engine as _};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -15,31 +14,6 @@ pub struct ArtifactInfo {
     pub title: Redacted,
     pub summary: Redacted,
     pub mime_type: Redacted,
-}
-
-#[derive(Debug, Serialize)]
-pub struct WriteRequest {
-    #[serde(flatten)]
-    pub info: ArtifactInfo,
-    #[serde(flatten)]
-    pub content: Content,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Content {
-    #[serde(rename = "content_text")]
-    Text(Redacted),
-    #[serde(rename = "content_base64")]
-    Base64(String),
-}
-
-impl Content {
-    pub fn into_bytes(self) -> std::io::Result<Vec<u8>> {
-        match self {
-            Self::Text(text) => Ok(text.into_string().into_bytes()),
-            Self::Base64(encoded) => BASE64_STANDARD.decode(encoded).map_err(std::io::Error::other),
-        }
-    }
 }
 
 pub struct Completion<'a> {
@@ -102,19 +76,6 @@ mod tests {
     fn info() -> ArtifactInfo {
         let [filename, title, summary, mime_type] = ["r/a.md", "报告", "摘要", "text/markdown"].map(clean);
         ArtifactInfo { artifact_type: "report".into(), filename, title, summary, mime_type }
-    }
-
-    #[test]
-    fn a_write_request_has_the_documented_fields() {
-        let mut expected = json!({
-            "artifact_type": "report", "filename": "r/a.md", "title": "报告", "summary": "摘要", "mime_type": "text/markdown",
-        });
-        assert_eq!(
-            json!(WriteRequest { info: info(), content: Content::Base64("AA==".into()) })["content_base64"],
-            "AA=="
-        );
-        expected["content_text"] = json!("# 正文");
-        assert_eq!(json!(WriteRequest { info: info(), content: Content::Text(clean("# 正文")) }), expected);
     }
 
     #[test]

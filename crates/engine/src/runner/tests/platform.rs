@@ -11,7 +11,7 @@ use serde_json::Value;
 use tokio::time::{Instant, sleep};
 
 use crate::config::ApiBase;
-use crate::platform::wire::{self, Completion, Pulled, Standing, WriteRequest};
+use crate::platform::wire::{self, Completion, Pulled, Standing, Upload};
 use crate::platform::{Call, CallError, Platform};
 
 #[derive(Clone, Copy)]
@@ -121,7 +121,7 @@ impl Platform for ScriptedPlatform {
         self.take(Call::Progress).await
     }
 
-    async fn write_artifact(&self, task_id: &str, _: &WriteRequest) -> Result<Option<String>, CallError> {
+    async fn write_artifact(&self, task_id: &str, _: Upload) -> Result<Option<String>, CallError> {
         self.take(Call::Artifact).await.map(|()| Some(format!("art_{task_id}")))
     }
 

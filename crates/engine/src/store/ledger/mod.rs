@@ -1,6 +1,7 @@
 //! The execution ledger that the platform's connect guide describes: summaries, never bodies or secrets.
 
 mod backwards;
+mod replay;
 mod write;
 
 use std::io;
@@ -9,6 +10,7 @@ use a2a_base::{Home, Problem, disk};
 use serde_json::{Map, Value};
 
 pub(crate) use backwards::Backwards;
+pub use replay::Replay;
 pub(crate) use write::{Ending, Event, TASK_COMPLETED, TASK_FAILED, TASK_PULLED, append};
 
 /// A line as it is stored. Other runtimes write this file too, so no field is taken for granted.
@@ -16,12 +18,22 @@ pub type Record = Map<String, Value>;
 
 /// The last `count` records, oldest first. `None` means that there is no ledger.
 pub fn tail(home: &Home, agent_id: &str, count: usize) -> Result<Option<Vec<Record>>, Problem> {
-    let read = || newest_first(home, agent_id)?.take(count).collect::<io::Result<Vec<Record>>>();
-    match read() {
-        Ok(records) => Ok(Some(records.into_iter().rev().collect())),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-        Err(error) => Err(disk::unreadable(&home.ledger_file(agent_id), &error)),
-    }
+    let Some(mut replay) = replay(home, agent_id, count)? else { return Ok(None) };
+    let mut records = Vec::new();
+    replay.for_each(|record| records.push(record))?;
+    Ok(Some(records))
+}
+
+/// [`tail`] for any number of records.
+pub fn replay(home: &Home, agent_id: &str, count: usize) -> Result<Option<Replay>, Problem> {
+    let unreadable = |error| disk::unreadable(&home.ledger_file(agent_id), &error);
+    let records = match newest_first(home, agent_id) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        records => records.map_err(unreadable)?,
+    };
+    let mut replay = Replay::new();
+    records.take(count).try_for_each(|record| replay.add_older(record.map_err(unreadable)?))?;
+    Ok(Some(replay))
 }
 
 pub(crate) fn newest_first(home: &Home, agent_id: &str) -> io::Result<impl Iterator<Item = io::Result<Record>>> {

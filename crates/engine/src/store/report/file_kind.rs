@@ -1,28 +1,15 @@
 //! What kind of file something is: its MIME type, its artifact type, and whether it travels as text.
 
-use std::borrow::Cow;
-
-use a2a_base::disk::encoding;
-
 const ARTIFACT_TYPES: [&str; 5] = ["report", "dataset", "evidence", "media", "other"];
 
-/// The file's text, if it is text. The content decides, since `.ts` is video to a table of extensions.
-pub fn as_text<'a>(name: &str, bytes: &'a [u8]) -> Option<Cow<'a, str>> {
-    if is_pdf(bytes) {
-        return None;
-    }
-    let text = encoding::decode(bytes)?;
-    let binary_codes = count_binary_codes(text.as_bytes());
-    let guess = mime_guess::from_path(name).first();
-    let is_named_text = guess.as_ref().is_some_and(|mime| is_textual(mime.essence_str()));
-    // A short run of any bytes may happen to be valid GBK.
-    let is_trusted = is_named_text || guess.is_none() || std::str::from_utf8(bytes).is_ok();
-    (is_trusted && (binary_codes == 0 || (is_named_text && binary_codes * 10 < text.len()))).then_some(text)
+/// The content decides, since `.ts` is video to a table of extensions. A NUL marks an archive such as a tar, and
+/// databases refuse it in text. A PDF can be all ASCII, and is no text either.
+pub fn is_text(bytes: &[u8]) -> bool {
+    !bytes.starts_with(b"%PDF-") && !bytes.contains(&0) && str::from_utf8(bytes).is_ok()
 }
 
-/// Whether bytes that did not pass for text are text all the same: Latin-1, say, or a log cut inside a character.
-pub fn resembles_text(bytes: &[u8]) -> bool {
-    !is_pdf(bytes) && count_binary_codes(bytes) * 50 < bytes.len()
+pub fn is_named_as_text(name: &str) -> bool {
+    mime_guess::from_path(name).first_raw().is_some_and(is_textual)
 }
 
 pub fn mime_type(name: &str, is_text: bool) -> &'static str {
@@ -52,15 +39,6 @@ pub fn artifact_type(claimed: Option<&str>, name: &str, mime: &str) -> &'static 
     }
 }
 
-/// A PDF can be all ASCII, and any change to it breaks its offsets.
-fn is_pdf(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"%PDF-")
-}
-
-fn count_binary_codes(bytes: &[u8]) -> usize {
-    bytes.iter().filter(|byte| matches!(byte, 0..=6 | 0x0e..=0x1a | 0x1c..=0x1f)).count()
-}
-
 fn is_textual(mime: &str) -> bool {
     mime.starts_with("text/")
         || ["json", "xml", "javascript", "rtf", "yaml"].iter().any(|ending| mime.ends_with(ending))
@@ -71,7 +49,7 @@ mod tests {
     use super::*;
 
     fn kind(name: &str, bytes: &[u8]) -> (bool, &'static str, &'static str) {
-        let is_text = as_text(name, bytes).is_some();
+        let is_text = is_text(bytes);
         let mime = mime_type(name, is_text);
         (is_text, mime, artifact_type(None, name, mime))
     }
@@ -79,8 +57,9 @@ mod tests {
     #[test]
     fn each_file_gets_its_types() {
         assert_eq!(kind("报告/结果.MD", b"# a"), (true, "text/markdown", "report"));
-        assert_eq!(kind("a.csv", b"\xc3\xfb\xb3\xc6,1"), (true, "text/csv", "dataset"));
-        assert_eq!(kind("run.log", b"\x1b[31mred\x1b[0m and one \0 byte"), (true, "text/plain", "evidence"));
+        assert_eq!(kind("a.csv", b"\xc3\xfb\xb3\xc6,1"), (false, "text/csv", "dataset"));
+        assert_eq!(kind("run.log", b"\x1b[31mred\x1b[0m \x01"), (true, "text/plain", "evidence"));
+        assert_eq!(kind("run.log", b"one \0 byte"), (false, "text/plain", "evidence"));
         assert_eq!(kind("a.svg", b"<svg/>"), (true, "image/svg+xml", "media"));
         assert_eq!(kind("a.ts", b"let a = 1;"), (true, "text/plain", "other"));
         assert_eq!(kind("a.png", b"\x89PNG\r\n\x1a\n\0\0"), (false, "image/png", "media"));

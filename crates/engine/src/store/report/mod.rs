@@ -1,9 +1,12 @@
 //! An outcome made fit to leave the machine: redacted, with its files sorted. The journal holds it until it has left.
 
+mod file;
 mod file_kind;
 mod file_names;
-mod files;
+mod left_out;
 mod output_dir;
+mod screening;
+mod sorter;
 #[cfg(test)]
 mod tests;
 
@@ -12,15 +15,16 @@ use std::time::Duration;
 
 use a2a_base::task::Task;
 use a2a_base::{Text, text};
-use a2a_executor::{Answer, Checkpoint, FileContent, Outcome, OutputFile, Usage, refusal};
+use a2a_executor::{Answer, Checkpoint, FileContent, MOST_BYTES_IN_PARTS, Outcome, OutputFile, Usage, refusal};
 use a2a_redact::{Redacted, RedactedJson, Redactor};
 use serde::{Deserialize, Serialize};
 
-use self::files::Sorter;
 use self::output_dir::OutputDir;
+use self::screening::Screening;
+use self::sorter::Sorter;
 use crate::platform::wire::Completion;
 
-pub(crate) use files::ReportFile;
+pub(crate) use file::ReportFile;
 
 const LONGEST_INLINE_ANSWER: usize = 8000;
 const LONGEST_SUMMARY: usize = 500;
@@ -90,6 +94,7 @@ impl Origin {
 impl Report {
     /// The output folder, which can take long, is left for [`Self::sort_output`], so that the answer is safe first.
     pub fn new(outcome: Outcome, origin: Origin) -> Self {
+        a2a_executor::remember_agent_keys();
         let mut report = Self {
             answer: None,
             failure: None,
@@ -139,7 +144,8 @@ impl Report {
 
     /// Copies the output folder's files to `kept`. It changes nothing in the folder, so a crash merely repeats it.
     pub fn sort_output(&mut self, kept: &Path) {
-        let redactor = self.redactor();
+        a2a_executor::remember_agent_keys();
+        let redactor = self.redactor().for_deliverables();
         let Some(folder) = self.output_dir.as_mut().filter(|folder| !folder.is_sorted()) else { return };
         let mut sorter = Sorter::new(&redactor, kept, &mut self.files);
         let sorted = folder.sort(&mut sorter);
@@ -160,7 +166,6 @@ impl Report {
 
     /// Makes the completion smaller, text first and parts next, and tells whether there was anything left to move.
     pub fn move_some_to_a_file(&mut self, kept: &Path) -> bool {
-        let redactor = self.redactor();
         let Some(answer) = &mut self.answer else { return false };
         let (filename, text) = if answer.text.len() > answer.summary.len() {
             ("answer.md", std::mem::replace(&mut answer.text, answer.summary.clone()).into_string())
@@ -169,11 +174,7 @@ impl Report {
         } else {
             return false;
         };
-        let title = Some(text!("full_answer_title").to_string());
-        let file =
-            OutputFile { filename: filename.into(), title, content: FileContent::Text(text), ..OutputFile::default() };
-        Sorter::new(&redactor, kept, &mut self.files).add(file);
-        self.add_notes([text!("note_answer_in_file", name = filename)]);
+        self.add_answer_file(filename, text, kept);
         true
     }
 
@@ -198,7 +199,7 @@ impl Report {
         redactor_for(self.workspace.as_deref())
     }
 
-    fn take_answer(&mut self, answer: Answer, origin: &Origin) {
+    fn take_answer(&mut self, mut answer: Answer, origin: &Origin) {
         self.usage = answer.usage;
         if let Some(reason) = refusal(&answer.text) {
             return self.fail(&if reason.is_empty() {
@@ -207,29 +208,53 @@ impl Report {
                 Text::verbatim(reason)
             });
         }
-        let redactor = self.redactor();
-        let text = redactor.redact(&answer.text);
-        let summary = redactor.redact(answer.summary.as_deref().unwrap_or_else(|| opening_of(&text)).trim());
-        let parts = answer.parts.into_iter().map(|part| redactor.redact_json(part)).collect();
-        let question = answer.question.map(|question| redactor.redact(&question));
+        let redactor = self.redactor().for_deliverables();
+        let mut screening = Screening::new(&redactor);
+        let text = screening.text(&std::mem::take(&mut answer.text));
+        let summary = match &answer.summary {
+            Some(summary) => screening.text(summary.trim()),
+            None => redactor.redact(opening_of(&text).trim()),
+        };
+        let large_parts = take_large_parts(&mut answer).map(|json| screening.text(&json).into_string());
+        let parts = answer.parts.into_iter().map(|part| screening.json(part)).collect();
+        let question = answer.question.map(|question| screening.text(&question));
         let is_long = !origin.wants_whole_text && text.chars().count() > LONGEST_INLINE_ANSWER;
         self.answer =
             Some(FinalAnswer { summary: summary.shortened(LONGEST_SUMMARY), text, parts, notes: Vec::new(), question });
         self.add_notes(origin.context_cut.then(|| text!("note_context_cut")).into_iter().chain(answer.notes));
+        self.add_notes(screening.into_note());
 
-        let over_limit = files::check_limits(answer.files.iter().map(|file| (&*file.filename, file.content.size())));
         let mut sorter = Sorter::new(&redactor, &origin.kept, &mut self.files);
+        sorter.leave_out_folders(&mut answer.files);
+        let over_limit = sorter::check_limits(answer.files.iter().map(|file| (&*file.filename, file.content.size())));
         for file in answer.files.into_iter().take(MOST_FILES_KEPT) {
             sorter.add(file);
         }
         let notes = sorter.into_notes();
         self.add_notes(notes);
+        if let Some(json) = large_parts {
+            self.add_answer_file("answer.json", json, &origin.kept);
+        }
         if let Some(reason) = answer.defect.or(over_limit.err()) {
             return self.fail(&reason);
         }
         if is_long {
             self.move_some_to_a_file(&origin.kept);
         }
+    }
+
+    fn add_answer_file(&mut self, filename: &str, text: String, kept: &Path) {
+        let (redactor, title) = (self.redactor().for_deliverables(), Some(text!("full_answer_title").to_string()));
+        let file =
+            OutputFile { filename: filename.into(), title, content: FileContent::Text(text), ..OutputFile::default() };
+        let count = self.files.len();
+        let mut sorter = Sorter::new(&redactor, kept, &mut self.files);
+        sorter.add(file);
+        let notes = sorter.into_notes();
+        // The executor may have a file of that name already.
+        let pointer =
+            self.files.get(count).map(|file| text!("note_answer_in_file", name = file.info.filename.as_str()));
+        self.add_notes(notes.into_iter().chain(pointer));
     }
 
     fn add_notes(&mut self, notes: impl IntoIterator<Item = Text>) {
@@ -254,6 +279,15 @@ impl Report {
 
 pub(crate) fn redactor_for(workspace: Option<&Path>) -> Redactor {
     workspace.into_iter().fold(Redactor::new(), Redactor::with_workspace)
+}
+
+/// As the text of a JSON list. Left as they are, they would be held, journalled and sent several times over.
+fn take_large_parts(answer: &mut Answer) -> Option<String> {
+    answer.large_parts.take().or_else(|| {
+        let json = serde_json::to_string(&answer.parts).ok().filter(|json| json.len() > MOST_BYTES_IN_PARTS)?;
+        answer.parts = Vec::new();
+        Some(json)
+    })
 }
 
 /// More than a summary's worth of text that is redacted already.

@@ -9,7 +9,8 @@ use a2a_executor::{FileContent, MAX_FILES, OutputFile};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use super::files::{self, Sorter};
+use super::left_out;
+use super::sorter::{self, Sorter};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct OutputDir {
@@ -37,8 +38,8 @@ impl OutputDir {
     /// After an error the folder must be left as it is.
     pub fn sort(&mut self, sorter: &mut Sorter) -> Result<(), Text> {
         let left_here = |reason: Text| text!("files_left_in_workspace", reason = reason, folder = self.path);
-        let found = self.list(&mut sorter.skipped).map_err(left_here)?;
-        files::check_limits(found.iter().map(|file| (&*file.name, file.size))).map_err(left_here)?;
+        let found = self.list(sorter).map_err(left_here)?;
+        sorter::check_limits(found.iter().map(|file| (&*file.name, file.size))).map_err(left_here)?;
         let mut staying = Vec::new();
         for Found { name, path, .. } in found {
             let bytes =
@@ -53,34 +54,45 @@ impl OutputDir {
         Ok(())
     }
 
+    /// Dependencies can be fetched again, and go. Version history has no other copy, and stays.
     pub fn clear(&self) {
         let Some(staying) = self.staying.as_ref().filter(|_| !self.parent_is_link()) else { return };
-        for entry in self.walk().contents_first(true).into_iter().flatten() {
-            if !staying.contains(&self.name_of(entry.path())) {
-                // On Windows a link to a folder goes as a folder does.
-                fs::remove_file(entry.path()).or_else(|_| fs::remove_dir(entry.path())).ok();
-            }
+        let entries =
+            self.walk().into_iter().filter_entry(|entry| entry.depth() == 0 || !left_out::is_history(entry.path()));
+        let paths: Vec<_> = entries.flatten().map(walkdir::DirEntry::into_path).collect();
+        for path in paths.iter().rev().filter(|path| !staying.contains(&self.name_of(path))) {
+            // On Windows a link to a folder goes as a folder does.
+            fs::remove_file(path).or_else(|_| fs::remove_dir(path)).ok();
         }
     }
 
     /// Regular files, and links to files inside the folder. It stops one past the limit.
-    fn list(&self, skipped: &mut Vec<String>) -> Result<Vec<Found>, Text> {
+    fn list(&self, sorter: &mut Sorter) -> Result<Vec<Found>, Text> {
         let mut found = Vec::new();
         if self.path.is_symlink() || self.parent_is_link() {
-            skipped.push(self.path.to_string_lossy().into_owned());
+            sorter.skipped.push(self.path.to_string_lossy().into_owned());
             return Ok(found);
         }
         let root = dunce::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone());
-        for entry in self.walk().sort_by_file_name() {
+        let mut entries = self.walk().min_depth(1).sort_by_file_name().into_iter();
+        while let Some(entry) = entries.next() {
             let entry = entry.map_err(|error| text!("file_not_read", name = self.path, error = error.to_string()))?;
             let name = self.name_of(entry.path());
-            if entry.file_type().is_dir() || matches!(entry.file_name().to_str(), Some(".DS_Store" | "Thumbs.db")) {
+            let is_folder = entry.file_type().is_dir();
+            if left_out::is_history(entry.path()) || (is_folder && left_out::holds_dependencies(entry.path())) {
+                sorter.leave_out(&format!("{name}{}", if is_folder { "/" } else { "" }));
+                if is_folder {
+                    entries.skip_current_dir();
+                }
+                continue;
+            }
+            if is_folder || matches!(entry.file_name().to_str(), Some(".DS_Store" | "Thumbs.db")) {
                 continue;
             }
             let target = dunce::canonicalize(entry.path()).ok().filter(|target| target.starts_with(&root));
             match target.and_then(|path| Some((path.metadata().ok().filter(fs::Metadata::is_file)?.len(), path))) {
                 Some((size, path)) => found.push(Found { name, path, size }),
-                None if skipped.len() < MAX_FILES => skipped.push(name),
+                None if sorter.skipped.len() < MAX_FILES => sorter.skipped.push(name),
                 None => {}
             }
             if found.len() > MAX_FILES {

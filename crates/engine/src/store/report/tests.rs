@@ -1,9 +1,9 @@
 use std::fs;
 
+use base64::prelude::{BASE64_STANDARD, Engine as _};
 use serde_json::json;
 
 use super::*;
-use crate::platform::wire::Content;
 
 const SECRET: &str = "rt_report_test_secret";
 
@@ -54,9 +54,13 @@ fn saying(text: &str) -> Answer {
 }
 
 fn uploads(report: &Report) -> Vec<(String, String)> {
-    let upload = |file: &ReportFile| match file.write_request(&report.redactor()).unwrap().content {
-        Content::Text(text) => (file.info.filename.to_string(), text.into_string()),
-        Content::Base64(encoded) => (file.info.filename.to_string(), format!("base64 {encoded}")),
+    let upload = |file: &ReportFile| {
+        let bytes = file.read().unwrap();
+        let content = match file_kind::is_text(&bytes) {
+            true => String::from_utf8(bytes).unwrap(),
+            false => format!("base64 {}", BASE64_STANDARD.encode(bytes)),
+        };
+        (file.info.filename.to_string(), content)
     };
     report.files.iter().map(upload).collect()
 }
@@ -66,7 +70,7 @@ fn pairs<const N: usize>(expected: [(&str, &str); N]) -> Vec<(String, String)> {
 }
 
 #[test]
-fn files_are_decoded_and_leave_the_workspace_unchanged_for_the_kept_folder() {
+fn files_leave_the_workspace_unchanged_for_the_kept_folder() {
     let workspace = Workspace::new();
     let gbk = encoding_rs::GBK.encode("名称,数量").0;
     workspace.write("a.png", b"\x89\0\x01");
@@ -75,7 +79,11 @@ fn files_are_decoded_and_leave_the_workspace_unchanged_for_the_kept_folder() {
 
     let report = workspace.report(saying("done"));
 
-    assert_eq!(uploads(&report), pairs([("a.png", "base64 iQAB"), ("wide.txt", "你好"), ("数据/表.csv", "名称,数量")]));
+    assert_eq!(
+        uploads(&report),
+        pairs([("a.png", "base64 iQAB"), ("wide.txt", "base64 //5gT31Z"), ("数据/表.csv", "base64 w/uzxizK/cG/")])
+    );
+    assert_eq!(report.waiting_bytes(), 3 + 6 + 9 + "done".len() as u64);
     assert_eq!(report.summary().unwrap().as_str(), "done");
     assert_eq!(fs::read(workspace.kept().join("数据/表.csv")).unwrap(), &*gbk);
     assert!(!workspace.output().exists());
@@ -87,13 +95,14 @@ fn secrets_neither_leave_nor_are_copied_and_the_summary_says_so() {
     workspace.write(".env", "A=1");
     workspace.write("dump.bin", format!("\0\x01{SECRET}"));
     workspace.write("notes.md", format!("令牌{SECRET}在此"));
-    workspace.write("paths.md", format!("see {}", workspace.root().join("a.rs").display()));
+    let path = format!("see {}", workspace.root().join("a.rs").display());
+    workspace.write("paths.md", &path);
 
     let report = workspace.report(saying("done"));
 
-    assert_eq!(uploads(&report), pairs([("notes.md", "令牌[REDACTED]在此"), ("paths.md", "see a.rs")]));
+    assert_eq!(uploads(&report), pairs([("notes.md", "令牌[REDACTED]在此"), ("paths.md", &path)]));
     let summary = report.summary().unwrap();
-    assert!(summary.contains(".env, dump.bin") && summary.contains("notes.md, paths.md"), "{summary}");
+    assert!(summary.contains(".env, dump.bin") && summary.ends_with(": notes.md."), "{summary}");
     assert!(!fs::read_to_string(workspace.kept().join("notes.md")).unwrap().contains(SECRET));
     let mut staying: Vec<_> = a2a_base::disk::entries(&workspace.output()).map(|entry| entry.file_name()).collect();
     staying.sort();
@@ -106,7 +115,8 @@ fn text_in_an_unknown_encoding_is_redacted_if_need_be_and_else_untouched() {
     workspace.write("cut.log", b"DB_PASSWORD=Xk29fLq0zP7w\ncaf\xe9");
     workspace.write("latin.txt", b"caf\xe9");
 
-    let expected = [("cut.log", "DB_PASSWORD=[REDACTED]\ncaf\u{fffd}"), ("latin.txt", "base64 Y2Fm6Q==")];
+    let cut = format!("base64 {}", BASE64_STANDARD.encode(b"DB_PASSWORD=[REDACTED]\ncaf\xe9"));
+    let expected = [("cut.log", &*cut), ("latin.txt", "base64 Y2Fm6Q==")];
     assert_eq!(uploads(&workspace.report(saying("done"))), pairs(expected));
 }
 
@@ -230,4 +240,29 @@ fn an_answer_with_nothing_to_deliver_is_a_failure() {
     let only_a_file = Workspace::new();
     only_a_file.write("a.md", "a");
     assert_eq!(only_a_file.report(saying("")).failure, None);
+}
+
+#[test]
+fn marked_dependency_folders_are_left_out_and_cleared_and_history_stays() {
+    let workspace = Workspace::new();
+    for name in ["a.py", "env/pyvenv.cfg", "env/bin/python", "target/CACHEDIR.TAG", ".git/HEAD", "lib/.git"] {
+        workspace.write(name, "x");
+    }
+
+    let report = workspace.report(saying("done"));
+
+    assert_eq!(uploads(&report), pairs([("a.py", "x")]));
+    assert!(report.summary().unwrap().ends_with(": .git/, env/, lib/.git, target/."));
+    assert!(workspace.output().join(".git/HEAD").exists() && !workspace.output().join("env").exists());
+}
+
+#[test]
+fn large_parts_from_any_executor_become_a_file_and_the_note_names_it() {
+    let (workspace, part) = (Workspace::new(), json!({"type": "data", "data": "x".repeat(MOST_BYTES_IN_PARTS)}));
+    let own = OutputFile { filename: "answer.json".into(), ..OutputFile::default() };
+
+    let report = workspace.report(Answer { parts: vec![part.clone()], files: vec![own], ..saying("") });
+
+    assert!(uploads(&report) == pairs([("answer.json", ""), ("answer (2).json", &json!([part]).to_string())]));
+    assert!(report.completion().unwrap().parts.is_empty() && report.summary().unwrap().contains("answer (2).json"));
 }
