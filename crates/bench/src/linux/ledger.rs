@@ -1,16 +1,18 @@
 //! Reading a long ledger.
 
 use std::fs::{self, File};
-use std::io::{BufWriter, Write};
+use std::io::{BufRead, BufReader, BufWriter, Write};
+use std::process::Stdio;
 use std::time::Instant;
 
 use a2a_engine::Home;
 use a2a_engine::history::{self, Query};
-use a2a_tests::Sandbox;
+use a2a_tests::{Sandbox, built_program};
 use jiff::{SignedDuration, Timestamp};
 use serde_json::json;
 
 use super::contender::{AGENT, Contender, Who};
+use super::process::peak_rss_mib;
 use super::table::{Measure, milliseconds_since};
 
 pub async fn logs() {
@@ -28,6 +30,28 @@ pub async fn logs() {
     measure.compare(7, async || time(&ours).await, async || time(&baseline).await).await;
     let measure = Measure { name: "`logs` on 500,000 lines, against on 1,000", unit: "ms", goal: 1.2 };
     measure.compare(51, async || time(&ours).await, async || time(&short).await).await;
+}
+
+/// The peak is read while the program is held up by a full pipe, just before its last lines.
+pub async fn long_tail() {
+    const LINES: usize = 100_000;
+    const LEFT_UNREAD: usize = 5000;
+    let ours = Contender::paired(Who::Ours, Sandbox::new()).await;
+    write_ledger(&ours.sandbox, 500_000);
+    let mut peak: f64 = 0.0;
+    for format in [None, Some("--json")] {
+        let mut command = ours.sandbox.command(built_program("a2a-runtime"));
+        command.args(["logs", "--tail", &LINES.to_string()]).args(format).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut logs = command.as_std_mut().spawn().unwrap();
+        let lines = BufReader::new(logs.stdout.take().unwrap()).lines().map(Result::unwrap);
+        let mut records = lines
+            .filter(|line| ["task_completed", "task_started", "task_pulled"].iter().any(|event| line.contains(event)));
+        records.nth(LINES - LEFT_UNREAD - 1).unwrap();
+        peak = peak.max(peak_rss_mib(logs.id()));
+        assert_eq!(records.count(), LEFT_UNREAD);
+        assert!(logs.wait().unwrap().success());
+    }
+    Measure { name: "Peak RSS of `logs --tail 100000`", unit: "MiB", goal: 64.0 }.print_alone(peak);
 }
 
 pub async fn history() {

@@ -1,13 +1,15 @@
 mod claude;
 mod contender;
+mod corpus;
 mod headless;
+mod large;
 mod ledger;
 mod process;
 mod redaction;
 mod table;
 mod tray;
 
-const NAMES: &str = "idle start cpu logs claude agents growth redact history tray";
+const NAMES: &str = "idle start cpu logs tail claude agents growth waiting answer redact corpus history tray";
 
 /// Runs the measures that are `wanted`, or all.
 pub async fn run(wanted: &[String]) {
@@ -23,10 +25,14 @@ pub async fn run(wanted: &[String]) {
             "start" => headless::start().await,
             "cpu" => headless::cpu_per_task().await,
             "logs" => ledger::logs().await,
+            "tail" => ledger::long_tail().await,
             "claude" => claude::turn().await,
             "agents" => headless::many_agents().await,
             "growth" => headless::growth().await,
+            "waiting" => large::waiting_files().await,
+            "answer" => large::structured_answer().await,
             "redact" => redaction::scaling().await,
+            "corpus" => corpus::altered_files(),
             "history" => ledger::history().await,
             _ => tray::cost().await,
         }

@@ -9,6 +9,11 @@ pub fn rss_mib(pid: u32) -> f64 {
     Process::new(pid as i32).unwrap().status().unwrap().vmrss.unwrap() as f64 / KIB_PER_MIB
 }
 
+/// The highest so far.
+pub fn peak_rss_mib(pid: u32) -> f64 {
+    Process::new(pid as i32).unwrap().status().unwrap().vmhwm.unwrap() as f64 / KIB_PER_MIB
+}
+
 /// User and system time of all its threads, those that have ended too.
 pub fn cpu_milliseconds(pid: u32) -> f64 {
     let stat = Process::new(pid as i32).unwrap().stat().unwrap();

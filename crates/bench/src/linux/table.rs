@@ -35,6 +35,11 @@ impl Measure {
         println!("| {name} | {measured:.2} {unit} | {against:.2} {unit} | {ratio:.3} | ≤ {goal} | {met} |");
     }
 
+    pub fn print_counts(&self, some: usize, all: usize) {
+        let (Self { name, unit, goal }, ratio) = (self, some as f64 / all as f64);
+        println!("| {name} | {some} {unit} | {all} {unit} | {ratio:.4} | ≤ {goal} | {} |", self.verdict(ratio));
+    }
+
     pub fn print_alone(&self, measured: f64) {
         let (Self { name, unit, goal }, met) = (self, self.verdict(measured));
         println!("| {name} | {measured:.2} {unit} | | | ≤ {goal} {unit} | {met} |");
