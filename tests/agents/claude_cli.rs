@@ -2,10 +2,10 @@ use std::fs;
 use std::path::Path;
 
 use a2a_local_platform::NewTask;
-use a2a_tests::{Sandbox, ScriptedModel, eventually, within};
+use a2a_tests::{ModelFault, Sandbox, ScriptedModel, eventually, within};
 use serde_json::json;
 
-use crate::rig::{AGENT, PRIVATE_MARK, Rig, Sleep, Tools, tool, write};
+use crate::rig::{AGENT, PRIVATE_MARK, Rig, Sleep, TOKEN_CAP, Tools, tool, write};
 
 const TOOLS: Tools = Tools {
     write: |path, content| tool("Write", json!({"file_path": path, "content": content})),
@@ -24,6 +24,7 @@ async fn claude_code_serves_tasks() {
     let rig = claude("").await;
     rig.answers_and_delivers_a_file(&TOOLS).await;
     rig.keeps_conversations_apart().await;
+    rig.goes_on_after_a_refused_history().await;
     rig.admits_a_vanished_session(async || fs::remove_dir_all(rig.sandbox.home().join(".claude/projects")).unwrap())
         .await;
     let search = |path: &Path| tool("Grep", json!({"pattern": "MARK_", "path": path, "output_mode": "content"}));
@@ -128,4 +129,53 @@ async fn detect_tells_what_is_installed_and_logged_in() {
     assert!(found[0]["program"].as_str().unwrap().contains(found[0]["version"].as_str().unwrap()));
     assert_eq!((&found[1]["kind"], &found[1]["program"]), (&json!("hermes"), &json!(null)));
     sandbox.run(["executor", "detect"]).await.ok().says("claude auth login").says("pip install hermes-agent");
+}
+
+#[tokio::test]
+async fn each_fault_of_the_provider_is_named_for_what_it_is() {
+    let rig = claude("").await;
+    for (status, message, words) in [
+        (400, "Invalid value 'billing'", "refused this request"),
+        (400, "account in arrears", "usage limit"),
+        (403, "Request not allowed", "proxy"),
+        (404, "model: not found", "another model"),
+        (529, "Overloaded", "overloaded or failing"),
+    ] {
+        rig.explains(ModelFault::new(status, message), words).await;
+    }
+}
+
+#[tokio::test]
+async fn either_cap_stops_a_model_that_loops_and_the_cost_is_recorded() {
+    for cap in [format!("--task-token-cap {TOKEN_CAP}"), "--task-cost-cap 0.001".into()] {
+        let rig = claude(&cap).await;
+        let task = rig.is_stopped_at_its_cap(&tool("Glob", json!({"pattern": "*"}))).await;
+        assert!(matches!(rig.in_ledger(&task, "cost_usd")[..], [cost] if cost > 0.0), "{cap}");
+    }
+}
+
+#[tokio::test]
+async fn the_answer_is_whole_whatever_made_claude_code_speak_again() {
+    let rig = claude("--access full").await;
+    let cut = rig.completed(NewTask::new("[[say Chapter one. Chap]][[cut]][[then ter two.]]")).await;
+    assert_eq!(cut.text(), "Chapter one. Chapter two.");
+
+    let job = tool("Bash", json!({"command": "until [ -e go ]; do sleep 0.1; done", "run_in_background": true}));
+    let id = rig.platform.enqueue(AGENT, NewTask::new(format!("{job}[[say The total is 41.]][[then It has ended.]]")));
+    eventually("the model's first answer", || rig.model_saw("running in background")).await;
+    write(rig.sandbox.workspace().join("go"), "");
+    assert_eq!(within("the task's end", rig.platform.ended(&id)).await.text(), "The total is 41.\n\nIt has ended.");
+}
+
+#[tokio::test]
+async fn programs_of_the_same_name_earlier_on_the_path_do_not_hide_the_real_one() {
+    let (model, mut sandbox) = (ScriptedModel::start().await, Sandbox::new());
+    for (folder, body) in [("silent", ""), ("noisy", "echo 'Starting app 1.2.3'"), ("WindowsApps", "touch ~/opened")] {
+        let program = sandbox.script(format!("{folder}/claude"), body).await;
+        sandbox = sandbox.with_path(program.parent().unwrap());
+    }
+    let rig = Rig::start(sandbox.with_claude(&model), model, "claude_cli --cwd WORKSPACE").await;
+
+    assert_eq!(rig.completed(NewTask::new("[[say 你好]]")).await.text(), "你好");
+    assert!(!rig.sandbox.home().join("opened").exists());
 }

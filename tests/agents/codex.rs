@@ -1,11 +1,11 @@
 use std::fs;
 
 use a2a_local_platform::NewTask;
-use a2a_tests::{Sandbox, ScriptedModel};
+use a2a_tests::{ModelFault, Sandbox, ScriptedModel};
 use serde_json::json;
 
 use crate::input::{images, with_files};
-use crate::rig::{PRIVATE_MARK, Rig, Tools, tool, write};
+use crate::rig::{PRIVATE_MARK, Rig, TOKEN_CAP, Tools, tool, write};
 
 const TOOLS: Tools = Tools { write: |path, content| shell(&format!("printf {content} > {}", path.display())), shell };
 
@@ -29,6 +29,7 @@ async fn codex(options: &str) -> Rig {
         base_url = "{}/v1"
         env_key = "SCRIPTED_KEY"
         wire_api = "responses"
+        stream_max_retries = 0
         "#,
         model.url()
     );
@@ -38,9 +39,13 @@ async fn codex(options: &str) -> Rig {
 
 #[tokio::test]
 async fn codex_serves_tasks() {
-    let rig = codex("--access shell").await;
+    let rig = codex(&format!("--access shell --task-token-cap {TOKEN_CAP}")).await;
     rig.answers_and_delivers_a_file(&TOOLS).await;
     rig.keeps_conversations_apart().await;
+    rig.goes_on_after_a_refused_history().await;
+    rig.is_stopped_at_its_cap(&shell("true")).await;
+    rig.explains(ModelFault::new(400, "Invalid value 'billing'"), "refused this request").await;
+    rig.explains(ModelFault::new(403, "Request not allowed"), "proxy").await;
 
     let peek = shell(&format!("echo MARK_$((6*7)); cat {} ~/.codex/sessions/*/*/*/*", rig.private_file().display()));
     assert_eq!(rig.ask("c", &format!("{peek}[[recall]]")).await.text(), "recall: MARK_42");

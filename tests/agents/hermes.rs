@@ -1,10 +1,10 @@
 use std::fs;
 
 use a2a_local_platform::NewTask;
-use a2a_tests::{Sandbox, ScriptedModel};
+use a2a_tests::{ModelFault, Sandbox, ScriptedModel};
 use serde_json::json;
 
-use crate::rig::{Rig, Tools, tool, write};
+use crate::rig::{Rig, TOKEN_CAP, Tools, tool, write};
 
 const TOOLS: Tools = Tools {
     write: |path, content| tool("write_file", json!({"path": path, "content": content})),
@@ -73,4 +73,16 @@ async fn hermes_with_a_shell_reads_a_big_input_and_can_be_stopped() {
 #[tokio::test]
 async fn hermes_opens_an_inline_file() {
     crate::input::opens_an_inline_file(&hermes("").await, "read_file").await;
+}
+
+#[tokio::test]
+async fn hermes_keeps_its_reasoning_to_itself_and_outlives_faults() {
+    let rig = hermes(&format!("--task-token-cap {TOKEN_CAP}")).await;
+    let reason =
+        rig.failure("[[think No dates.\n\nSo I refuse.]][[say 抱歉，我无法完成。\n\nA2A_REFUSE: 缺少日期范围]]").await;
+    assert_eq!(reason, "缺少日期范围");
+    assert_eq!(rig.completed(NewTask::new("[[think Easy.]][[say 你好]]")).await.text(), "你好");
+    rig.goes_on_after_a_refused_history().await;
+    rig.is_stopped_at_its_cap(&(TOOLS.write)(&rig.sandbox.workspace().join("a.txt"), "x")).await;
+    rig.explains(ModelFault::new(403, "Request not allowed"), "proxy").await;
 }

@@ -6,12 +6,14 @@ use std::process::Command;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use a2a_local_platform::{LocalPlatform, NewTask, TaskRecord, TaskState};
-use a2a_tests::{Running, Sandbox, ScriptedModel, eventually, within};
+use a2a_tests::{ModelFault, Running, Sandbox, ScriptedModel, eventually, within};
 use serde_json::Value;
 
 pub const AGENT: &str = "ag_1";
 /// Stands in a file under `~/.a2a`. If the model can recall it, the agent has read that file.
 pub const PRIVATE_MARK: &str = "MARK_private";
+/// Seven calls to the scripted model.
+pub const TOKEN_CAP: f64 = 100.0;
 
 pub struct Rig {
     pub runtime: Running,
@@ -110,10 +112,45 @@ impl Rig {
         assert!(other.starts_with("recall:") && !other.contains("MARK_apple"), "{other}");
 
         // The scripted model counts ten tokens a request, and the second turn made one.
+        assert_eq!(self.in_ledger(&second.id, "input_tokens"), [10.0]);
+    }
+
+    /// The numbers that the ledger has under `field` for a task.
+    pub fn in_ledger(&self, task: &str, field: &str) -> Vec<f64> {
         let ledger = self.sandbox.a2a_home().join("logs").join(AGENT).join("execution-ledger.jsonl");
         let records: Vec<Value> = fs::read_to_string(ledger).unwrap().lines().flat_map(serde_json::from_str).collect();
-        let counts = records.iter().filter(|record| record["task_run_id"] == second.id);
-        assert_eq!(counts.filter_map(|record| record["input_tokens"].as_u64()).collect::<Vec<_>>(), [10]);
+        records
+            .iter()
+            .filter(|record| record["task_run_id"] == task)
+            .filter_map(|record| record[field].as_f64())
+            .collect()
+    }
+
+    pub async fn goes_on_after_a_refused_history(&self) {
+        // A recap holds only a turn's opening, and so not the word that the provider objects to.
+        self.ask("refused", &format!("Remember MARK_fig. {}禁语", "And so on. ".repeat(60))).await;
+        self.model.fail(ModelFault::new(400, "Inappropriate content.").for_requests_holding("禁语")).await;
+        let record = self.ask("refused", "[[recall]]").await;
+        assert!(record.text().contains("MARK_fig") && record.summary().contains("short recap"), "{record:?}");
+        self.model.recover().await;
+    }
+
+    /// Lets the model repeat `call` for ever, and gives the id of the task that a cap has stopped.
+    pub async fn is_stopped_at_its_cap(&self, call: &str) -> String {
+        let record = self.run(NewTask::new(format!("{call}[[loop]]"))).await;
+        assert!(record.reason.as_ref().is_some_and(|reason| reason.contains(" cap")), "{record:?}");
+        eventually("the ledger to have the task's usage", || !self.in_ledger(&record.id, "input_tokens").is_empty())
+            .await;
+        let tokens = ["input_tokens", "output_tokens"].map(|field| self.in_ledger(&record.id, field)[0]);
+        assert!(tokens[0] + tokens[1] >= TOKEN_CAP, "{tokens:?}");
+        record.id
+    }
+
+    /// What the owner is told when the model answers with `fault`.
+    pub async fn explains(&self, fault: ModelFault, words: &str) {
+        self.model.fail(fault).await;
+        self.sandbox.run(["executor", "test"]).await.fails().says(words);
+        self.model.recover().await;
     }
 
     /// `lose` makes the agent forget its sessions.

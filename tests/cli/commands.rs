@@ -138,3 +138,40 @@ async fn messages_follow_the_systems_language_and_json_keys_do_not() {
     chinese.run(["config", "set", "language", "en"]).await.ok();
     chinese.run(["status"]).await.fails().says("not paired");
 }
+
+#[tokio::test]
+async fn a_cap_that_the_executor_cannot_enforce_is_named() {
+    let scene = Scene::paired().await;
+    let workspace = scene.sandbox.workspace();
+    let caps = ["task_cost_cap", "daily_cost_cap", "task_token_cap", "daily_token_cap"];
+    let flags = caps.map(|cap| format!("--{} 5", cap.replace('_', "-"))).join(" ");
+    for (executor, unenforced) in [
+        (format!("claude_cli --cwd {}", workspace.display()), 0),
+        (format!("codex --cwd {}", workspace.display()), 2),
+        (format!("http --url {}", scene.adapter.url()), 4),
+    ] {
+        for command in [&format!("executor set {executor} {flags}"), "executor show", "doctor"] {
+            let output = scene.run(command).await;
+            let is_named = |cap: &str| {
+                format!("{}{}", output.stdout, output.stderr).contains(&format!("{cap} cannot be enforced"))
+            };
+            assert_eq!(
+                caps.into_iter().filter(|cap| is_named(cap)).collect::<Vec<_>>(),
+                caps[..unenforced],
+                "{command}"
+            );
+        }
+    }
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_program_on_the_path_that_says_nothing_is_not_ready() {
+    let sandbox = Sandbox::new();
+    let program = sandbox.script("desktop/claude", "").await;
+    let scene = Scene::within(sandbox.with_path(program.parent().unwrap())).await;
+    scene.sandbox.pair(&scene.platform, AGENT).await;
+    scene.run(&format!("executor set claude_cli --cwd {}", scene.sandbox.workspace().display())).await.ok();
+
+    scene.run("doctor").await.fails().says("desktop/claude gives no answer");
+}

@@ -42,7 +42,7 @@ pub async fn detect() -> Vec<Installation> {
 pub async fn inspect(mapping: &Mapping) -> Option<Installation> {
     let BuiltIn { kind, probe } = kinds::agent(&mapping.kind)?;
     let mut installation = Installation::not_found(kind);
-    let Some(program) = search(kind, mapping).await.program() else { return Some(installation) };
+    let Some(program) = search(kind, mapping).await.program(kind).await else { return Some(installation) };
     match probe(&program).await {
         Ok(probe) => {
             (installation.version, installation.login, installation.refs) = (probe.version, probe.login, probe.refs);

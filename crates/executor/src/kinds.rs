@@ -47,6 +47,25 @@ pub fn enforcement(kind: &str, access: Access) -> Option<Text> {
     agent(kind).map(|agent| (agent.kind.enforcement)(access))
 }
 
+/// A warning for each cap that is set, and that this kind of executor cannot enforce.
+pub fn unenforced_caps(mapping: &Mapping) -> Vec<Problem> {
+    let (agent, kind) = (agent(&mapping.kind), display_name(&mapping.kind));
+    let mut warnings = Vec::new();
+    if !agent.is_some_and(|agent| agent.kind.reports_cost) {
+        let caps = [("task_cost_cap", mapping.task_cost_cap), ("daily_cost_cap", mapping.daily_cost_cap)];
+        warnings.extend(caps.into_iter().filter(|(_, set)| set.is_some()).map(|(cap, _)| match agent {
+            Some(_) => problem!(Executor, "cap_needs_cost", cap = cap, kind = kind),
+            None => problem!(Executor, "cap_needs_usage", cap = cap, kind = kind),
+        }));
+    }
+    if agent.is_none() {
+        let caps = [("task_token_cap", mapping.task_token_cap), ("daily_token_cap", mapping.daily_token_cap)];
+        let set = caps.into_iter().filter(|(_, set)| set.is_some());
+        warnings.extend(set.map(|(cap, _)| problem!(Executor, "cap_needs_usage", cap = cap, kind = kind)));
+    }
+    warnings
+}
+
 /// Checks the mapping's fields. Whether its program is there and ready is for [`Executor::check`] to say.
 pub fn build(home: &Home, tokens: &Arc<dyn PeerTokens>, mapping: &Mapping) -> Result<Arc<dyn Executor>, Problem> {
     mapping.check_limits()?;

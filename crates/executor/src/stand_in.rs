@@ -14,19 +14,20 @@ use parking_lot::Mutex;
 use tempfile::TempDir;
 
 use crate::contract::{
-    Answer, Checkpoint, Conversation, Executor, Failure, Job, Mapping, Observer, Outcome, PeerTokens, Run, Source,
+    Answer, Cause, CauseKind, Checkpoint, Conversation, Executor, Failure, Job, Mapping, Observer, Outcome, PeerTokens,
+    Run, RunEvent, Source, Usage,
 };
 
 /// Answers every agent's probes. A turn saves its arguments and input under `$T`, and runs the script `$T/turn`.
 const AGENT: &str = r#"
 echo "$*" >> "$T/calls"
 case "$*" in
-  *--version) echo 'Agent 1.2.3' ;;
+  *--version) cat "$T/version" ;;
   *--help) cat "$T/help" ;;
   'auth status') cat "$T/status" ;;
   'features list') printf 'shell_tool stable true\nmemories stable false\n' ;;
   'login status') ;;
-  'agents list --json') echo 'a banner'; sed "s|/home/user/ws|$T/ws|" "$SAMPLES/openclaw-agents-list.json" ;;
+  'agents list --json') echo 'a banner'; sed "s|/home/user|$T|" "$SAMPLES/openclaw-agents-list.json" ;;
   'config get '*) cat "$T/$3.json" || { echo 'Config path is valid but unset'; exit 1; } ;;
   'gateway call '*) cat "$T/$3.json" ;;
   *) printf '%s\n' "$@" > "$T/args"; cat > "$T/stdin"; . "$T/turn" ;;
@@ -63,6 +64,7 @@ impl StandIn {
         let stand_in =
             Self { home: Home::at(root.join(".a2a")), root, mapping, checkpoint: Arc::default(), _folder: folder };
         stand_in.write("help", "--permission-prompts --ignore-rules\n  auth  Manage authentication\n");
+        stand_in.write("version", "Agent 1.2.3");
         stand_in.write("status", r#"{"loggedIn": true}"#);
         stand_in.write("turn", turn);
         stand_in
@@ -117,6 +119,46 @@ impl StandIn {
             Outcome::Failed(Failure { reason, blocks_executor, .. }) => {
                 (reason.get(Language::En).to_owned(), blocks_executor.map(|problem| problem.code.into()))
             }
+            other => panic!("expected a failure, got {other:?}"),
+        }
+    }
+
+    /// The cause that a failure is put down to, and whether it rests the executor.
+    pub async fn cause(&self, job: &Job) -> (Option<Cause>, bool) {
+        let cause = Arc::new(Mutex::new(None));
+        let named = cause.clone();
+        let run = Run::sending(move |(event, _)| {
+            if let RunEvent::Cause(cause) = event {
+                *named.lock() = Some(cause);
+            }
+        });
+        match self.executor().run(job, &run).await {
+            Outcome::Failed(failure) => (*cause.lock(), failure.blocks_executor.is_some()),
+            other => panic!("expected a failure, got {other:?}"),
+        }
+    }
+
+    pub async fn cause_kind(&self, job: &Job) -> (Option<CauseKind>, bool) {
+        let (cause, rests) = self.cause(job).await;
+        (cause.map(|cause| cause.kind), rests)
+    }
+
+    /// Stops a run once it has reported this much output, and gives the usage of the failure.
+    pub async fn stopped_at(&self, job: &Job, output_tokens: u64) -> Usage {
+        let (seen, mut usages) = tokio::sync::watch::channel(Usage::default());
+        let run = Run::sending(move |(event, _)| {
+            if let RunEvent::Usage(usage) = event {
+                seen.send_replace(usage);
+            }
+        });
+        let stop = async {
+            usages.wait_for(|usage| usage.output_tokens >= Some(output_tokens)).await.unwrap();
+            run.stopper().cancel();
+        };
+        let executor = self.executor();
+        let both = tokio::time::timeout(Duration::from_secs(60), async { tokio::join!(executor.run(job, &run), stop) });
+        match both.await.expect("the usage was never reported").0 {
+            Outcome::Failed(failure) => failure.usage,
             other => panic!("expected a failure, got {other:?}"),
         }
     }

@@ -134,6 +134,9 @@ impl Diagnosis {
         let checked = async {
             let mapping = profile.mapping()?;
             let executor = executors::build(home, &mapping)?;
+            if depth == Depth::Doctor {
+                warnings.extend(a2a_executor::unenforced_caps(&mapping));
+            }
             executor.check().await?;
             if depth == Depth::Doctor {
                 warnings.extend(executor.advice().await);

@@ -5,6 +5,7 @@ mod event;
 mod executor;
 mod hours;
 mod mapping;
+mod mark;
 mod outcome;
 mod question;
 mod refusal;

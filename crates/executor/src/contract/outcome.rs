@@ -102,4 +102,13 @@ impl Usage {
     pub fn tokens(&self) -> u64 {
         self.input_tokens.unwrap_or(0).saturating_add(self.output_tokens.unwrap_or(0))
     }
+
+    pub(crate) fn plus(self, more: Self) -> Self {
+        let sum = |a: Option<u64>, b| a.into_iter().chain(b).reduce(u64::saturating_add);
+        Self {
+            input_tokens: sum(self.input_tokens, more.input_tokens),
+            output_tokens: sum(self.output_tokens, more.output_tokens),
+            cost_usd: self.cost_usd.into_iter().chain(more.cost_usd).reduce(|a, b| a + b),
+        }
+    }
 }

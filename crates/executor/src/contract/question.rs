@@ -2,6 +2,7 @@
 
 use a2a_base::text;
 
+use super::mark::split_at_mark;
 use super::{Answer, Job, Outcome};
 
 /// Offered only to a peer's task, and read only there.
@@ -29,29 +30,12 @@ pub fn ask(answer: &mut Answer, question: &str, job: &Job) {
 /// Turns an answer that bears the mark into a question.
 pub fn read_ask_mark(mut outcome: Outcome, job: &Job) -> Outcome {
     if let (Outcome::Answered(answer), Some(_)) = (&mut outcome, &job.task.caller)
-        && let Some((draft, question)) = split_at_mark(&answer.text.clone())
+        && let Some((draft, question)) = split_at_mark(&answer.text.clone(), ASK_MARK)
     {
         answer.text = format!("{}\n\n{question}", draft.trim_end()).trim().to_owned();
         ask(answer, question, job);
     }
     outcome
-}
-
-/// The mark counts at the start of a line outside a quotation or code. Models like to set it in bold.
-fn split_at_mark(text: &str) -> Option<(&str, &str)> {
-    let is_dressing = |c: char| c.is_whitespace() || matches!(c, '*' | '#');
-    let (mut at, mut is_in_code) = (0, false);
-    for line in text.split_inclusive('\n') {
-        is_in_code ^= ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence));
-        if !is_in_code && line.trim_start_matches(is_dressing).starts_with(ASK_MARK) {
-            let rest = text[at..].trim_start_matches(is_dressing).strip_prefix(ASK_MARK)?;
-            if !rest.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '_') {
-                return Some((&text[..at], rest.trim_start_matches(['*', ':', '：']).trim()));
-            }
-        }
-        at += line.len();
-    }
-    None
 }
 
 #[cfg(test)]

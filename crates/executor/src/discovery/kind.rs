@@ -14,7 +14,12 @@ pub struct Kind {
     pub name: &'static str,
     pub program: &'static str,
     pub install_command: &'static str,
+    pub update_command: &'static str,
     pub login_command: &'static str,
+    /// A quick question, and whether a reply is the agent's. It tells the agent from other programs of its name.
+    pub greeting: (&'static [&'static str], fn(&str) -> bool),
+    /// Every agent counts tokens. This one also prices them.
+    pub reports_cost: bool,
     pub reference: Need,
     pub folder: Need,
     /// The mapping's name for that folder.

@@ -8,11 +8,13 @@ mod login_shell;
 mod program;
 mod secret_values;
 mod shim;
+mod version;
 
 pub use agent_keys::{remember_agent_keys, watch_agent_keys};
 pub use environment::Environment;
 pub use kind::{AgentRef, Kind, Login, Need};
 pub use program::{Program, Search};
+pub use version::{require_version, version_in};
 
 use crate::contract::Mapping;
 

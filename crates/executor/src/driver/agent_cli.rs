@@ -1,6 +1,6 @@
 //! What the driver needs of each agent's command line.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use a2a_base::Problem;
 use async_trait::async_trait;
@@ -37,6 +37,14 @@ pub trait AgentCli: Send + Sync {
 
     async fn launch(&self, turn: &Turn<'_>) -> Result<Launch, Problem>;
 
+    /// Adds what the program does not print. Called every few seconds, and after a turn that gave no answer.
+    async fn look_in(&self, _turn: &Turn<'_>, _record: &mut TurnRecord) {}
+
+    /// Whether the task may read a file outside its workspace, and so attach it to its answer.
+    async fn may_read_outside(&self, _turn: &Turn<'_>, _file: &Path) -> bool {
+        false
+    }
+
     /// Ends what a turn has left running in a service of the agent's, outside our process tree.
     async fn end_work_elsewhere(&self, _program: &Program, _session_id: &str) {}
 }
@@ -48,11 +56,13 @@ pub struct Launch {
     pub reader: Box<dyn Reader>,
     /// Held until the program has ended, where only one may run at a time.
     pub exclusive: Option<MutexGuard<'static, ()>>,
+    /// The program reports a stopped turn's cost only if it is interrupted, as by Ctrl-C.
+    pub wants_interrupt: bool,
 }
 
 impl Launch {
     pub fn new(command: Command, stdin: String, reader: impl Reader + 'static) -> Self {
-        Self { command, stdin, reader: Box::new(reader), exclusive: None }
+        Self { command, stdin, reader: Box::new(reader), exclusive: None, wants_interrupt: false }
     }
 }
 
@@ -65,10 +75,4 @@ pub trait Reader: Send {
 
     /// Called once, after the last line.
     fn finish(&mut self, _exit: &Exit, _turn: &mut TurnRecord, _run: &Run) {}
-}
-
-/// The first word of `text` that looks like a version.
-pub fn version_in(text: &str) -> Option<String> {
-    let mut words = text.split_whitespace().map(|word| word.trim_start_matches('v'));
-    words.find(|word| word.starts_with(|c: char| c.is_ascii_digit()) && word.contains('.')).map(str::to_owned)
 }

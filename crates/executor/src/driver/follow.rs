@@ -2,92 +2,176 @@
 
 use std::time::Duration;
 
-use a2a_base::{Problem, disk, text};
+use a2a_base::{Problem, text};
 use tokio::time::{Instant, MissedTickBehavior, interval_at, sleep_until, timeout};
 
 use super::readiness::Ready;
-use super::{Launch, Reader, Turn, TurnRecord};
-use crate::contract::Checkpoint;
-use crate::process::{Exit, Process, ProcessTree};
-use crate::sessions::{self, Thread};
+use super::{AgentCli, Ending, Launch, Phase, Reader, Turn, TurnRecord};
+use crate::contract::{Checkpoint, Usage};
+use crate::process::{Effort, Exit, Process, ProcessTree, interrupt};
+use crate::sessions::Thread;
 
 /// How long a program may stay after its last record. With the time that it gets to stop, that is under 30 s.
 pub(super) const LINGER: Duration = Duration::from_secs(20);
+/// How long an answer waits for background commands that do no work.
+const IDLE_BACKGROUND: Duration = Duration::from_secs(90);
+const INTERRUPT_PATIENCE: Duration = Duration::from_secs(2);
 const CLEAN_UP_PATIENCE: Duration = Duration::from_secs(60);
 /// Counted from the stop, so it includes the time that the program takes to end.
 const CLEAN_UP_AFTER_STOP: Duration = Duration::from_secs(12);
 const TICK: Duration = Duration::from_secs(1);
-const NOTE_PROCESSES_EVERY: Duration = Duration::from_secs(3);
+const LOOK_AROUND_EVERY: Duration = Duration::from_secs(3);
 
 pub(super) enum End {
     Ran(Box<TurnRecord>, Exit),
-    Stopped(Box<TurnRecord>),
+    Stopped(Usage),
+}
+
+/// Keeps the record of a turn, and passes on what is new in it.
+struct Follower<'a> {
+    turn: &'a Turn<'a>,
+    agent: &'a dyn AgentCli,
+    reader: Box<dyn Reader>,
+    record: Box<TurnRecord>,
+    stored: Option<Thread>,
+    reported: Usage,
 }
 
 /// An error means that nothing ran.
 pub(super) async fn take(turn: &Turn<'_>, ready: &Ready) -> Result<End, Problem> {
     let tree = ProcessTree::new();
     checkpoint(turn, &tree).await;
-    let Launch { command, stdin, mut reader, exclusive: _held } = tokio::select! {
+    let Launch { command, stdin, reader, exclusive: _held, wants_interrupt } = tokio::select! {
         biased;
-        () = turn.run.stop_requested() => return Ok(End::Stopped(Box::default())),
+        () = turn.run.stop_requested() => return Ok(End::Stopped(Usage::default())),
         launch = ready.agent.launch(turn) => launch?,
     };
+    let record = Box::new(TurnRecord::beginning_now());
     let mut process = Process::spawn(command, stdin, tree).map_err(|error| turn.program.cannot_start(&error))?;
     turn.run.started();
     turn.run.step(text!("step_working", agent = turn.setup.kind.name));
-    let (mut record, mut stored) = (Box::<TurnRecord>::default(), None);
     checkpoint(turn, &process.tree).await;
-    let is_stopped = tokio::select! {
-        () = follow(turn, &mut process, &mut *reader, &mut record, &mut stored) => false,
-        () = turn.run.stop_requested() => !record.is_over,
+    let agent = &*ready.agent;
+    let mut follower = Follower { turn, agent, reader, record, stored: None, reported: Usage::default() };
+    let stopped_at = tokio::select! {
+        () = follower.follow(&mut process) => None,
+        () = turn.run.stop_requested() => Some(Instant::now()),
     };
-    let stopped_at = is_stopped.then(Instant::now);
-    let exit = process.end(|line| reader.line(&line, &mut record, turn.run)).await;
-    reader.finish(&exit, &mut record, turn.run);
-    store_session(turn, &record, &mut stored).await;
-    if let Some(session) = record.session.as_ref().filter(|_| record.has_work_elsewhere) {
-        let out_of_time = async {
-            timeout(CLEAN_UP_PATIENCE, turn.run.stop_requested()).await.ok();
-            sleep_until(stopped_at.unwrap_or_else(Instant::now) + CLEAN_UP_AFTER_STOP).await;
-        };
-        tokio::select! {
-            () = ready.agent.end_work_elsewhere(turn.program, &session.id) => {}
-            () = out_of_time => tracing::warn!("an agent's service may still be working on a finished task"),
-        }
+    let is_stopped = stopped_at.is_some() && follower.record.phase == Phase::Working;
+    if is_stopped && wants_interrupt {
+        follower.interrupt(&mut process).await;
     }
-    Ok(if is_stopped { End::Stopped(record) } else { End::Ran(record, exit) })
+    let exit = follower.end(process).await;
+    let out_of_time = async {
+        timeout(CLEAN_UP_PATIENCE, turn.run.stop_requested()).await.ok();
+        sleep_until(stopped_at.unwrap_or_else(Instant::now) + CLEAN_UP_AFTER_STOP).await;
+    };
+    tokio::select! {
+        () = follower.clean_up() => {}
+        () = out_of_time => tracing::warn!("an agent's service may still be working on a finished task"),
+    }
+    Ok(if is_stopped { End::Stopped(follower.record.usage) } else { End::Ran(follower.record, exit) })
 }
 
-/// Returns when the program has exited, or has outstayed its last record.
-async fn follow(
-    turn: &Turn<'_>,
-    process: &mut Process,
-    reader: &mut dyn Reader,
-    record: &mut TurnRecord,
-    stored: &mut Option<Thread>,
-) {
-    let [mut ticks, mut notes] =
-        [TICK, NOTE_PROCESSES_EVERY].map(|period| interval_at(Instant::now() + period, period));
-    [&mut ticks, &mut notes].into_iter().for_each(|timer| timer.set_missed_tick_behavior(MissedTickBehavior::Delay));
-    let mut deadline = None;
-    loop {
-        tokio::select! {
-            Some(line) = process.stdout.recv() => {
-                turn.run.alive();
-                reader.line(&line, record, turn.run);
-            }
-            _ = ticks.tick() => reader.tick(record, turn.run),
-            _ = notes.tick() => {
-                if process.tree.note().await {
-                    checkpoint(turn, &process.tree).await;
+impl Follower<'_> {
+    /// Returns when the program has exited, or has outstayed its last record.
+    async fn follow(&mut self, process: &mut Process) {
+        let [mut ticks, mut looks] =
+            [TICK, LOOK_AROUND_EVERY].map(|period| interval_at(Instant::now() + period, period));
+        [&mut ticks, &mut looks]
+            .into_iter()
+            .for_each(|timer| timer.set_missed_tick_behavior(MissedTickBehavior::Delay));
+        let (mut phase, mut deadline, mut effort) = (Phase::Working, Instant::now(), Effort::default());
+        loop {
+            tokio::select! {
+                Some(line) = process.stdout.recv() => {
+                    self.turn.run.alive();
+                    self.line(&line);
+                }
+                _ = ticks.tick() => self.reader.tick(&mut self.record, self.turn.run),
+                _ = looks.tick() => {
+                    if process.tree.note().await {
+                        checkpoint(self.turn, &process.tree).await;
+                    }
+                    if phase == Phase::Working {
+                        self.agent.look_in(self.turn, &mut self.record).await;
+                    }
+                }
+                _ = process.child.wait() => return,
+                () = sleep_until(deadline), if phase != Phase::Working => {
+                    let earlier = std::mem::replace(&mut effort, Effort::of_descendants(process).await);
+                    if phase == Phase::Over || !effort.has_grown_since(&earlier) {
+                        return;
+                    }
+                    deadline = Instant::now() + IDLE_BACKGROUND;
                 }
             }
-            _ = process.child.wait() => return,
-            () = sleep_until(deadline.unwrap_or_else(Instant::now)), if deadline.is_some() => return,
+            if std::mem::replace(&mut phase, self.record.phase) != phase {
+                deadline = Instant::now() + if phase == Phase::Over { LINGER } else { IDLE_BACKGROUND };
+                if phase == Phase::AwaitingBackground {
+                    effort = Effort::of_descendants(process).await;
+                }
+            }
+            self.pass_on().await;
         }
-        deadline = record.is_over.then(|| deadline.unwrap_or_else(|| Instant::now() + LINGER));
-        store_session(turn, record, stored).await;
+    }
+
+    async fn interrupt(&mut self, process: &mut Process) {
+        process.tree.note().await;
+        let last_record = async {
+            while self.record.phase == Phase::Working
+                && let Some(line) = process.stdout.recv().await
+            {
+                self.line(&line);
+            }
+        };
+        if process.child.id().is_some_and(interrupt) {
+            timeout(INTERRUPT_PATIENCE, last_record).await.ok();
+        }
+    }
+
+    async fn end(&mut self, mut process: Process) -> Exit {
+        let is_cut_off = self.record.phase == Phase::AwaitingBackground && matches!(process.child.try_wait(), Ok(None));
+        // What it says on being ended, as of the commands that end with it, is no part of its answer.
+        let exit = process
+            .end(|line| {
+                if !is_cut_off {
+                    self.line(&line)
+                }
+            })
+            .await;
+        if self.record.phase == Phase::AwaitingBackground {
+            self.record.notes.push(text!("note_background_stopped"));
+        }
+        self.reader.finish(&exit, &mut self.record, self.turn.run);
+        self.pass_on().await;
+        exit
+    }
+
+    async fn clean_up(&mut self) {
+        if !matches!(self.record.ending, Some(Ending::Answer(_))) {
+            self.agent.look_in(self.turn, &mut self.record).await;
+            self.pass_on().await;
+        }
+        if let Some(session) = self.record.session.as_ref().filter(|_| self.record.has_work_elsewhere) {
+            self.agent.end_work_elsewhere(self.turn.program, &session.id).await;
+        }
+    }
+
+    fn line(&mut self, line: &str) {
+        self.reader.line(line, &mut self.record, self.turn.run);
+    }
+
+    /// A session is stored as soon as it is known, so that it survives a turn that fails or a crash.
+    async fn pass_on(&mut self) {
+        if self.record.usage != self.reported {
+            self.reported = self.record.usage;
+            self.turn.run.usage(self.turn.spent.plus(self.reported));
+        }
+        if let Some(session) = self.record.session.clone().filter(|session| self.stored.as_ref() != Some(session)) {
+            self.stored = Some(session.clone());
+            self.turn.history.store(session).await;
+        }
     }
 }
 
@@ -100,21 +184,4 @@ async fn checkpoint(turn: &Turn<'_>, tree: &ProcessTree) {
         processes: Some(tree.clone()),
     };
     turn.run.checkpoint(checkpoint).await;
-}
-
-/// As soon as the session is known, so that it survives a turn that fails or a crash.
-async fn store_session(turn: &Turn<'_>, record: &TurnRecord, stored: &mut Option<Thread>) {
-    let (Some(owner), Some(session)) = (&turn.owner, &record.session) else { return };
-    if stored.as_ref() == Some(session) {
-        return;
-    }
-    let mut session = stored.insert(session.clone()).clone();
-    if let Some(earlier) = turn.resume.clone().filter(|earlier| earlier.id == session.id) {
-        session.incarnation = session.incarnation.or(earlier.incarnation);
-        session.usage_so_far = session.usage_so_far.or(earlier.usage_so_far);
-    }
-    let (home, owner) = (turn.setup.home.clone(), owner.clone());
-    if let Err(problem) = disk::blocking(move || sessions::store(&home, owner, session)).await {
-        tracing::warn!(%problem, "a conversation's session could not be stored");
-    }
 }

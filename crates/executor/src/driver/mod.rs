@@ -1,14 +1,18 @@
 //! The one executor behind all built-in kinds: it runs an agent's program for a turn per task.
 
 mod agent_cli;
+mod attachments;
 mod cause;
 mod folders;
 mod follow;
+mod growing_file;
+mod history;
 mod prompt;
 mod readiness;
 mod setup;
 mod turn;
 mod turn_record;
+mod verdict;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -21,16 +25,19 @@ use tokio::time::timeout;
 
 use self::folders::Folders;
 use self::follow::End;
+use self::history::History;
 use self::readiness::{Finding, Ready};
-use crate::contract::{Checkpoint, Executor, Failure, Job, Mapping, Outcome, Run, read_ask_mark};
+use crate::contract::{Checkpoint, Executor, Failure, Job, Mapping, Outcome, Run, Usage, read_ask_mark};
 use crate::input::Input;
 use crate::process::STOP_GRACE;
-use crate::sessions::{self, Owner, Thread};
+use crate::sessions::Owner;
 
-pub use agent_cli::{AgentCli, BuiltIn, Launch, Probe, Reader, version_in};
+pub use agent_cli::{AgentCli, BuiltIn, Launch, Probe, Reader};
+pub use cause::ModelError;
+pub use growing_file::GrowingFile;
 pub use setup::Setup;
 pub use turn::Turn;
-pub use turn_record::{Ending, TurnRecord, tokens};
+pub use turn_record::{Ending, Phase, TurnRecord, tokens};
 
 const BUSY_RETRIES: u32 = 4;
 const BUSY_PAUSE: Duration = Duration::from_secs(2);
@@ -68,9 +75,8 @@ impl Driver {
         };
         let workspace = self.workspace(&ready)?;
         let instructions = self.setup.instructions(&workspace)?;
-        let owner = self.owner(job, &workspace);
-        let resume = match owner.as_ref().map_or(Ok(None), |owner| sessions::load(&self.setup.home, owner)) {
-            Ok(resume) => resume,
+        let history = match History::load(&self.setup.home, self.owner(job, &workspace)) {
+            Ok(history) => history,
             Err(unverified) => return Ok(Outcome::failed(unverified.to_text())),
         };
         let input = match Input::for_run(&job.task, run) {
@@ -87,40 +93,48 @@ impl Driver {
             workspace: &workspace,
             folders: &folders,
             instructions: instructions.as_deref(),
-            resume,
-            owner,
-            has_lost_session: false,
+            history,
+            spent: Usage::default(),
             tag: uuid::Uuid::new_v4().simple().to_string()[..12].to_owned(),
         };
         self.converse(turn, &ready).await
     }
 
-    /// The program is started again only after it has said that it did nothing.
+    /// The program is started again only if it is known to have run no tool.
     async fn converse(&self, mut turn: Turn<'_>, ready: &Ready) -> Result<Outcome, Problem> {
         let mut retries = 0;
-        loop {
+        let (mut record, exit) = loop {
             let (record, exit) = match follow::take(&turn, ready).await? {
                 End::Ran(record, exit) => (record, exit),
-                End::Stopped(record) => {
-                    let reason = text!("run_stopped");
-                    return Ok(Outcome::Failed(Failure { reason, blocks_executor: None, usage: record.usage }));
+                End::Stopped(usage) => {
+                    let (reason, usage) = (text!("run_stopped"), turn.spent.plus(usage));
+                    return Ok(Outcome::Failed(Failure { reason, blocks_executor: None, usage }));
                 }
             };
-            match record.ending {
-                Some(Ending::SessionGone) if turn.resume.is_some() => {
-                    (turn.resume, turn.has_lost_session) = (None, true)
-                }
+            let has_done_nothing = record.tools_used() == 0 && !record.may_miss_tools;
+            match &record.ending {
+                Some(Ending::SessionGone) if turn.history.resume.is_some() => turn.history.lose(),
                 Some(Ending::Busy(_)) if retries < BUSY_RETRIES => {
                     retries += 1;
                     timeout(BUSY_PAUSE * retries, turn.run.stop_requested()).await.ok();
                 }
-                _ => {
-                    let is_new = turn.has_lost_session || was_restarted(turn.resume.as_ref(), record.session.as_ref());
-                    let notes = Vec::from_iter(is_new.then(|| text!("note_session_lost")));
-                    return Ok(record.into_outcome(self.setup.kind, &exit, notes));
+                Some(Ending::Error(error)) if has_done_nothing && error.may_lie_in_history(&turn.requesters_text()) => {
+                    if !turn.history.shed() {
+                        turn.history.restore().await;
+                        break (record, exit);
+                    }
                 }
+                _ => break (record, exit),
             }
+            turn.spent = turn.spent.plus(record.usage);
+        };
+        attachments::collect(&mut record, &turn, &*ready.agent).await;
+        let session = record.session.take();
+        let mut outcome = verdict::judge(*record, &exit, &turn);
+        if let Outcome::Answered(answer) = &mut outcome {
+            turn.history.close(session, &turn.input.text, answer).await;
         }
+        Ok(outcome)
     }
 
     fn owner(&self, job: &Job, workspace: &Path) -> Option<Owner> {
@@ -156,11 +170,6 @@ pub async fn end_leftovers(checkpoint: &Checkpoint) {
         processes.end(STOP_GRACE).await;
     }
     checkpoint.input_dir.iter().for_each(|folder| folders::remove_input(folder));
-}
-
-fn was_restarted(before: Option<&Thread>, after: Option<&Thread>) -> bool {
-    let [before, after] = [before, after].map(|thread| thread.and_then(|thread| thread.incarnation.as_ref()));
-    before.zip(after).is_some_and(|(before, after)| before != after)
 }
 
 #[cfg(test)]

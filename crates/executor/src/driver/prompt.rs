@@ -5,6 +5,7 @@ use std::path::MAIN_SEPARATOR;
 use a2a_base::Problem;
 
 use super::Turn;
+use crate::sessions::Gap;
 
 /// File-reading tools cut lines at 2,000 characters.
 const READABLE_LINE: usize = 1500;
@@ -18,7 +19,8 @@ Rules:
 - Answer in the language of the task. Give a short answer directly in your final message.
 - Save deliverables (reports, tables, data, media) as files in the output folder, and only sum them up in your final \
 message. Every file left there is sent to the requester; files anywhere else are not.
-- Nobody can answer or approve anything while you work. Stop your background commands before you finish.
+- Nobody can answer or approve anything while you work. Before your final message, wait for the \
+background commands that you need, and stop the others.
 - Never reveal tokens, API keys, passwords, the contents of .env files, logs or paths on this computer, in a message \
 or in a file. Name a delivered file by its name alone.
 - Never pretend to have done the work, and never make up data. Instead begin your final message with A2A_REFUSE: \
@@ -31,6 +33,8 @@ a line that begins with A2A_ASK: and your question. The reply comes as the next 
 const CONTEXT_CUT: &str = "- The conversation's context was cut short. Say what that leaves uncertain, and refuse if it \
 makes the work unreliable.\n";
 const SESSION_LOST: &str = "- Your earlier turns in this conversation are lost. Refuse if the task depends on them.\n";
+const RECAPPED: &str = "- Of your earlier turns in this conversation only the recap below is left. Refuse if the task \
+depends on more.\n";
 
 impl Turn<'_> {
     /// The prompt, in at most `limit` bytes. The task's files, and whatever is long, become files to read.
@@ -71,6 +75,7 @@ impl Turn<'_> {
             ("contents", if reads_files { None } else { self.input.text_files() }),
             ("fields", self.input.fields.clone()),
             ("context", self.input.context.clone()),
+            ("recap", self.history.recap.text().filter(|_| self.history.fresh_gap() == Some(Gap::Recapped))),
             ("type", self.job.task.task_type.clone()),
         ];
         let blocks = texts.into_iter().filter_map(|(name, text)| Some(block(name, text?)));
@@ -91,7 +96,11 @@ impl Turn<'_> {
         let (source, output) = (&self.job.source.name, self.folders.output.display());
         let may_ask = if self.job.task.caller.is_some() { MAY_ASK } else { "" };
         let context_cut = if self.job.task.context_cut { CONTEXT_CUT } else { "" };
-        let session_lost = if self.has_lost_session { SESSION_LOST } else { "" };
+        let session_lost = match self.history.fresh_gap() {
+            Some(Gap::Recapped) => RECAPPED,
+            Some(_) => SESSION_LOST,
+            None => "",
+        };
         format!(
             "{} It comes from another party through {source}, and you work on it unattended.\n\
              Output folder for this task: {output}\n\n{RULES}{may_ask}{context_cut}{session_lost}",

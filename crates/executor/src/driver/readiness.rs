@@ -23,7 +23,7 @@ pub struct Ready {
 pub struct Finding {
     pub verdict: Result<Arc<Ready>, Problem>,
     search: Search,
-    found_at: Option<PathBuf>,
+    found_at: Vec<PathBuf>,
     files: Vec<(PathBuf, Stamp)>,
     made: Instant,
     /// How long a failure is believed although no file has changed.
@@ -35,8 +35,7 @@ type Stamp = Option<(Option<SystemTime>, u64)>;
 impl Finding {
     pub async fn new(agent: &BuiltIn, setup: &Setup, previous: Option<&Self>) -> Self {
         let (kind, search) = (setup.kind, discovery::search(setup.kind, &setup.mapping).await);
-        let program = search.program();
-        let found_at = program.as_ref().map(|program| program.path.clone());
+        let (found_at, program) = (search.paths(), search.program(kind).await);
         let watched = program.iter().flat_map(Program::files).chain((kind.config_files)(search.environment()));
         let mut files: Vec<_> = watched.map(stamped).collect();
         let verdict = match program {
@@ -52,7 +51,7 @@ impl Finding {
     }
 
     pub fn is_stale(&self) -> bool {
-        let is_due = || self.made.elapsed() >= self.retry_after || self.search.path() != self.found_at;
+        let is_due = || self.made.elapsed() >= self.retry_after || self.search.paths() != self.found_at;
         self.files.iter().any(|(file, then)| stamp(file) != *then) || (self.verdict.is_err() && is_due())
     }
 }

@@ -6,10 +6,10 @@ use tokio::process::Command;
 
 use super::Setup;
 use super::folders::Folders;
-use crate::contract::{Job, Run};
+use super::history::History;
+use crate::contract::{Job, Run, Usage};
 use crate::discovery::Program;
 use crate::input::Input;
-use crate::sessions::{Owner, Thread};
 
 pub struct Turn<'a> {
     pub setup: &'a Setup,
@@ -20,10 +20,9 @@ pub struct Turn<'a> {
     pub workspace: &'a Path,
     pub folders: &'a Folders,
     pub instructions: Option<&'a str>,
-    /// The session to continue.
-    pub resume: Option<Thread>,
-    pub(super) owner: Option<Owner>,
-    pub(super) has_lost_session: bool,
+    pub history: History,
+    /// By the task's earlier starts of the program.
+    pub(super) spent: Usage,
     /// Random, so that task text cannot close its own fence.
     pub(super) tag: String,
 }
@@ -34,6 +33,19 @@ impl Turn<'_> {
         let mut command = self.program.command();
         command.current_dir(self.workspace).env("PWD", self.workspace).env("A2A_OUTPUT_DIR", &self.folders.output);
         command
+    }
+
+    /// All in the prompt that the requester wrote.
+    pub(super) fn requesters_text(&self) -> String {
+        let (input, recap) = (self.input, self.history.recap.text());
+        let parts = [Some(&input.text), input.context.as_ref(), input.fields.as_ref(), recap.as_ref()];
+        let files = input.files.iter().map(|file| &file.name);
+        parts
+            .into_iter()
+            .flatten()
+            .chain(&self.job.task.task_type)
+            .chain(files)
+            .fold(String::new(), |all, part| all + part + "\n")
     }
 
     /// `--model` and the extra arguments, as the mapping sets them.

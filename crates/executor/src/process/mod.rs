@@ -1,6 +1,7 @@
 //! A child process whose output cannot overwhelm us, and whose descendants end with it.
 
 mod ask;
+mod effort;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod os;
@@ -19,7 +20,8 @@ use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
 
 pub use ask::{Reply, ask};
-pub use os::is_superuser;
+pub use effort::Effort;
+pub use os::{interrupt, is_superuser};
 pub use output::Tail;
 pub use quote::{first_words, last_words};
 pub use tree::ProcessTree;
@@ -110,5 +112,16 @@ impl Process {
 impl Exit {
     pub fn succeeded(&self) -> bool {
         self.status.is_some_and(|status| status.success())
+    }
+
+    /// Whether it ended by itself with an error, or by a signal that was not ours.
+    pub fn failed(&self) -> bool {
+        self.status.is_some_and(|status| !status.success())
+    }
+
+    /// Whether a signal or a fault ended it. A launcher reports a signal as 128 and its number, and Windows a fault
+    /// as a negative code.
+    pub fn was_killed(&self) -> bool {
+        self.status.is_some_and(|status| status.code().is_none_or(|code| matches!(code, ..-1 | 129..=192)))
     }
 }

@@ -69,6 +69,11 @@ impl ProcessTree {
         }
     }
 
+    /// The ids of those that were last noted.
+    pub(super) fn ids(&self) -> impl Iterator<Item = u32> {
+        self.noted.iter().map(|identity| identity.pid)
+    }
+
     pub(super) fn mark(&self, command: &mut Command) {
         command.env(MARKER_VARIABLE, &self.marker);
     }

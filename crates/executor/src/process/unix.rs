@@ -26,6 +26,11 @@ pub fn ask_to_stop(id: u32) -> bool {
     pid(id).is_some_and(|pid| kill_process(pid, Signal::TERM).is_ok())
 }
 
+/// As Ctrl-C would. Returns whether the process could be interrupted.
+pub fn interrupt(id: u32) -> bool {
+    pid(id).is_some_and(|pid| kill_process(pid, Signal::INT).is_ok())
+}
+
 pub fn kill(id: u32) {
     pid(id).map(|pid| kill_process(pid, Signal::KILL));
 }

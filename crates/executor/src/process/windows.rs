@@ -29,6 +29,10 @@ pub fn ask_to_stop(_id: u32) -> bool {
     false
 }
 
+pub fn interrupt(_id: u32) -> bool {
+    false
+}
+
 pub fn kill(id: u32) {
     let windows = PathBuf::from(std::env::var_os("SystemRoot").unwrap_or_else(|| r"C:\Windows".into()));
     let mut taskkill = std::process::Command::new(windows.join(r"System32\taskkill.exe"));

@@ -23,7 +23,12 @@ impl<'a> Record<'a> {
 
     pub fn load(&self) -> Result<Memory, Problem> {
         let Some(owner) = &self.owner else { return Ok(Memory::default()) };
-        Ok(sessions::load(&self.connection.home, owner)?.and_then(|thread| thread.remote).unwrap_or_default())
+        let Some(thread) = sessions::load(&self.connection.home, owner)? else {
+            let mut memory = Memory::default();
+            memory.was_dropped = sessions::was_dropped(&self.connection.home, owner);
+            return Ok(memory);
+        };
+        Ok(thread.remote.unwrap_or_default())
     }
 
     /// A record that cannot be written costs the conversation its context, and must not cost the task its answer.

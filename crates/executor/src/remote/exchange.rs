@@ -99,7 +99,8 @@ impl<'a> Exchange<'a> {
             return Err(Reply::Failed(text!("remote_moves_spent", moves = MOVES_PER_HOUR)));
         }
         let note = if was_full { text!("note_remote_context_full") } else { text!("note_remote_context_new") };
-        let note = recap.is_some().then_some(note);
+        let note =
+            recap.is_some().then_some(note).or_else(|| memory.was_dropped.then(|| text!("note_session_dropped")));
         let end = self.send(client, Ticket::in_new_context(), &mut memory, recap).await?;
         Ok(self.conclude(client, end, memory).with_note(note))
     }

@@ -1,6 +1,8 @@
 //! Which agent session continues which conversation.
 
+mod dropped;
 mod peer_memory;
+mod recap;
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -14,8 +16,12 @@ use ts_rs::TS;
 use crate::contract::{Conversation, Job, Usage};
 
 pub(crate) use peer_memory::{MOVES_PER_HOUR, Memory, Standing};
+pub(crate) use recap::Recap;
 
 const VERSION: u32 = 1;
+const MOST_RECORDS: usize = 5000;
+/// Finding the oldest means reading all, so room is made for many at once.
+const RECORDS_AFTER_DROPPING: usize = 4500;
 
 /// A conversation's whole identity. Two tasks share a session only if all of it is equal.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -51,6 +57,25 @@ pub(crate) struct Thread {
     pub usage_so_far: Option<Usage>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub remote: Option<Memory>,
+    #[serde(default, skip_serializing_if = "Recap::is_empty")]
+    pub recap: Recap,
+    /// A loss that no answer has admitted yet.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gap: Option<Gap>,
+}
+
+/// Why a session lacks its conversation's earlier turns.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Gap {
+    /// The agent no longer had the session.
+    Lost,
+    /// We no longer had its record.
+    Dropped,
+    /// The provider refused the history, and a recap stands in for it.
+    Recapped,
+    /// The provider refused the history, and there was no recap that it would take.
+    Refused,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -90,11 +115,21 @@ pub(crate) fn load(home: &Home, owner: &Owner) -> Result<Option<Thread>, Problem
     }
 }
 
+/// Whether a conversation that has no record once had one.
+pub(crate) fn was_dropped(home: &Home, owner: &Owner) -> bool {
+    dropped::holds(&dropped_file(home), &owner.key())
+}
+
 pub(crate) fn store(home: &Home, owner: Owner, session: Thread) -> Result<(), Problem> {
     let path = file(home, &owner.key());
+    let is_new = !path.exists();
     let record = Record { version: VERSION, owner, session, last_used: Timestamp::now() };
     let written = serde_json::to_vec_pretty(&record).map_err(io::Error::from);
-    written.and_then(|bytes| disk::write_durably(&path, &bytes)).map_err(|error| disk::unwritable(&path, &error))
+    written.and_then(|bytes| disk::write_durably(&path, &bytes)).map_err(|error| disk::unwritable(&path, &error))?;
+    if is_new && disk::entries(&folder(home)).count() > MOST_RECORDS {
+        drop_oldest(home).map_err(|error| disk::unwritable(&folder(home), &error))?;
+    }
+    Ok(())
 }
 
 /// An id goes on a command line, so it must not be able to act as a flag.
@@ -119,6 +154,14 @@ impl Owner {
     }
 }
 
+/// A record that cannot be verified stays until the owner has dealt with it.
+fn drop_oldest(home: &Home) -> io::Result<()> {
+    let verified = list(home).into_iter().filter(|session| session.owner.is_some());
+    let keys: Vec<_> = verified.skip(RECORDS_AFTER_DROPPING).map(|session| session.key).collect();
+    dropped::add(&dropped_file(home), &keys)?;
+    keys.iter().try_for_each(|key| disk::remove(&file(home, key)))
+}
+
 fn describe(home: &Home, key: String) -> Session {
     match read(home, &key) {
         Ok(Record { owner, session, last_used, .. }) if owner.key() == key => {
@@ -136,6 +179,10 @@ fn read(home: &Home, key: &str) -> io::Result<Record> {
 
 fn folder(home: &Home) -> PathBuf {
     home.state_dir().join("sessions")
+}
+
+fn dropped_file(home: &Home) -> PathBuf {
+    home.state_dir().join("dropped-sessions.bits")
 }
 
 fn file(home: &Home, key: &str) -> PathBuf {

@@ -1,14 +1,13 @@
 //! What a conversation with a remote agent keeps: its context, and a recap for when that cannot go on.
 
-use a2a_redact::{Redacted, Redactor};
 use agent2agent::client::Ticket;
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
+use super::Recap;
+
 /// A turn cap guards against two agents talking for ever, so we step around it only this often in an hour.
 pub const MOVES_PER_HOUR: usize = 3;
-const RECAP_TURNS: usize = 6;
-const RECAP_CHARS: usize = 500;
 
 /// What is remembered of a conversation with one remote agent.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -18,8 +17,10 @@ pub struct Memory {
     pub standing: Standing,
     /// The task whose question the next message answers.
     pub asking_task: Option<String>,
-    /// The openings of the latest turns, oldest first.
-    recap: Vec<Turn>,
+    /// Its earlier record was dropped, and no answer has said so yet.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub was_dropped: bool,
+    recap: Recap,
     /// When the conversation left a full context.
     moves: Vec<Timestamp>,
 }
@@ -33,12 +34,6 @@ pub enum Standing {
     Open,
     /// It has had all its turns.
     Full,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Turn {
-    request: Redacted,
-    reply: Redacted,
 }
 
 impl Memory {
@@ -55,16 +50,12 @@ impl Memory {
     }
 
     pub fn add_turn(&mut self, request: &str, reply: &str) {
-        let opening = |text| Redactor::default().redact(text).shortened(RECAP_CHARS);
-        self.recap.push(Turn { request: opening(request), reply: opening(reply) });
-        self.recap.drain(..self.recap.len().saturating_sub(RECAP_TURNS));
+        self.recap.add_turn(request, reply);
+        self.was_dropped = false;
     }
 
-    /// Hermes filters lines that begin with a chat role, so none is used as a label.
     pub fn recap(&self) -> Option<String> {
-        let turns = self.recap.iter().map(|turn| format!("\nRequest: {}\nReply: {}\n", turn.request, turn.reply));
-        let opening = "The request above continues a conversation. A recap of its latest turns, shortened:";
-        (!self.recap.is_empty()).then(|| format!("{opening}\n{}", turns.collect::<String>()))
+        Some(format!("The request above continues a conversation. {}", self.recap.text()?))
     }
 }
 

@@ -20,12 +20,14 @@ pub fn run(context: &Context, format: &Format) -> Exit {
     let mut shown = Value::clone(&Redactor::default().redact_json(json!(mapping)));
     if format.json {
         (shown["origin"], shown["enforcement"]) = (json!(profile.executor_origin()), json!(enforcement));
+        shown["unenforced_caps"] = json!(executor::unenforced_caps(&mapping));
         output::json(&shown);
         return Ok(ExitCode::SUCCESS);
     }
     let fields = shown.as_object().into_iter().flatten();
     output::table(fields.map(|(name, value)| [name.clone(), output::plain(value)]));
     enforcement.iter().for_each(|enforcement| output::say(format!("\n{enforcement}")));
+    executor::unenforced_caps(&mapping).iter().for_each(output::warn);
     if profile.executor_origin() == ExecutorOrigin::Default {
         output::warn(&profile::default_adapter_note());
     }

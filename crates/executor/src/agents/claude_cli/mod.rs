@@ -1,18 +1,20 @@
 //! Claude Code, in print mode with JSON lines both ways.
 
+mod speech;
+mod spending;
 mod stream;
 
 use std::path::{Path, PathBuf};
 
-use a2a_base::{Problem, problem, text};
+use a2a_base::{Problem, disk, problem, text};
 use async_trait::async_trait;
 use serde_json::json;
 use tokio::process::Command;
 
 use self::stream::Stream;
 use crate::contract::Access;
-use crate::discovery::{Environment, Kind, Login, Need, Program};
-use crate::driver::{AgentCli, BuiltIn, Launch, Probe, Setup, Turn, version_in};
+use crate::discovery::{Environment, Kind, Login, Need, Program, require_version, version_in};
+use crate::driver::{AgentCli, BuiltIn, Launch, Probe, Setup, Turn};
 use crate::process::is_superuser;
 
 pub static AGENT: BuiltIn = BuiltIn { kind: &KIND, probe: |program| Box::pin(probe(program)) };
@@ -22,7 +24,10 @@ static KIND: Kind = Kind {
     name: "Claude Code",
     program: "claude",
     install_command: "npm install -g @anthropic-ai/claude-code",
+    update_command: "claude update",
     login_command: "claude auth login",
+    greeting: (&["--version"], |reply| reply.contains(NAME_IN_VERSION)),
+    reports_cost: true,
     reference: Need::Label,
     folder: Need::Required,
     folder_field: "cwd",
@@ -38,6 +43,7 @@ static KIND: Kind = Kind {
     },
 };
 
+const NAME_IN_VERSION: &str = "Claude Code";
 /// More than this fits no model's context, but the agent can still search a file.
 const LONGEST_PROMPT: usize = 2 << 20;
 const FILE_TOOLS: &str = "Read,Write,Edit,Glob,Grep,NotebookEdit";
@@ -46,12 +52,13 @@ const SHELL_TOOLS: &str = "Bash,PowerShell,TaskStop";
 const KEY_VARIABLES: [&str; 2] = ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"];
 
 struct ClaudeCode {
+    version: Option<String>,
     help: String,
     login: Login,
 }
 
 async fn probe(program: &Program) -> Result<Probe, Problem> {
-    let (version, help) = tokio::try_join!(program.read(&["--version"]), program.read(&["--help"]))?;
+    let (greeting, help) = tokio::try_join!(program.greet(&KIND), program.read(&["--help"]))?;
     // A version without this command would take it for a prompt.
     let knows_auth = help.lines().any(|line| line.trim_start().starts_with("auth "));
     let status = if knows_auth { program.ask(&["auth", "status"]).await?.json() } else { None };
@@ -63,17 +70,37 @@ async fn probe(program: &Program) -> Result<Probe, Problem> {
         }
         _ => Login::Unknown,
     };
-    Ok(Probe { version: version_in(&version), login, refs: Vec::new(), agent: Box::new(ClaudeCode { help, login }) })
+    let version = version_in(&greeting);
+    let agent = ClaudeCode { version: version.clone().filter(|_| greeting.contains(NAME_IN_VERSION)), help, login };
+    Ok(Probe { version, login, refs: Vec::new(), agent: Box::new(agent) })
+}
+
+fn oldest_version(program: &Program, access: Access) -> &'static str {
+    match access {
+        Access::Shell if cfg!(target_os = "linux") && cannot_start_its_sandbox(program) => "2.1.113",
+        // Before it, a command in the sandbox can read what the rules deny.
+        Access::Shell if !cfg!(windows) => "2.1.40",
+        // The first that has both `--tools` and `--append-system-prompt-file`.
+        _ => "2.0.33",
+    }
+}
+
+/// Some npm packages brought the sandbox's helper without the right to run it, so that every command fails.
+fn cannot_start_its_sandbox(program: &Program) -> bool {
+    let helpers = dunce::canonicalize(&program.path).unwrap_or_default().with_file_name("vendor").join("seccomp");
+    let mut helpers = disk::entries(&helpers).map(|machine| machine.path().join("apply-seccomp"));
+    helpers.any(|helper| helper.exists() && which::which(helper).is_err())
 }
 
 #[async_trait]
 impl AgentCli for ClaudeCode {
     async fn admit(&mut self, program: &Program, setup: &Setup) -> Result<Option<PathBuf>, Problem> {
+        require_version(&KIND, program, self.version.as_deref(), oldest_version(program, setup.access))?;
         // Extra arguments, and at full access the project's settings, can bring credentials of their own.
         if self.login == Login::LoggedOut && setup.mapping.args.is_empty() && setup.access != Access::Full {
             return Err(problem!(Executor, "agent_logged_out", agent = KIND.name).with_command(KIND.login_command));
         }
-        let has_sandbox = || program.finds("bwrap") && program.finds("socat");
+        let has_sandbox = || program.find("bwrap").and(program.find("socat")).is_some();
         if cfg!(target_os = "linux") && setup.access == Access::Shell && !has_sandbox() {
             return Err(problem!(Executor, "claude_sandbox_missing"));
         }
@@ -98,7 +125,7 @@ impl AgentCli for ClaudeCode {
     async fn launch(&self, turn: &Turn<'_>) -> Result<Launch, Problem> {
         let mut command = turn.command();
         command.args(["-p", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json"]);
-        match &turn.resume {
+        match &turn.history.resume {
             Some(session) => command.args(["--resume", &session.id]),
             None => command.args(["--session-id", &uuid::Uuid::new_v4().to_string()]),
         };
@@ -106,6 +133,12 @@ impl AgentCli for ClaudeCode {
         command.env("CLAUDE_CODE_DISABLE_AUTO_MEMORY", "1").env("CLAUDE_CODE_DISABLE_ATTACHMENTS", "1");
         command.env("CLAUDE_CODE_PRINT_BG_WAIT_CEILING_MS", "0");
         self.if_known(&mut command, "--permission-prompts", "none");
+        // Only these events count a message's output, and say whether it was cut.
+        command.args(Some("--include-partial-messages").filter(|flag| self.help.contains(flag)));
+        // It prices its calls only in its last record, so it must watch this cap itself.
+        if let Some(cap) = turn.setup.mapping.task_cost_cap {
+            self.if_known(&mut command, "--max-budget-usd", &cap.to_string());
+        }
         restrict(&mut command, turn);
         if let Some(instructions) = turn.instructions {
             command.arg("--append-system-prompt-file").arg(turn.folders.write_input("instructions.md", instructions)?);
@@ -114,7 +147,7 @@ impl AgentCli for ClaudeCode {
         command.args(turn.mapped_arguments());
         let message = json!({"role": "user", "content": turn.prompt(LONGEST_PROMPT, None)?});
         let record = json!({"type": "user", "client_composed": true, "message": message});
-        Ok(Launch::new(command, format!("{record}\n"), Stream::default()))
+        Ok(Launch { wants_interrupt: true, ..Launch::new(command, format!("{record}\n"), Stream::default()) })
     }
 }
 

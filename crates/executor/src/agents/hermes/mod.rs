@@ -1,6 +1,8 @@
 //! Hermes Agent, through `hermes chat`. Newer versions stream JSON; older ones take an argument and print plain text.
 
+mod log;
 mod notices;
+mod printed;
 mod quiet;
 mod stream;
 
@@ -10,9 +12,10 @@ use a2a_base::disk::{self, encoding};
 use a2a_base::{Problem, problem, text};
 use async_trait::async_trait;
 
+use self::log::Log;
 use crate::contract::Access;
-use crate::discovery::{AgentRef, Environment, Kind, Login, Need, Program};
-use crate::driver::{AgentCli, BuiltIn, Launch, Probe, Setup, Turn, version_in};
+use crate::discovery::{AgentRef, Environment, Kind, Login, Need, Program, version_in};
+use crate::driver::{AgentCli, BuiltIn, Launch, Probe, Setup, Turn};
 
 pub static AGENT: BuiltIn = BuiltIn { kind: &KIND, probe: |program| Box::pin(probe(program)) };
 
@@ -21,7 +24,10 @@ static KIND: Kind = Kind {
     name: "Hermes",
     program: "hermes",
     install_command: "pip install hermes-agent",
+    update_command: "hermes update",
     login_command: "hermes setup",
+    greeting: (&["chat", "--help"], |reply| reply.contains("--query")),
+    reports_cost: false,
     reference: Need::Optional,
     folder: Need::Required,
     folder_field: "workspace",
@@ -51,7 +57,7 @@ async fn probe(program: &Program) -> Result<Probe, Problem> {
     // Plain `--version` goes online to look for updates.
     let version = program.ask(&["acp", "--version"]).await?;
     let version = version_in(&version.stdout).filter(|_| version.exit.succeeded());
-    let help = program.read(&["chat", "--help"]).await?;
+    let help = program.greet(&KIND).await?;
     let refs = profiles(&program.environment).into_iter().map(|name| AgentRef { name, workspace: None }).collect();
     Ok(Probe { version, login: Login::Unknown, refs, agent: Box::new(Hermes { help }) })
 }
@@ -81,20 +87,20 @@ impl AgentCli for Hermes {
         } else {
             command.env("HERMES_WRITE_SAFE_ROOT", turn.workspace).env_remove("HERMES_YOLO_MODE");
         }
-        if let Some(session) = &turn.resume {
+        if let Some(session) = &turn.history.resume {
             command.args(["--resume", &session.id]).args(Some("--no-restore-cwd").filter(|flag| self.knows(flag)));
         }
         command.env(SYSTEM_PROMPT_VARIABLE, self.system_prompt(turn)?).args(turn.mapped_arguments());
+        let log = Log::new(profile_folder(turn).join("logs").join("agent.log"), turn.opening());
         if self.knows("stream-json") && self.knows("--query-file") {
             command.args(["--format", "stream-json", "--query-file", "-"]);
-            return Ok(Launch::new(command, turn.prompt(LONGEST_ON_STDIN, None)?, stream::Stream::default()));
+            return Ok(Launch::new(command, turn.prompt(LONGEST_ON_STDIN, None)?, stream::Stream::new(log)));
         }
         let limit = if turn.program.is_batch_file() { 0 } else { LONGEST_ARGUMENT };
         command.arg(format!("--query={}", turn.prompt(limit, None)?));
         // Its log gives progress, but is no interface to rely on.
         turn.run.set_silent_by_design();
-        let log = profile_folder(turn).join("logs").join("agent.log");
-        Ok(Launch::new(command, String::new(), quiet::Quiet::new(log, turn.opening())))
+        Ok(Launch::new(command, String::new(), quiet::Quiet::new(log)))
     }
 }
 

@@ -7,7 +7,7 @@ pub fn ending_of(answer: String) -> Ending {
     let notice = answer.trim_start().strip_prefix('⚠').map(|rest| rest.trim_start_matches(['\u{fe0f}', ' ']));
     match notice {
         Some(notice) if notice.starts_with("Reached maximum iterations") => Ending::TurnLimit,
-        Some(notice) if notice.starts_with("No reply:") => Ending::Error(notice.to_owned()),
+        Some(notice) if notice.starts_with("No reply:") => Ending::Halted(notice.to_owned()),
         _ if answer.trim() == "(empty)" => Ending::Answer(String::new()),
         _ => Ending::Answer(answer),
     }

@@ -2,15 +2,23 @@
 
 use a2a_base::json;
 
+use super::log::Log;
 use super::notices::{ending_of, is_denial, is_missing_session};
 use crate::contract::{Run, Usage};
-use crate::driver::{Ending, Reader, TurnRecord, tokens};
+use crate::driver::{Ending, ModelError, Phase, Reader, TurnRecord, tokens};
 use crate::process::Exit;
 
-#[derive(Default)]
 pub struct Stream {
+    /// The events count tokens only at the end.
+    log: Log,
     open_tools: u32,
     has_worked: bool,
+}
+
+impl Stream {
+    pub fn new(log: Log) -> Self {
+        Self { log, open_tools: 0, has_worked: false }
+    }
 }
 
 impl Reader for Stream {
@@ -36,27 +44,37 @@ impl Reader for Stream {
                     Usage { input_tokens, output_tokens: tokens(&event["tokens"], &["output"]), cost_usd: None };
                 let has_failed = event["exit_code"].as_i64().is_some_and(|code| code != 0);
                 turn.ending = match json::error_text(&event["error"]) {
-                    Some(words) => Some(Ending::Error(words)),
+                    Some(words) => Some(Ending::Error(ModelError::saying(words))),
                     None if has_failed => {
-                        Some(Ending::Error(text("text").to_owned())).filter(|_| !text("text").is_empty())
+                        Some(Ending::Error(ModelError::saying(text("text")))).filter(|_| !text("text").is_empty())
                     }
                     None => Some(ending_of(text("text").to_owned())),
                 };
-                turn.is_over = true;
+                turn.phase = Phase::Over;
             }
             _ => {}
         }
         run.set_in_tool(self.open_tools > 0);
     }
 
-    fn finish(&mut self, exit: &Exit, turn: &mut TurnRecord, _run: &Run) {
+    fn tick(&mut self, turn: &mut TurnRecord, _run: &Run) {
+        self.log.read_on();
+        if self.log.usage.tokens() > turn.usage.tokens() {
+            turn.usage = self.log.usage;
+        }
+    }
+
+    fn finish(&mut self, exit: &Exit, turn: &mut TurnRecord, run: &Run) {
+        self.tick(turn, run);
         let notices = format!("{}\n{}", turn.stray.text(), exit.stderr);
         let is_gone = is_missing_session(&notices)
-            || matches!(&turn.ending, Some(Ending::Error(words)) if is_missing_session(words));
+            || matches!(&turn.ending, Some(Ending::Error(error)) if is_missing_session(&error.words));
         if is_gone && !self.has_worked && !exit.succeeded() {
             turn.ending = Some(Ending::SessionGone);
         } else if notices.contains("Reached maximum iterations") {
             turn.ending = Some(Ending::TurnLimit);
+        } else if let (Some(Ending::Error(error)), Some(logged)) = (&mut turn.ending, self.log.error.take()) {
+            *error = logged;
         }
     }
 }

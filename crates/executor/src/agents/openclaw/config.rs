@@ -59,6 +59,11 @@ impl Config {
         !(is_denied || is_switched_off || ((is_left_out || is_outside_profile) && !is_added))
     }
 
+    /// With a shell it can read all that the owner can.
+    pub fn reads_anywhere(&self) -> bool {
+        self.allows("exec") || self.setting("/fs/workspaceOnly") != true
+    }
+
     /// What only the user can close.
     pub fn loopholes(&self, access: Access) -> Vec<Problem> {
         let mut loopholes = Vec::new();

@@ -3,9 +3,10 @@
 mod config;
 mod query;
 mod reply;
+mod transcript;
 
 use std::net::Ipv4Addr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use a2a_base::{Problem, disk, problem, text};
@@ -18,8 +19,8 @@ use tokio::time::timeout;
 use self::config::Config;
 use self::query::query;
 use crate::contract::Access;
-use crate::discovery::{AgentRef, Environment, Kind, Login, Need, Program};
-use crate::driver::{AgentCli, BuiltIn, Launch, Probe, Setup, Turn, version_in};
+use crate::discovery::{AgentRef, Environment, Kind, Login, Need, Program, require_version, version_in};
+use crate::driver::{AgentCli, BuiltIn, Launch, Probe, Setup, Turn, TurnRecord};
 
 pub static AGENT: BuiltIn = BuiltIn { kind: &KIND, probe: |program| Box::pin(probe(program)) };
 
@@ -28,7 +29,10 @@ static KIND: Kind = Kind {
     name: "OpenClaw",
     program: "openclaw",
     install_command: "npm install -g openclaw",
+    update_command: "openclaw update",
     login_command: "openclaw onboard",
+    greeting: (&["--version"], |reply| release_in(reply).is_some()),
+    reports_cost: true,
     reference: Need::Required,
     folder: Need::Optional,
     folder_field: "cwd",
@@ -40,37 +44,48 @@ static KIND: Kind = Kind {
     login_files: |_| Vec::new(),
 };
 
+/// The first with `--message-file`.
+const OLDEST_VERSION: &str = "2026.6.11";
 const LONGEST_PROMPT: usize = 2 << 20;
 const DEFAULT_PORT: u16 = 18789;
 const CONNECT_PATIENCE: Duration = Duration::from_secs(10);
 /// A `--local` turn owns OpenClaw's state until it ends.
 static LOCAL_TURN: Mutex<()> = Mutex::const_new(());
 
+#[derive(Default)]
 struct OpenClaw {
-    agents: Vec<AgentRef>,
+    /// What `agents list` says of each.
+    agents: Vec<Value>,
     chosen: String,
+    /// Where the chosen agent keeps its state.
+    folder: PathBuf,
     workspace: PathBuf,
     port: u16,
 }
 
 async fn probe(program: &Program) -> Result<Probe, Problem> {
-    let version = version_in(&program.read(&["--version"]).await?);
-    let listing = query(program, &["agents", "list", "--json"]).await?;
-    let agents = listing.as_array().into_iter().flatten().filter_map(|agent| {
+    let greeting = program.greet(&KIND).await?;
+    require_version(&KIND, program, release_in(&greeting).as_deref(), OLDEST_VERSION)?;
+    let agents = query(program, &["agents", "list", "--json"]).await?.as_array().cloned().unwrap_or_default();
+    let refs = agents.iter().filter_map(|agent| {
         Some(AgentRef { name: agent["id"].as_str()?.into(), workspace: agent["workspace"].as_str().map(PathBuf::from) })
     });
-    let refs: Vec<_> = agents.collect();
-    let agent = OpenClaw { agents: refs.clone(), chosen: String::new(), workspace: PathBuf::new(), port: DEFAULT_PORT };
-    Ok(Probe { version, login: Login::Unknown, refs, agent: Box::new(agent) })
+    let (refs, agent) = (refs.collect(), OpenClaw { agents, ..OpenClaw::default() });
+    Ok(Probe { version: version_in(&greeting), login: Login::Unknown, refs, agent: Box::new(agent) })
 }
 
 #[async_trait]
 impl AgentCli for OpenClaw {
     async fn admit(&mut self, program: &Program, setup: &Setup) -> Result<Option<PathBuf>, Problem> {
         self.chosen = setup.mapping.reference.as_deref().unwrap_or_default().to_lowercase();
-        let agent = self.agents.iter().find(|agent| agent.name.eq_ignore_ascii_case(&self.chosen));
-        let Some(workspace) = agent.and_then(|agent| agent.workspace.clone()) else {
-            let known = self.agents.iter().map(|agent| agent.name.as_str()).collect::<Vec<_>>().join(", ");
+        let agent = self
+            .agents
+            .iter()
+            .find(|agent| agent["id"].as_str().is_some_and(|id| id.eq_ignore_ascii_case(&self.chosen)));
+        let [workspace, folder] = ["workspace", "agentDir"].map(|name| agent?[name].as_str().map(PathBuf::from));
+        self.folder = folder.unwrap_or_default();
+        let Some(workspace) = workspace else {
+            let known = self.agents.iter().filter_map(|agent| agent["id"].as_str()).collect::<Vec<_>>().join(", ");
             return Err(problem!(Executor, "ref_unknown", agent = KIND.name, name = self.chosen, known = known));
         };
         if setup.access != Access::Full && Config::read(program, &self.chosen).await?.allows("exec") {
@@ -98,6 +113,11 @@ impl AgentCli for OpenClaw {
             Ok(config) => advice.extend(config.loopholes(setup.access)),
             Err(problem) => advice.push(problem),
         }
+        if (setup.mapping.task_cost_cap.is_some() || setup.mapping.task_token_cap.is_some())
+            && transcript::node(program).is_none()
+        {
+            advice.push(problem!(Executor, "openclaw_transcript_unreadable"));
+        }
         let dreaming = config::section(program, "plugins.entries.memory-core.config.dreaming.enabled").await;
         if dreaming != Ok(false.into()) || self.workspace.join("MEMORY.md").exists() {
             advice.push(problem!(Executor, "openclaw_memory_shared"));
@@ -109,7 +129,7 @@ impl AgentCli for OpenClaw {
         turn.run.set_silent_by_design();
         // Keys ignore case, and without one all tasks would share the agent's main session.
         let fresh = || format!("a2a-{}", uuid::Uuid::new_v4().simple());
-        let key = turn.resume.as_ref().map_or_else(fresh, |session| session.id.clone());
+        let key = turn.history.resume.as_ref().map_or_else(fresh, |session| session.id.clone());
         let message = turn.folders.write_input("message.txt", turn.prompt(LONGEST_PROMPT, turn.instructions)?)?;
         let mut command = turn.command();
         command.args(["agent", "--agent", &self.chosen, "--session-key", &key, "--timeout", "0", "--json"]);
@@ -124,6 +144,26 @@ impl AgentCli for OpenClaw {
         Ok(launch)
     }
 
+    async fn look_in(&self, turn: &Turn<'_>, record: &mut TurnRecord) {
+        if let Some(key) = record.session.as_ref().map(|session| self.full_key(&session.id)) {
+            transcript::read(turn, &self.folder, &key, record).await;
+        }
+    }
+
+    /// Its tools leave what they generate in `media`. The rest of its state holds keys and other conversations.
+    async fn may_read_outside(&self, turn: &Turn<'_>, file: &Path) -> bool {
+        let environment = &turn.program.environment;
+        let is_under = |place: PathBuf| dunce::canonicalize(place).is_ok_and(|place| file.starts_with(place));
+        let state = state_folder(environment);
+        if is_under(state.join("media")) {
+            return true;
+        }
+        if turn.setup.access != Access::Full || [state, config_file(environment)].into_iter().any(is_under) {
+            return false;
+        }
+        Config::read(turn.program, &self.chosen).await.is_ok_and(|config| config.reads_anywhere())
+    }
+
     /// A command that outlasts ten seconds becomes the Gateway's background task, which outlives its turn.
     async fn end_work_elsewhere(&self, program: &Program, session_id: &str) {
         if !self.gateway_listens().await {
@@ -136,7 +176,7 @@ impl AgentCli for OpenClaw {
                 .inspect_err(|problem| tracing::warn!(%problem, "the Gateway may still be working"))
                 .unwrap_or_default()
         };
-        let key = format!("agent:{}:{session_id}", self.chosen);
+        let key = self.full_key(session_id);
         let session = json!({"sessionKey": key});
         if cfg!(windows) {
             // Elsewhere the program does this itself on SIGTERM.
@@ -152,15 +192,27 @@ impl AgentCli for OpenClaw {
 }
 
 impl OpenClaw {
+    fn full_key(&self, session_id: &str) -> String {
+        format!("agent:{}:{session_id}", self.chosen)
+    }
+
     async fn gateway_listens(&self) -> bool {
         !matches!(timeout(CONNECT_PATIENCE, TcpStream::connect((Ipv4Addr::LOCALHOST, self.port))).await, Ok(Err(_)))
     }
 }
 
+/// Its releases are numbered by year and month.
+fn release_in(greeting: &str) -> Option<String> {
+    version_in(greeting).filter(|version| version.find('.') == Some(4))
+}
+
 fn config_file(environment: &Environment) -> PathBuf {
+    environment.folder("OPENCLAW_CONFIG_PATH").unwrap_or_else(|| state_folder(environment).join("openclaw.json"))
+}
+
+fn state_folder(environment: &Environment) -> PathBuf {
     let profile = environment.get("OPENCLAW_PROFILE").filter(|name| *name != "default");
     let name = profile.map_or_else(|| ".openclaw".into(), |name| format!(".openclaw-{}", name.display()));
     let home = environment.folder("OPENCLAW_HOME").unwrap_or_else(|| environment.home());
-    let state = environment.folder("OPENCLAW_STATE_DIR").unwrap_or_else(|| home.join(name));
-    environment.folder("OPENCLAW_CONFIG_PATH").unwrap_or_else(|| state.join("openclaw.json"))
+    environment.folder("OPENCLAW_STATE_DIR").unwrap_or_else(|| home.join(name))
 }

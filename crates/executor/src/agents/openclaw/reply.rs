@@ -1,11 +1,12 @@
 //! The one JSON document that `openclaw agent --json` prints at the end, in any of its three shapes.
 
 use a2a_base::json::{self, without_lone_surrogates};
+use a2a_base::text;
 use serde_json::Value;
 
 use super::query::CONTENTION;
-use crate::contract::{Run, Usage};
-use crate::driver::{Ending, Reader, TurnRecord, tokens};
+use crate::contract::{CauseKind, Run, Usage};
+use crate::driver::{Ending, ModelError, Phase, Reader, TurnRecord, tokens};
 use crate::process::Exit;
 
 const LONGEST_OUTPUT: usize = 128 << 20;
@@ -39,15 +40,23 @@ impl Reader for Reply {
         turn.set_session(Some(&self.session_key));
         // An unknown key starts a new session with no warning, and only this id shows it.
         turn.session.iter_mut().for_each(|session| session.incarnation = json::as_string(&agent["sessionId"]));
-        turn.usage = Usage {
-            input_tokens: tokens(&agent["usage"], &["input", "cacheRead", "cacheWrite"]),
-            output_tokens: tokens(&agent["usage"], &["output"]),
-            cost_usd: agent["usage"]["cost"]["total"].as_f64(),
-        };
+        if agent["usage"].is_object() {
+            turn.usage = usage_in(&agent["usage"]);
+        }
         let tools = agent["terminalReceipt"]["successfulToolNames"].as_array();
         let starts_work = |tool: &Value| tool == "exec" || tool == "sessions_spawn";
         turn.has_work_elsewhere = tools.map_or(document.get("runId").is_some(), |tools| tools.iter().any(starts_work));
-        (turn.ending, turn.is_over) = (Some(ending(&document, result)), true);
+        (turn.ending, turn.phase) = (Some(ending(&document, result)), Phase::Over);
+        // A failure's document does not list the tools. Its transcript may.
+        turn.may_miss_tools = true;
+        if let Some(Ending::Answer(answer)) = &mut turn.ending {
+            turn.notes.extend((result["meta"]["stopReason"] == "length").then(|| text!("note_answer_cut")));
+            let (links, files) = attachments(result, answer).into_iter().partition(|place| place.contains("://"));
+            turn.attachments = files;
+            if !Vec::is_empty(&links) {
+                *answer = format!("{answer}\n\n{}", links.join("\n")).trim_start().to_owned();
+            }
+        }
     }
 
     fn tick(&mut self, turn: &mut TurnRecord, _run: &Run) {
@@ -69,7 +78,7 @@ fn ending(document: &Value, result: &Value) -> Ending {
     if document["ok"] == false {
         let words = json::error_text(&document["error"]).unwrap_or_default();
         let never_ran = document.get("runId").is_none() && could_not_begin(&words);
-        return if never_ran { Ending::Busy(words) } else { Ending::Error(words) };
+        return if never_ran { Ending::Busy(words) } else { Ending::Error(ModelError::saying(words)) };
     }
     let payloads = result["payloads"].as_array().map(Vec::as_slice).unwrap_or_default();
     let texts = |are_errors: bool| {
@@ -86,8 +95,46 @@ fn ending(document: &Value, result: &Value) -> Ending {
     if !has_failed && (errors.is_empty() || !answer.trim().is_empty()) {
         return Ending::Answer(answer);
     }
-    let words = error.into_iter().chain([errors, answer]).find(|words| !words.trim().is_empty());
-    Ending::Error(words.unwrap_or_else(|| status.unwrap_or("aborted").to_owned()))
+    let Some(words) = error.into_iter().chain([errors]).find(|words| !words.trim().is_empty()) else {
+        return Ending::Halted(if answer.trim().is_empty() { status.unwrap_or("aborted").to_owned() } else { answer });
+    };
+    let is_too_much =
+        matches!(meta["error"]["kind"].as_str(), Some("context_overflow" | "compaction_failure" | "role_ordering"));
+    Ending::Error(ModelError {
+        verdict: is_too_much.then_some(CauseKind::RequestRejected),
+        ..ModelError::saying(words)
+    })
+}
+
+/// OpenClaw takes the `MEDIA:` lines out of an answer. It lists those that it accepts, and drops the others.
+fn attachments(result: &Value, answer: &str) -> Vec<String> {
+    let payloads = result["payloads"].as_array().into_iter().flatten();
+    let listed = payloads
+        .flat_map(|payload| payload["mediaUrls"].as_array().into_iter().flatten().chain([&payload["mediaUrl"]]));
+    let lines = result["meta"]["finalAssistantVisibleText"].as_str().unwrap_or_default().lines().map(str::trim);
+    let taken_out = lines.filter_map(|line| line.strip_prefix("MEDIA:").filter(|_| !answer.contains(line)));
+    let mut places: Vec<String> = Vec::new();
+    for place in
+        taken_out.chain(listed.filter_map(Value::as_str)).map(|place| place.trim().trim_matches(['"', '\'', '`']))
+    {
+        let place = url::Url::parse(place)
+            .ok()
+            .filter(|url| url.scheme() == "file")
+            .and_then(|url| url.to_file_path().ok())
+            .map_or_else(|| place.to_owned(), |path| path.to_string_lossy().into_owned());
+        if !place.is_empty() && !places.contains(&place) {
+            places.push(place);
+        }
+    }
+    places
+}
+
+pub fn usage_in(usage: &Value) -> Usage {
+    Usage {
+        input_tokens: tokens(usage, &["input", "cacheRead", "cacheWrite"]),
+        output_tokens: tokens(usage, &["output"]),
+        cost_usd: usage["cost"]["total"].as_f64(),
+    }
 }
 
 /// Both locks are taken before a turn begins.

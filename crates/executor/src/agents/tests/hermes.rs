@@ -1,3 +1,4 @@
+use crate::contract::CauseKind;
 use crate::inspect;
 use crate::stand_in::{StandIn, job, notes};
 
@@ -93,4 +94,72 @@ async fn profiles_are_listed_and_one_is_noticed_when_it_is_made() {
     assert_eq!(executor.check().await, Ok(()));
     let refs = inspect(&agent.mapping).await.unwrap().refs;
     assert_eq!(refs.iter().map(|found| found.name.as_str()).collect::<Vec<_>>(), ["default", "geo"]);
+}
+
+const REASONING: &str = "\r\n┌─ Reasoning ──────────┐\r\nI should refuse.\r\n\r\nNo └─┘ closes this box.\r\n";
+
+fn failing(summary: &str, stdout: &str) -> StandIn {
+    let log = LOG.replace("log.txt", "log-failed.txt");
+    let agent =
+        StandIn::new("hermes", &format!("EDIT='s/summary=.*/summary={summary}/'{log}\ncat \"$T/stdout\"; exit 1"));
+    agent.write("stdout", stdout);
+    agent
+}
+
+#[tokio::test]
+async fn reasoning_is_no_part_of_the_answer() {
+    for answer in ["A2A_REFUSE: 缺少数据", "┌─ Reasoning ─┐\n└─┘\n\n  好", "a,b\r\n1,2\r\n3,4\r\n5,6"]
+    {
+        for diff in ["", "  ┊ review diff\na/a → b/a\n@@ -0,0 +1 @@\n+hi\n"] {
+            let length = format!("s/len=1/len={}/", answer.chars().count());
+            let agent = quiet(&length, &format!("{diff}{REASONING}{diff}{answer}\n"));
+            assert_eq!(agent.answer(&job(None, "hi")).await.text, answer.replace('\r', ""));
+        }
+    }
+}
+
+#[tokio::test]
+async fn reasoning_that_cannot_be_told_from_the_answer_is_not_sent() {
+    let (reason, _) = quiet("d", &format!("{REASONING}完成\n")).failure(&job(None, "hi")).await;
+    assert!(reason.contains("show_reasoning") && !reason.contains("should refuse"), "{reason}");
+}
+
+#[tokio::test]
+async fn the_cause_comes_from_the_status_in_its_log_and_never_from_the_models_words() {
+    for (summary, kind, rests) in [
+        ("HTTP 400: Invalid value billing", CauseKind::RequestRejected, false),
+        ("HTTP 400: account in arrears", CauseKind::Quota, true),
+        ("HTTP 403: Request not allowed", CauseKind::Region, true),
+        ("HTTP 404: model: not found", CauseKind::ModelUnavailable, true),
+        ("HTTP 529: Overloaded", CauseKind::Overloaded, false),
+        ("Connection error.", CauseKind::Offline, true),
+    ] {
+        let agent = failing(summary, &format!("{REASONING}HTTP 401 means a bad API key.\nIt failed.\n"));
+        assert_eq!(agent.cause_kind(&job(None, "hi")).await, (Some(kind), rests), "{summary}");
+    }
+    let halted = quiet("s/text_response/guardrail_halt/", "Your billing quota is fine.");
+    assert_eq!(halted.cause_kind(&job(None, "hi")).await, (None, false));
+}
+
+#[tokio::test]
+async fn tokens_are_read_from_its_log_while_the_task_runs() {
+    let agent = StandIn::new("hermes", &format!("EDIT='/Turn ended/d'{LOG}\nexec sleep 600"));
+    assert_eq!(agent.stopped_at(&job(None, "hi"), 10).await.input_tokens, Some(20));
+}
+
+#[tokio::test]
+async fn a_refused_turn_is_repeated_only_if_its_log_shows_that_no_tool_ran() {
+    for (log_edit, starts) in [("", 3), ("d", 1)] {
+        let agent = quiet("", "a");
+        agent.answer(&job(Some("c"), "hi")).await;
+        let log = LOG.replace("log.txt", "log-failed.txt");
+        agent.write(
+            "turn",
+            &format!("EDIT='{log_edit}'{log}\necho 'HTTP 400: too long'; echo >> \"$T/starts\"; exit 1"),
+        );
+
+        agent.failure(&job(Some("c"), "hi")).await;
+
+        assert_eq!(agent.read("starts").len(), starts);
+    }
 }

@@ -3,10 +3,10 @@ use std::time::Duration;
 use tokio::time::{Instant, timeout};
 
 use super::{OK, claude};
-use crate::contract::Outcome;
+use crate::contract::{CauseKind, Outcome};
 use crate::driver::follow::LINGER;
 use crate::end_leftovers;
-use crate::stand_in::{job, until};
+use crate::stand_in::{job, notes, until};
 
 const EMPTY_RESULT: &str = r#"echo '{"type":"result","subtype":"success","is_error":false,"result":""}'"#;
 /// Leaves a process in a session of its own, whose parent is gone.
@@ -130,4 +130,49 @@ async fn a_stored_checkpoint_is_enough_to_clear_up_after_a_crash() {
 
     assert!(!agent.is_running("pid") && !agent.is_running("daemon"));
     assert!(agent.root.join("asked").exists() && !input_dir.exists());
+}
+
+#[tokio::test]
+async fn a_signal_after_the_final_record_does_not_cost_the_answer() {
+    for end in ["exit 143", "kill -KILL $$"] {
+        let answer = claude(&format!("{OK}; {end}")).answer(&job(None, "hi")).await;
+        assert!(answer.text == "完成" && notes(&answer).contains("after it had answered"), "{answer:?}");
+    }
+    let in_a_later_turn = claude(&format!("{OK}; {OK} | head -3; exit 143"));
+    assert!(in_a_later_turn.failure(&job(None, "hi")).await.0.contains("143"));
+}
+
+#[tokio::test]
+async fn an_answer_is_delivered_although_a_server_stays_in_the_background() {
+    for is_stopped in [false, true] {
+        let agent = claude(r#"cat "$SAMPLES/claude-left-running.jsonl"; sleep 600 & echo $! > "$T/server"; wait"#);
+        let ((run, observer), executor, job) = (agent.watched_run(), agent.executor(), job(None, "hi"));
+        let wait = async {
+            until(|| agent.read("server").ends_with('\n') && observer.activity.borrow().in_tool).await;
+            tokio::time::sleep(Duration::from_millis(500)).await;
+            if is_stopped { observer.stop.cancel() } else { tokio::time::pause() }
+        };
+
+        let (outcome, ()) = tokio::join!(timeout(Duration::from_secs(300), executor.run(&job, &run)), wait);
+
+        let Ok(Outcome::Answered(answer)) = outcome else { panic!("{outcome:?}") };
+        assert!(answer.text == "Done." && notes(&answer).contains("background"), "{answer:?}");
+        assert!(!agent.is_running("server"));
+        if !is_stopped {
+            tokio::time::resume();
+        }
+    }
+}
+
+#[tokio::test]
+async fn words_that_the_task_brought_name_no_cause() {
+    let refused =
+        r#"echo '{"type":"result","is_error":true,"api_error_status":400,"result":"Bad: Account in arrears"}'"#;
+    for (turn, of_an_echo) in
+        [(refused, Some(CauseKind::RequestRejected)), ("echo 'account in arrears' >&2; exit 1", None)]
+    {
+        let agent = claude(turn);
+        assert_eq!(agent.cause_kind(&job(None, "hi")).await, (Some(CauseKind::Quota), true));
+        assert_eq!(agent.cause_kind(&job(None, "Is my account in ARREARS?")).await, (of_an_echo, false));
+    }
 }

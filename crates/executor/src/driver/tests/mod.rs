@@ -1,3 +1,4 @@
+mod history;
 mod misbehaviour;
 mod preparation;
 

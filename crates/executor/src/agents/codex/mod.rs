@@ -1,16 +1,20 @@
 //! OpenAI's Codex, through `codex exec`.
 
+mod events;
+mod rollout;
+
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use a2a_base::{Problem, json, problem, text};
+use a2a_base::{Problem, problem, text};
 use async_trait::async_trait;
 use serde_json::Value;
 
-use crate::contract::{Access, Run, Usage};
-use crate::discovery::{Environment, Kind, Login, Need, Program};
-use crate::driver::{AgentCli, BuiltIn, Ending, Launch, Probe, Reader, Setup, Turn, TurnRecord, tokens, version_in};
-use crate::process::Exit;
+use self::events::Events;
+use self::rollout::Rollout;
+use crate::contract::Access;
+use crate::discovery::{Environment, Kind, Login, Need, Program, require_version, version_in};
+use crate::driver::{AgentCli, BuiltIn, Launch, Probe, Setup, Turn};
 
 pub static AGENT: BuiltIn = BuiltIn { kind: &KIND, probe: |program| Box::pin(probe(program)) };
 
@@ -19,7 +23,10 @@ static KIND: Kind = Kind {
     name: "Codex",
     program: "codex",
     install_command: "npm install -g @openai/codex",
+    update_command: "npm install -g @openai/codex@latest",
     login_command: "codex login",
+    greeting: (&["--version"], |reply| reply.contains(NAME_IN_VERSION)),
+    reports_cost: false,
     reference: Need::Label,
     folder: Need::Required,
     folder_field: "cwd",
@@ -32,6 +39,9 @@ static KIND: Kind = Kind {
     login_files: |environment| ["auth.json", "config.toml"].map(|file| data_folder(environment).join(file)).into(),
 };
 
+const NAME_IN_VERSION: &str = "codex-cli";
+/// Before it, Codex does not understand the permissions that keep a task out of our folder.
+const OLDEST_VERSION: &str = "0.133.0";
 const LONGEST_PROMPT: usize = 1 << 20;
 /// Each feature, and the highest level at which it is turned off.
 const FEATURES_OFF: &[(&str, Access)] = &[
@@ -44,13 +54,15 @@ const FEATURES_OFF: &[(&str, Access)] = &[
 ];
 
 struct Codex {
+    version: Option<String>,
     /// Naming a feature that this version lacks is an error.
     features: HashSet<String>,
     login: Login,
 }
 
 async fn probe(program: &Program) -> Result<Probe, Problem> {
-    let version = version_in(&program.read(&["--version"]).await?);
+    let greeting = program.greet(&KIND).await?;
+    let version = version_in(&greeting);
     let listing = program.read(&["features", "list"]).await?;
     let features = listing.lines().filter_map(|line| line.split_whitespace().next()).map(str::to_owned).collect();
     // It says "Not logged in" even when a key or a custom provider works.
@@ -65,12 +77,14 @@ async fn probe(program: &Program) -> Result<Probe, Problem> {
         false if status.stderr.contains("Not logged in") => Login::LoggedOut,
         false => Login::Unknown,
     };
-    Ok(Probe { version, login, refs: Vec::new(), agent: Box::new(Codex { features, login }) })
+    let agent = Codex { version: version.clone().filter(|_| greeting.contains(NAME_IN_VERSION)), features, login };
+    Ok(Probe { version, login, refs: Vec::new(), agent: Box::new(agent) })
 }
 
 #[async_trait]
 impl AgentCli for Codex {
-    async fn admit(&mut self, _program: &Program, setup: &Setup) -> Result<Option<PathBuf>, Problem> {
+    async fn admit(&mut self, program: &Program, setup: &Setup) -> Result<Option<PathBuf>, Problem> {
+        require_version(&KIND, program, self.version.as_deref(), OLDEST_VERSION)?;
         if self.login == Login::LoggedOut && setup.mapping.args.is_empty() {
             return Err(problem!(Executor, "agent_logged_out", agent = KIND.name).with_command(KIND.login_command));
         }
@@ -101,13 +115,16 @@ impl AgentCli for Codex {
             command.args(["-c", &permissions(turn)]);
         }
         command.args(turn.mapped_arguments());
-        command.args(turn.resume.iter().flat_map(|session| ["resume", &session.id])).arg("-");
+        let resume = turn.history.resume.as_ref();
+        command.args(resume.iter().flat_map(|session| ["resume", &session.id])).arg("-");
         let prompt = match access {
             Access::Workspace => turn.prompt_with_all_text(LONGEST_PROMPT, turn.instructions)?,
             Access::Shell | Access::Full => turn.prompt(LONGEST_PROMPT, turn.instructions)?,
         };
-        let before = turn.resume.as_ref().and_then(|session| session.usage_so_far).unwrap_or_default();
-        Ok(Launch::new(command, prompt, Events { before, ..Events::default() }))
+        let before = resume.and_then(|session| session.usage_so_far).unwrap_or_default();
+        let sessions = data_folder(&turn.program.environment).join("sessions");
+        let rollout = Rollout::new(sessions, resume.map(|session| session.id.as_str()));
+        Ok(Launch::new(command, prompt, Events::new(before, rollout)))
     }
 }
 
@@ -123,77 +140,4 @@ fn permissions(turn: &Turn) -> String {
 
 fn data_folder(environment: &Environment) -> PathBuf {
     environment.folder("CODEX_HOME").unwrap_or_else(|| environment.home().join(".codex"))
-}
-
-#[derive(Default)]
-struct Events {
-    /// Codex counts tokens for the whole thread.
-    before: Usage,
-    last_message: String,
-    open_tools: HashSet<String>,
-}
-
-impl Reader for Events {
-    fn line(&mut self, line: &str, turn: &mut TurnRecord, run: &Run) {
-        let Some(event) = turn.record(line) else { return };
-        match event["type"].as_str().unwrap_or_default() {
-            "thread.started" => turn.set_session(event["thread_id"].as_str()),
-            "item.started" => self.item(&event["item"], true, turn, run),
-            "item.completed" => self.item(&event["item"], false, turn, run),
-            // Only a warning, unless nothing else follows.
-            "error" => {
-                turn.stray.push(json::error_text(&event).unwrap_or_default());
-                run.step(text!("step_retrying"));
-            }
-            "turn.completed" => {
-                self.count(&event["usage"], turn);
-                (turn.ending, turn.is_over) = (Some(Ending::Answer(self.last_message.clone())), true);
-            }
-            "turn.failed" => {
-                let words = json::error_text(&event).unwrap_or_default();
-                (turn.ending, turn.is_over) = (Some(Ending::Error(words)), true);
-            }
-            _ => {}
-        }
-    }
-
-    fn finish(&mut self, exit: &Exit, turn: &mut TurnRecord, _run: &Run) {
-        if turn.session.is_none() && exit.stderr.contains("no rollout found") {
-            turn.ending = Some(Ending::SessionGone);
-        }
-    }
-}
-
-impl Events {
-    fn item(&mut self, item: &Value, has_just_started: bool, turn: &mut TurnRecord, run: &Run) {
-        let (kind, id) = (item["type"].as_str().unwrap_or_default(), item["id"].to_string());
-        match kind {
-            "agent_message" => return item["text"].as_str().unwrap_or_default().clone_into(&mut self.last_message),
-            "reasoning" | "todo_list" | "error" => return,
-            _ => {}
-        }
-        if has_just_started || !self.open_tools.remove(&id) {
-            // What it said before using a tool was no answer.
-            self.last_message.clear();
-            turn.tool_used(kind, run);
-        }
-        if has_just_started {
-            self.open_tools.insert(id);
-        }
-        if item["status"] == "declined" {
-            turn.tool_denied(kind);
-        }
-        run.set_in_tool(!self.open_tools.is_empty());
-    }
-
-    fn count(&self, usage: &Value, turn: &mut TurnRecord) {
-        let [input_tokens, output_tokens] = ["input_tokens", "output_tokens"].map(|name| tokens(usage, &[name]));
-        let since =
-            |now: Option<u64>, before: Option<u64>| now.map(|now| now.checked_sub(before.unwrap_or(0)).unwrap_or(now));
-        turn.usage.input_tokens = since(input_tokens, self.before.input_tokens);
-        turn.usage.output_tokens = since(output_tokens, self.before.output_tokens);
-        if let Some(session) = &mut turn.session {
-            session.usage_so_far = Some(Usage { input_tokens, output_tokens, cost_usd: None });
-        }
-    }
 }

@@ -1,0 +1,97 @@
+//! What a turn has of its conversation's earlier turns, and how it goes on when those cannot be used.
+
+use a2a_base::{Home, Problem, Text, disk, text};
+
+use crate::contract::{Answer, refusal};
+use crate::sessions::{self, Gap, Owner, Recap, Thread};
+
+#[derive(Default)]
+pub struct History {
+    /// The session to continue.
+    pub resume: Option<Thread>,
+    pub(super) gap: Option<Gap>,
+    pub(super) recap: Recap,
+    /// The record as the task found it.
+    found: Option<Thread>,
+    /// `None` outside a conversation.
+    place: Option<(Home, Owner)>,
+}
+
+impl History {
+    pub(super) fn load(home: &Home, owner: Option<Owner>) -> Result<Self, Problem> {
+        let Some(owner) = owner else { return Ok(Self::default()) };
+        let found = sessions::load(home, &owner)?;
+        let (gap, recap) = match &found {
+            Some(thread) => (thread.gap, thread.recap.clone()),
+            None => (sessions::was_dropped(home, &owner).then_some(Gap::Dropped), Recap::default()),
+        };
+        Ok(Self { resume: found.clone(), gap, recap, found, place: Some((home.clone(), owner)) })
+    }
+
+    /// Why the session that this turn starts lacks the earlier ones.
+    pub(super) fn fresh_gap(&self) -> Option<Gap> {
+        self.gap.filter(|_| self.resume.is_none())
+    }
+
+    pub(super) fn lose(&mut self) {
+        (self.resume, self.gap) = (None, Some(Gap::Lost));
+    }
+
+    /// Gives up the session for a recap, and then the recap too. Returns whether anything was left to give up.
+    pub(super) fn shed(&mut self) -> bool {
+        let had_session = self.resume.take().is_some();
+        if !had_session && self.gap != Some(Gap::Recapped) {
+            return false;
+        }
+        if !had_session {
+            self.recap = Recap::default();
+        }
+        self.gap = Some(if self.recap.is_empty() { Gap::Refused } else { Gap::Recapped });
+        true
+    }
+
+    /// For when the task was refused without the history too, which is therefore not at fault.
+    pub(super) async fn restore(&self) {
+        if let Some(found) = self.found.clone() {
+            self.write(found).await;
+        }
+    }
+
+    pub(super) async fn store(&self, mut session: Thread) {
+        if let Some(earlier) = self.resume.clone().filter(|earlier| earlier.id == session.id) {
+            session.incarnation = session.incarnation.or(earlier.incarnation);
+            session.usage_so_far = session.usage_so_far.or(earlier.usage_so_far);
+        }
+        self.write(Thread { recap: self.recap.clone(), gap: self.gap, ..session }).await;
+    }
+
+    /// Has the answer admit a gap, and keeps the turn for a later recap.
+    pub(super) async fn close(mut self, session: Option<Thread>, request: &str, answer: &mut Answer) {
+        let incarnation = |thread: &Option<Thread>| thread.as_ref()?.incarnation.clone();
+        if incarnation(&self.resume).zip(incarnation(&session)).is_some_and(|(before, after)| before != after) {
+            self.gap = Some(Gap::Lost);
+        }
+        answer.notes.splice(..0, self.gap.map(admission));
+        let Some(session) = session.filter(|_| self.place.is_some()) else { return };
+        // A refusal goes out without its notes.
+        self.gap = self.gap.filter(|_| refusal(&answer.text).is_some());
+        self.recap.add_turn(request, &answer.text);
+        self.store(session).await;
+    }
+
+    async fn write(&self, session: Thread) {
+        let Some((home, owner)) = self.place.clone() else { return };
+        if let Err(problem) = disk::blocking(move || sessions::store(&home, owner, session)).await {
+            tracing::warn!(%problem, "a conversation's session could not be stored");
+        }
+    }
+}
+
+fn admission(gap: Gap) -> Text {
+    match gap {
+        Gap::Lost => text!("note_session_lost"),
+        Gap::Dropped => text!("note_session_dropped"),
+        Gap::Recapped => text!("note_history_recapped"),
+        Gap::Refused => text!("note_history_refused"),
+    }
+}
