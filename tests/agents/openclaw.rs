@@ -93,3 +93,9 @@ impl Drop for Gateway {
         }
     }
 }
+
+#[tokio::test]
+async fn openclaw_opens_an_inline_file_while_confined_to_its_workspace() {
+    let (sandbox, model) = install(json!({"allow": ["read"], "fs": {"workspaceOnly": true}})).await;
+    crate::input::opens_an_inline_file(&Rig::start(sandbox, model, "openclaw --ref geo").await, "read").await;
+}
