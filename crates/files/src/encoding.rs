@@ -30,7 +30,9 @@ pub fn detect(bytes: &[u8]) -> &'static Encoding {
             let sample = &bytes[..bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES)];
             let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
             detector.feed(sample, sample.len() == bytes.len());
-            detector.guess(Some(b"cn"), Utf8Detection::Allow)
+            // A short Chinese name needs the hint, which would also make a Chinese character of the `ül` in `Müller`.
+            let hint = sample.windows(2).any(|pair| pair.iter().all(|byte| !byte.is_ascii())).then_some(&b"cn"[..]);
+            detector.guess(hint, Utf8Detection::Allow)
         }
     }
 }
@@ -54,6 +56,7 @@ mod tests {
 
     #[test]
     fn bytes_in_no_known_encoding_are_not_guessed_at() {
+        assert_eq!(decode(b"{\"name\": \"M\xfcller\"}"), None);
         assert_eq!(decode(b"\x89\xff\xfe\x00\xff"), None);
         assert_eq!(decode(b"{\"name\": \"Jos\xe9\"}"), None);
     }
