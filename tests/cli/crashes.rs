@@ -73,8 +73,9 @@ async fn a_damaged_journal_entry_fails_its_task_instead_of_leaving_it_running() 
     let mut runtime = scene.start();
     let id = scene.send_held().await;
     runtime.kill().wait().await;
-    let entry = scene.state().join(format!("journal/{id}.json"));
-    let whole = fs::read(&entry).unwrap();
+    let entry = scene.state().join("journal/format-2.log");
+    let mut whole = fs::read(&entry).unwrap();
+    whole.truncate(whole.iter().rposition(|byte| *byte != 0).unwrap() + 1);
     fs::write(&entry, &whole[..whole.len() - 20]).unwrap();
 
     let _runtime = scene.start();

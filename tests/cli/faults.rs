@@ -57,8 +57,10 @@ async fn every_received_task_ends_and_none_runs_twice() {
     let mut runtime = scene.start();
     progress_to(tasks, &claimed).await;
     scene.more(a2a_local_platform::Route::Pull, 2).await;
-    eventually("an empty journal", || std::fs::read_dir(scene.state().join("journal")).unwrap().count() == 0).await;
+    let is_idle = |status: &serde_json::Value| status["awaiting_delivery"] == 0 && status["running_tasks"][0].is_null();
+    scene.status_until("no task in flight", is_idle).await;
     runtime.terminate().wait().await.ok();
+    assert_eq!(std::fs::read_dir(scene.state().join("journal")).unwrap().count(), 0);
 
     let (runs, ledger) =
         (runs.lock().unwrap(), std::fs::read_to_string(scene.path("logs/ag_1/execution-ledger.jsonl")).unwrap());

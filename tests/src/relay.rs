@@ -57,7 +57,7 @@ impl Relay {
 
     /// Waits until the journal knows the id of a remote task.
     pub async fn remote_task_journalled(&self) {
-        let is_entry = |file: &std::path::PathBuf| file.extension().is_some_and(|extension| extension == "json");
+        let is_entry = |file: &std::path::PathBuf| file.parent().is_some_and(|folder| folder.ends_with("journal"));
         let names_a_task = |file| fs::read_to_string(file).is_ok_and(|entry| entry.contains(r#""task_id":""#));
         let entries = || self.sandbox.files_containing(r#""ticket":"#).into_iter().filter(is_entry);
         eventually("a remote task in the journal", || entries().any(names_a_task)).await;

@@ -11,7 +11,7 @@ use crate::config::Settings;
 use crate::config::profile::{Choice, Profile, Profiles};
 use crate::config::token::Vault;
 use crate::control::snapshot::AgentSnapshot;
-use crate::store::journal::{Completed, Stage};
+use crate::store::journal::Stage;
 use crate::store::{AgentDir, ledger};
 
 pub fn fixture(name: &str) -> PathBuf {
@@ -54,8 +54,8 @@ async fn profiles_settings_and_the_token_file_of_format_1() {
 #[test]
 fn the_journal_of_format_1() {
     let (_copy, home, profile) = format_1();
-    let dir = AgentDir::of(&home, &profile);
-    let (entries, damaged) = dir.journal().recover();
+    let journal = AgentDir::of(&home, &profile).journal();
+    let (entries, damaged) = journal.recover();
     let stages: Vec<&Stage> = entries.iter().map(|entry| &entry.stage).collect();
     let ([Stage::Finished(answered), Stage::Finished(refused), Stage::Started(checkpoint), Stage::Received], []) =
         (&stages[..], &damaged[..])
@@ -70,7 +70,7 @@ fn the_journal_of_format_1() {
     assert!(refused.answer.is_some() && refused.failure.as_ref().unwrap().contains("422"));
     assert!(checkpoint.processes.is_some() && checkpoint.output_dir.is_some() && checkpoint.input_dir.is_some());
     assert_eq!((entries[3].task.input_text(), entries[3].task.conversation_id.as_deref()), ("你好".into(), Some("c2")));
-    assert!(Completed::load(dir.completed_file()).contains("completed"));
+    assert!(journal.has_completed("completed"));
 }
 
 #[test]

@@ -56,9 +56,14 @@ pub fn open_for_append(path: &Path) -> io::Result<File> {
     in_folder(folder_of(path), || private_file().append(true).open(path))
 }
 
+/// Keeps what the file holds.
+pub fn open_for_writing(path: &Path) -> io::Result<File> {
+    in_folder(folder_of(path), || private_file().write(true).open(path))
+}
+
 /// Opens a file that is only ever locked, never read or written.
 pub fn open_lock(path: &Path) -> io::Result<File> {
-    in_folder(folder_of(path), || private_file().write(true).open(path))
+    open_for_writing(path)
 }
 
 /// The entries of a folder; one that cannot be read has none.
@@ -85,7 +90,8 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(Path::new("."))
 }
 
-fn sync_folder(folder: &Path) -> io::Result<()> {
+/// Returns once the folder's list of names would survive a power cut.
+pub fn sync_folder(folder: &Path) -> io::Result<()> {
     // Windows cannot open a folder as a file, and NTFS journals the rename itself.
     if cfg!(windows) { Ok(()) } else { File::open(folder)?.sync_all() }
 }

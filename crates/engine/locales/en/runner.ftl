@@ -45,6 +45,12 @@ daily_cost_cap = Today's cost cap of ${ $cap } is reached.
     .next = Tasks are taken again after midnight, or as soon as you raise the cap.
 disk_full = The disk that holds { $path } has less than { $least } MiB free, so no task is taken.
     .next = Free some space. Finished results are still delivered.
+journal_later_format = A later version of A2A Runtime has left unfinished work in { $path }{ $others ->
+        [0] {""}
+        [one] {" "}and one more file
+       *[other] {" "}and { $others } more files
+    }. This version cannot read it, and leaves it as it is.
+    .next = Run the later version again to finish that work. Other tasks go on as usual.
 journal_unwritable = Tasks cannot be recorded in { $path }, so none is taken: { $error }.
     .next = Free some disk space, or check the folder's permissions. Finished results are still delivered.
 ledger_unwritable = The ledger { $path } cannot be written: { $error }.

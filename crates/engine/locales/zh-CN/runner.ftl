@@ -45,6 +45,11 @@ daily_cost_cap = 今天的费用已达到上限（{ $cap } 美元）。
     .next = 零点后会自动恢复；调高上限可立即恢复。
 disk_full = { $path } 所在磁盘的剩余空间不足 { $least } MiB，暂不领取任务。
     .next = 请清理磁盘空间。已完成的结果仍会照常回传。
+journal_later_format = 更新版本的 A2A Runtime 在 { $path } { $others ->
+        [0] {""}
+       *[other] 及另外 { $others } 个文件
+    }中留下了未完成的任务。当前版本无法读取，已原样保留。
+    .next = 请重新运行更新的版本来完成这些任务。其他任务不受影响。
 journal_unwritable = 无法在 { $path } 中记录任务，暂不领取任务：{ $error }。
     .next = 请清理磁盘空间，或检查该目录的权限。已完成的结果仍会照常回传。
 ledger_unwritable = 无法写入执行记录 { $path }：{ $error }。

@@ -171,8 +171,8 @@ impl AgentSnapshot {
             let starting = || Self { state: AgentState::Connecting, ..Self::of(profile) };
             return Self { undelivered, unconfirmed, ..read_published(home, &dir).unwrap_or_else(starting) };
         }
-        let awaiting_delivery = dir.journal().count() as u32;
-        Self { paused: dir.pause_file().exists(), awaiting_delivery, undelivered, unconfirmed, ..Self::of(profile) }
+        let (awaiting_delivery, warnings) = (dir.journal().count() as u32, Vec::from_iter(dir.journal().warning()));
+        Self { paused: dir.pause_file().exists(), awaiting_delivery, undelivered, unconfirmed, warnings, ..Self::of(profile) }
     }
 
     pub fn is_running(&self) -> bool {

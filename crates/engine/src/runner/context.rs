@@ -23,7 +23,7 @@ use crate::control::Request;
 use crate::control::lock::Lock;
 use crate::control::snapshot::Holder;
 use crate::platform::Waits;
-use crate::store::journal::{Completed, Entry, Journal};
+use crate::store::journal::{Entry, Journal};
 use crate::store::{AgentDir, kept, ledger};
 
 pub struct Runner {
@@ -36,7 +36,6 @@ pub struct Runner {
     pub(super) slots: Slots,
     /// The executor for the current mapping, kept so that it can remember what it has found out.
     pub(super) executor: Mutex<Option<(Mapping, Arc<dyn Executor>)>>,
-    pub(super) completed: Mutex<Completed>,
     /// Outlives a connection, as a `Retry-After` does.
     pub(super) waits: Arc<Waits>,
     /// Cuts every loop's pause short.
@@ -66,7 +65,6 @@ impl Runner {
             state: watch::Sender::new(State::new(profile, &dir, process.dependencies.now().timestamp())),
             slots: Slots::new(profile.mapping().map_or(1, |mapping| mapping.slots())),
             executor: Mutex::default(),
-            completed: Mutex::new(Completed::load(dir.completed_file())),
             waits: Arc::default(),
             wake_ups: watch::Sender::new(()),
             work: TaskTracker::new(),

@@ -291,7 +291,7 @@ impl Delivery<'_> {
     /// A `doubt` is a conflict after a lost reply: our own completion, or the platform's closing of the task.
     async fn completed(&mut self, doubt: Option<Text>) -> Step {
         let (runner, id) = (self.runner, self.task.id.clone());
-        let was_completed = runner.completed.lock().contains(&id);
+        let was_completed = runner.journal.has_completed(&id);
         (self.is_in_doubt, self.verdict) = (doubt.is_some(), Verdict::Worked);
         match doubt {
             Some(doubt) => keep_unconfirmed(runner, &id, self.report(), &doubt).await,
@@ -301,12 +301,8 @@ impl Delivery<'_> {
             }
             None => {}
         }
-        if was_completed {
-            return Step::Ended;
-        }
-        let write_down = runner.completed.lock().add(&id);
-        if let Err(error) = disk::blocking(write_down).await {
-            tracing::warn!("{}", disk::unwritable(&runner.dir.completed_file(), &error));
+        if !was_completed {
+            runner.journal.note_completed(&id);
         }
         Step::Ended
     }

@@ -39,13 +39,17 @@ pub async fn receive_from_peer(runner: &Arc<Runner>, task: Task, peer_link: Peer
 
 /// A task that is in flight or has completed does not run again.
 fn unless_known(runner: &Arc<Runner>, task: Task, can_run: bool) -> Option<Task> {
+    if runner.journal.is_of_a_later_release(&task.id) {
+        runner.log(&text!("log_duplicate", task = task.id));
+        return None;
+    }
     let mut is_in_flight = false;
     runner.change_task(&task.id, |earlier| {
         is_in_flight = true;
         earlier.retry = (earlier.failure_may_be_known && can_run).then(|| task.clone());
     });
     // In this order: a task joins the completed ones before it leaves those in flight.
-    if !is_in_flight && !runner.completed.lock().contains(&task.id) {
+    if !is_in_flight && !runner.journal.has_completed(&task.id) {
         return Some(task);
     }
     if runner.state.borrow().tasks.get(&task.id).is_some_and(|earlier| earlier.retry.is_some()) {
@@ -76,6 +80,7 @@ async fn take_in(runner: &Arc<Runner>, entry: Entry, peer_link: Option<PeerLink>
 pub fn recover(runner: &Arc<Runner>) {
     runner.report(Source::Disk, runner.journal.check_room(true).err());
     let (entries, damaged) = runner.journal.recover();
+    runner.report(Source::LaterFormat, runner.journal.warning());
     entries.into_iter().for_each(|entry| enter(runner, entry, None));
     for damaged in damaged {
         let reason = text!("journal_entry_damaged", path = damaged.kept_at);

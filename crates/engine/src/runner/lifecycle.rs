@@ -39,5 +39,6 @@ pub async fn stop(runner: &Runner) {
     }
     runner.stop.everything.cancel();
     runner.work.wait().await;
+    runner.journal.close().await;
     runner.lock.lock().take();
 }

@@ -24,11 +24,7 @@ impl AgentDir {
     }
 
     pub fn journal(&self) -> Journal {
-        Journal::at(self.root().join("journal"))
-    }
-
-    pub fn completed_file(&self) -> PathBuf {
-        self.root().join("completed.log")
+        Journal::at(self.root().join("journal"), self.root().join("completed.log"))
     }
 
     pub fn status_file(&self) -> PathBuf {

@@ -33,6 +33,8 @@ pub enum Source {
     TokenStorage,
     DefaultAdapter,
     Ledger,
+    /// The journal holds entries of a later release.
+    LaterFormat,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -42,7 +44,7 @@ impl Source {
     fn is_warning(self) -> bool {
         matches!(
             self,
-            Self::Unshared | Self::Unproved | Self::Delivery | Self::TokenStorage | Self::DefaultAdapter | Self::Ledger
+            Self::Unshared | Self::Unproved | Self::Delivery | Self::TokenStorage | Self::DefaultAdapter | Self::Ledger | Self::LaterFormat
         )
     }
 

@@ -1,8 +1,23 @@
-//! One file for each task in flight: written before the task starts, and again before its outcome is sent.
+//! The tasks in flight: each is written before it starts, and again before its outcome is sent.
+//!
+//! A write is a line in a log, and costs one sync. An entry that is large, or that outlasts the log, has a file.
 
 mod completed;
+mod folder;
+mod line;
+mod log;
+#[cfg(test)]
+mod power_cuts;
+mod sync;
+#[cfg(test)]
+mod tests;
+mod writer;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 use std::{fs, io};
 
 use a2a_base::disk::{self, names};
@@ -10,19 +25,25 @@ use a2a_base::task::Task;
 use a2a_base::{Problem, problem};
 use a2a_executor::Checkpoint;
 use jiff::Timestamp;
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
+use self::folder::{Folder, VERSION};
+use self::writer::Writer;
 use crate::store::report::Report;
 
-pub use completed::Completed;
-
-const VERSION: u32 = 1;
 /// Room for a task and its result. With less, no new task is claimed.
 const LEAST_FREE_MIB: u64 = 16;
+/// How long a removal waits for the next task's sync before it gets one of its own.
+const SETTLING_TIME: Duration = Duration::from_secs(1);
 
-#[derive(Clone)]
+/// Any process may read it. Only the one that holds the profile writes, through one `Journal` and after `recover`.
 pub struct Journal {
-    folder: PathBuf,
+    folder: Folder,
+    writer: Arc<Writer>,
+    is_settling: Arc<AtomicBool>,
+    /// The file names of the tasks that a later release has left.
+    later: Mutex<BTreeSet<String>>,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -56,133 +77,133 @@ impl Entry {
 }
 
 impl Journal {
-    pub fn at(folder: PathBuf) -> Self {
-        Self { folder }
+    pub fn at(folder: PathBuf, completed_file: PathBuf) -> Self {
+        let writer = Arc::new(Writer::new(Folder(folder.clone()), completed_file));
+        Self { folder: Folder(folder), writer, is_settling: Arc::default(), later: Mutex::default() }
     }
 
+    /// Returns once the entry would survive a power cut.
     pub async fn save(&self, entry: &Entry) -> Result<(), Problem> {
-        let (path, content) = (self.path(&entry.task.id), serde_json::to_vec(entry));
-        let saved = disk::blocking(move || disk::write_durably(&path, &content?)).await;
+        let (writer, task_id, content) = (self.writer.clone(), entry.task.id.clone(), serde_json::to_vec(entry));
+        let saved = disk::blocking(move || writer.save(&task_id, &content?)).await;
         saved.map_err(|error| self.unwritable(&error))
     }
 
-    /// The first write of a task that has just been claimed. It needs no draft and waits for no other thread, so a
-    /// kill can lose the task only in the instant before. It is not synced: the caller goes straight on to a `save`.
+    /// The first write of a task that has just been claimed. It goes to no other thread, so a kill can lose the task
+    /// only in the instant before. It is not synced: the caller goes straight on to a `save`.
     pub async fn add(&self, entry: &Entry) -> Result<(), Problem> {
         let written = serde_json::to_vec(entry).map_err(io::Error::from);
-        match written.and_then(|content| disk::write_new(&self.path(&entry.task.id), &content)) {
+        match written.and_then(|content| self.writer.add(&entry.task.id, &content)) {
             Ok(()) => Ok(()),
             Err(_) => self.save(entry).await,
         }
     }
 
+    /// Must be called inside a tokio runtime.
     pub fn remove(&self, task_id: &str) -> io::Result<()> {
-        disk::remove(&self.path(task_id))
+        if !self.is_settling.swap(true, Ordering::Relaxed) {
+            let (writer, is_settling) = (Arc::downgrade(&self.writer), self.is_settling.clone());
+            tokio::spawn(async move {
+                tokio::time::sleep(SETTLING_TIME).await;
+                is_settling.store(false, Ordering::Relaxed);
+                if let Some(Err(error)) = disk::blocking(move || writer.upgrade().map(|writer| writer.settle())).await {
+                    tracing::debug!("cannot settle the journal: {error}");
+                }
+            });
+        }
+        self.writer.remove(task_id)
+    }
+
+    /// Remembers the task even if the disk refuses. It is written down with the removal of its entry.
+    pub fn note_completed(&self, task_id: &str) {
+        self.writer.note_completed(task_id);
+    }
+
+    pub fn has_completed(&self, task_id: &str) -> bool {
+        self.writer.has_completed(task_id)
+    }
+
+    /// Whether a later release has this task in hand. It may have run, so this one neither runs nor fails it.
+    pub fn is_of_a_later_release(&self, task_id: &str) -> bool {
+        self.later.lock().contains(&names::file_name(task_id))
+    }
+
+    /// Names what a later release has left.
+    pub fn warning(&self) -> Option<Problem> {
+        let paths = self.folder.later().paths;
+        Some(problem!(Storage, "journal_later_format", path = paths.first()?, others = paths.len() - 1))
     }
 
     pub fn count(&self) -> usize {
-        self.files().count()
+        self.folder.read().map_or(0, |contents| contents.logged.len() + contents.filed.len())
     }
 
+    /// In doubt, it does.
     pub fn holds_file_of(&self, name: &std::ffi::OsStr) -> bool {
-        self.folder.join(name).with_extension("json").exists()
+        // An earlier attempt's files are set aside under the task's name and a time.
+        let name = Path::new(name).file_stem().unwrap_or(name).to_string_lossy();
+        self.folder.later_logs().next().is_some() || self.folder.read().map_or(true, |contents| contents.holds(&name))
     }
 
-    /// All entries, oldest first. Only the process that holds the profile may call this, as it tidies up.
+    /// All entries that this release can read, oldest first.
     pub fn recover(&self) -> (Vec<Entry>, Vec<Damaged>) {
-        for draft in disk::entries(&self.folder).filter(|entry| disk::is_draft(&entry.file_name())) {
+        for draft in disk::entries(&self.folder.0).filter(|entry| disk::is_draft(&entry.file_name())) {
             fs::remove_file(draft.path()).ok();
         }
+        if let Err(error) = self.writer.open() {
+            tracing::debug!("cannot empty the journal's log: {error}");
+        }
+        // What is merely out of reach waits for the next start.
+        let warn = |path: &Path, error: &io::Error| tracing::warn!("{}", disk::unreadable(path, error));
+        let contents = self.folder.read().inspect_err(|error| warn(&self.folder.log(), error)).unwrap_or_default();
+        let later = self.folder.later().names;
+        let filed = contents.filed.into_iter().filter_map(|name| {
+            let path = self.folder.file(&name);
+            Some((name, fs::read(&path).inspect_err(|error| warn(&path, error)).ok()?))
+        });
         let (mut entries, mut damaged) = (Vec::new(), Vec::new());
-        for path in self.files().collect::<Vec<_>>() {
-            // A file that is merely out of reach waits for the next start.
-            let read = fs::read(&path).inspect_err(|error| tracing::warn!("{}", disk::unreadable(&path, error)));
-            let Ok(content) = read else { continue };
+        for (name, content) in contents.logged.into_iter().chain(filed).filter(|(name, _)| !later.contains(name)) {
             match serde_json::from_slice::<Entry>(&content) {
-                Ok(entry) if entry.version <= VERSION => entries.push(entry),
-                _ if content.is_empty() => drop(fs::remove_file(&path)),
-                _ => damaged.push(set_aside(&path, &content)),
+                Ok(entry) => entries.push(entry),
+                _ if content.is_empty() => drop(fs::remove_file(self.folder.file(&name))),
+                _ => damaged.push(set_aside(&self.folder.file(&name), &content)),
             }
         }
+        *self.later.lock() = later;
         entries.sort_by_key(|entry| entry.received_at);
         (entries, damaged)
+    }
+
+    /// Call it before letting go of the profile. No write works after it.
+    pub async fn close(&self) {
+        let writer = self.writer.clone();
+        if let Err(error) = disk::blocking(move || writer.close()).await {
+            tracing::debug!("cannot close the journal: {error}");
+        }
     }
 
     /// Whether a new task would fit. `prove` also writes a file, which a full quota or a read-only disk refuses.
     pub fn check_room(&self, prove: bool) -> Result<(), Problem> {
         if prove {
-            let probe = self.folder.join("probe");
+            let probe = self.folder.0.join("probe");
             let written = disk::write_atomically(&probe, &[0; 4096]).and_then(|()| disk::remove(&probe));
             written.map_err(|error| self.unwritable(&error))?;
         }
-        match fs4::available_space(&self.folder) {
+        match fs4::available_space(&self.folder.0) {
             Ok(free) if free < LEAST_FREE_MIB << 20 => {
-                Err(problem!(Storage, "disk_full", path = self.folder, least = LEAST_FREE_MIB))
+                Err(problem!(Storage, "disk_full", path = self.folder.0, least = LEAST_FREE_MIB))
             }
             _ => Ok(()),
         }
     }
 
-    fn files(&self) -> impl Iterator<Item = PathBuf> {
-        disk::entries(&self.folder)
-            .map(|entry| entry.path())
-            .filter(|path| path.extension().is_some_and(|e| e == "json"))
-    }
-
-    fn path(&self, task_id: &str) -> PathBuf {
-        self.folder.join(format!("{}.json", names::file_name(task_id)))
-    }
-
     fn unwritable(&self, error: &io::Error) -> Problem {
-        problem!(Storage, "journal_unwritable", path = self.folder, error = error)
+        problem!(Storage, "journal_unwritable", path = self.folder.0, error = error)
     }
 }
 
-/// The id stands near the start of the file, and so outlives most damage.
 fn set_aside(path: &Path, content: &[u8]) -> Damaged {
-    const KEY: &[u8] = b"\"task_run_id\":";
-    let after_key = memchr::memmem::find(content, KEY).map(|at| &content[at + KEY.len()..]);
-    let task_id = after_key.and_then(|rest| serde_json::Deserializer::from_slice(rest).into_iter().next()?.ok());
     let kept_at = path.with_extension("damaged");
     fs::rename(path, &kept_at).ok();
-    Damaged { task_id, kept_at }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn entry(id: &str) -> Entry {
-        Entry::new(Task { id: id.into(), input: "你好".into(), ..Task::default() })
-    }
-
-    #[tokio::test]
-    async fn entries_with_odd_ids_stay_apart_and_come_back_in_order() {
-        let folder = tempfile::tempdir().unwrap();
-        let journal = Journal::at(folder.path().join("journal"));
-        let mut entries = ["b", "B", "../b", "NUL", "任务"].map(entry);
-        for (second, entry) in entries.iter_mut().enumerate() {
-            entry.received_at = Timestamp::from_second(second as i64).unwrap();
-            journal.add(entry).await.unwrap();
-        }
-        entries[1].task.input = "the platform's retry".into();
-        journal.add(&entries[1]).await.unwrap();
-        journal.remove("b").unwrap();
-
-        assert_eq!(journal.recover().0, entries[1..]);
-    }
-
-    #[tokio::test]
-    async fn a_damaged_entry_is_kept_and_still_names_its_task() {
-        let folder = tempfile::tempdir().unwrap();
-        let journal = Journal::at(folder.path().into());
-        journal.save(&entry("任务 1")).await.unwrap();
-        let whole = fs::read(journal.path("任务 1")).unwrap();
-        fs::write(journal.path("任务 1"), &whole[..whole.len() - 9]).unwrap();
-
-        let (entries, damaged) = journal.recover();
-
-        assert_eq!((entries.len(), damaged[0].task_id.as_deref()), (0, Some("任务 1")));
-        assert!(damaged[0].kept_at.exists());
-    }
+    Damaged { task_id: line::task_id_in(content), kept_at }
 }
