@@ -35,7 +35,7 @@ fn main() -> anyhow::Result<()> {
     a2a_engine::memory::return_large_blocks();
     let Arguments { hidden } = Arguments::parse();
     let home = Home::locate()?;
-    Settings::load(&home).unwrap_or_default().language.resolve().make_current();
+    Settings::in_force(&home).language.resolve().make_current();
     Logging { file: Some((home.clone(), PROGRAM)), terminal: Some(tracing::Level::ERROR) }.install();
     a2a_engine::executor::watch_agent_keys();
     // On Windows there is no terminal to tell.

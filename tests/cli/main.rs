@@ -24,4 +24,5 @@ mod pairing;
 mod profiles;
 mod scene;
 mod secrets;
+mod settings;
 mod stopping;

@@ -18,7 +18,7 @@ static CATALOG: Catalog = catalog!["agent2agent", "agents", "help", "install", "
 fn main() -> ExitCode {
     a2a_engine::memory::return_large_blocks();
     let home = Home::locate();
-    let settings = home.as_ref().ok().and_then(|home| Settings::load(home).ok()).unwrap_or_default();
+    let settings = home.as_ref().map(Settings::in_force).unwrap_or_default();
     settings.language.resolve().make_current();
     let cli = match parse::arguments() {
         Ok(cli) => cli,

@@ -1,6 +1,7 @@
 use std::process::ExitCode;
 
 use a2a_engine::Settings;
+use a2a_engine::settings::StoredSettings;
 use clap::Subcommand;
 use serde_json::Value;
 
@@ -25,11 +26,21 @@ pub enum Config {
 impl Config {
     pub fn run(self, Context { home, .. }: &Context) -> Exit {
         match self {
-            Self::List(Format { json: true }) => output::json(&Settings::load(home)?),
-            Self::List(_) => output::table(
-                Settings::load(home)?.to_map().into_iter().map(|(key, value)| [key, output::plain(&value)]),
-            ),
-            Self::Get { key } => output::say(output::plain(&Settings::load(home)?.get(&normalized(&key))?)),
+            Self::List(Format { json }) => {
+                let stored = StoredSettings::read(home)?;
+                match json {
+                    true => output::json(&stored.settings),
+                    false => output::table(stored.settings.to_map().into_iter().map(|(key, value)| [key, output::plain(&value)])),
+                }
+                stored.problems().for_each(output::warn);
+            }
+            Self::Get { key } => {
+                let (stored, key) = (StoredSettings::read(home)?, normalized(&key));
+                if let Some(problem) = stored.problem_of(&key) {
+                    return Err(problem.clone());
+                }
+                output::say(output::plain(&stored.settings.get(&key)?));
+            }
             Self::Set { key, value } => {
                 let (key, value) = (normalized(&key), value.trim());
                 let is_text = Settings::default().get(&key)?.is_string();

@@ -1,7 +1,8 @@
 use std::net::{AddrParseError, IpAddr, Ipv4Addr};
 
+use a2a_engine::settings::StoredSettings;
 use a2a_engine::share::{self, Listen, SharingStatus, peers};
-use a2a_engine::{Engine, Problem, Scope, Settings, signals, text};
+use a2a_engine::{Engine, Problem, Scope, signals, text};
 use clap::Args;
 use futures_util::StreamExt;
 
@@ -23,7 +24,8 @@ impl Serve {
         let (home, profile) = (&context.home, context.profile()?);
         let listen = Listen { host: self.host, port: self.port };
         profile.mapping()?;
-        share::check(home, &profile, &Settings::load(home)?, listen).map_err(|problem| self.reword(problem))?;
+        let settings = StoredSettings::read(home)?.settings;
+        share::check(home, &profile, &settings, listen).map_err(|problem| self.reword(problem))?;
 
         let engine = Engine::start(home.clone(), Scope::One(Box::new(profile.clone())), PROGRAM);
         hosting::announce(&engine.snapshot().agents).map_err(|problem| match problem.is("already_running") {

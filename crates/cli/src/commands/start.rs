@@ -1,4 +1,5 @@
 use a2a_engine::profile::{self, Profile, Profiles};
+use a2a_engine::settings::StoredSettings;
 use a2a_engine::{Engine, Problem, Scope, Settings, share, signals};
 use clap::Args;
 use futures_util::Stream;
@@ -28,7 +29,8 @@ impl Start {
     }
 
     pub async fn run_until(self, context: &Context, stop_requests: impl Stream<Item = ()> + Unpin) -> Exit {
-        Settings::load(&context.home)?;
+        // The engine names each bad value, and goes on without it.
+        StoredSettings::read(&context.home)?;
         let engine = Engine::start(context.home.clone(), self.scope(context)?, PROGRAM);
         announce(&engine.snapshot().agents)?;
         Ok(run_until_stopped(&engine, stop_requests, !self.all).await)
@@ -45,7 +47,7 @@ impl Start {
         }
         for profile in &chosen {
             match profile.api_base() {
-                _ if profile.is_local() && share::is_chosen(&Settings::load(&context.home)?, profile) => {}
+                _ if profile.is_local() && share::is_chosen(&Settings::in_force(&context.home), profile) => {}
                 _ if profile.is_local() && !self.all => return Err(share::nothing_to_do(profile)),
                 Err(problem) if problem.is("plain_http") && self.allow_http => {
                     profile::allow_http(&context.home, &profile.key)?;

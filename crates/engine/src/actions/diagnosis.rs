@@ -4,6 +4,7 @@ use a2a_base::{Area, Home, Problem, Text, problem, text};
 use serde::Serialize;
 use ts_rs::TS;
 
+use crate::config::settings::{self, StoredSettings};
 use crate::config::profile::{Choice, ExecutorOrigin, Profile, Profiles};
 use crate::config::token::{self, Secured, TokenStore};
 use crate::config::{ApiBase, Settings, executors};
@@ -67,7 +68,7 @@ impl Diagnosis {
         let Some(profile) = diagnosis.note(Step::Profile, chosen, |profile| Text::verbatim(&profile.key)) else {
             return diagnosis;
         };
-        diagnosis.check(Step::Profile).warnings.extend(Settings::load(home).err());
+        diagnosis.check(Step::Profile).warnings.extend(settings::problems_of(&StoredSettings::read(home)));
         let mut agent = AgentSnapshot::read(home, &profile);
         if !profile.is_local() {
             diagnosis.check_connection(home, &profile).await;
@@ -104,7 +105,7 @@ impl Diagnosis {
                 TokenStore::of(profile)
             };
             self.check(Step::Token).warnings.extend(warning);
-            let patience = Settings::load(home).unwrap_or_default().request_timeout_seconds.get();
+            let patience = Settings::in_force(home).request_timeout_seconds.get();
             Ok((Client::new(profile, &token, Box::new(move || patience))?, store.unwrap_or_default()))
         });
         let Some((client, _)) = self.note(Step::Token, connected, |(_, store)| store.label()) else { return };

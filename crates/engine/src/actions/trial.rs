@@ -45,7 +45,7 @@ pub async fn run(
     let job = Job { task, source, conversation: None };
 
     let began = Instant::now();
-    let mut watcher = Steps { limits: Settings::load(home).unwrap_or_default().limits_under(mapping), on_step };
+    let mut watcher = Steps { limits: Settings::in_force(home).limits_under(mapping), on_step };
     let stop = async {
         stop.await;
         text!("task_cancelled")

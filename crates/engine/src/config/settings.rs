@@ -4,7 +4,7 @@ use std::net::{IpAddr, Ipv4Addr};
 use std::num::NonZeroU16;
 use std::time::Duration;
 
-use a2a_base::{Home, Language, Problem, net, problem, text};
+use a2a_base::{Home, Language, Problem, disk, json, net, problem, text};
 use a2a_executor::Mapping;
 use a2a_executor::supervisor::Limits;
 use serde::{Deserialize, Serialize};
@@ -14,6 +14,8 @@ use url::Url;
 
 use crate::config::json_file::JsonFile;
 use crate::config::profile::{Profile, Profiles};
+
+const KEEP_FILES_DAYS: &str = "keep_files_days";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]
@@ -87,16 +89,65 @@ impl Default for Settings {
     }
 }
 
-impl Settings {
-    pub fn load(home: &Home) -> Result<Self, Problem> {
-        let mut stored = file(home).read()?;
-        stored.retain(|_, value| !value.is_null());
-        for (key, default) in Self::default().to_map() {
-            if let Some(value) = stored.get(&key) {
-                check(&key, value, &default)?;
+/// The file's settings, with the default in the place of each bad value.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct StoredSettings {
+    pub settings: Settings,
+    /// By the setting's key.
+    pub bad_values: Vec<(String, Problem)>,
+}
+
+impl StoredSettings {
+    /// An error means that no value could be read.
+    pub fn read(home: &Home) -> Result<Self, Problem> {
+        let path = home.settings_file();
+        // A link to a disk that is away must not read as a file that was never written.
+        if path.is_symlink() {
+            path.metadata().map_err(|error| disk::unreadable(&path, &error))?;
+        }
+        let (stored, mut good, mut bad_values) = (file(home).read()?, Map::new(), Vec::new());
+        for (key, default) in Settings::default().to_map() {
+            let Some(value) = json::field(&stored, &key) else { continue };
+            match check(&key, value, &default) {
+                Ok(()) => drop(good.insert(key, value.clone())),
+                Err(problem) => {
+                    let next = match key == KEEP_FILES_DAYS {
+                        true => text!("setting_bad_deletes_nothing"),
+                        false => text!("setting_bad_uses_default", default = default.to_string()),
+                    };
+                    bad_values.push((key, Problem { next, ..problem }));
+                }
             }
         }
-        Ok(serde_json::from_value(stored.into()).unwrap_or_default())
+        Ok(Self { settings: serde_json::from_value(good.into()).unwrap_or_default(), bad_values })
+    }
+
+    pub fn problems(&self) -> impl Iterator<Item = &Problem> {
+        self.bad_values.iter().map(|(_, problem)| problem)
+    }
+
+    pub fn problem_of(&self, key: &str) -> Option<&Problem> {
+        self.bad_values.iter().find(|(bad, _)| bad == key).map(|(_, problem)| problem)
+    }
+}
+
+impl Settings {
+    /// Fails on any bad value. [`StoredSettings::read`] goes on past them.
+    pub fn load(home: &Home) -> Result<Self, Problem> {
+        let StoredSettings { settings, bad_values } = StoredSettings::read(home)?;
+        bad_values.into_iter().next().map_or(Ok(settings), |(_, problem)| Err(problem))
+    }
+
+    /// Every value that can be read, for work that goes on whatever the file holds and that deletes nothing.
+    pub fn in_force(home: &Home) -> Self {
+        StoredSettings::read(home).map(|stored| stored.settings).unwrap_or_default()
+    }
+
+    /// `None` unless the owner's wish is known. A default that stands in for it might delete what they meant to keep.
+    pub(crate) fn days_to_keep_files(home: &Home) -> Option<u16> {
+        let stored = StoredSettings::read(home).ok()?;
+        stored.problem_of(KEEP_FILES_DAYS).is_none().then_some(stored.settings.keep_files_days)
     }
 
     /// Stores one setting and leaves the rest of the file, unknown keys included, as it is.
@@ -173,6 +224,11 @@ impl Serialize for Seconds {
     }
 }
 
+/// Why the file could not be read, or else its bad values.
+pub(crate) fn problems_of(read: &Result<StoredSettings, Problem>) -> Vec<Problem> {
+    read.as_ref().map_or_else(|problem| vec![problem.clone()], |stored| stored.problems().cloned().collect())
+}
+
 fn file(home: &Home) -> JsonFile {
     JsonFile::new(home, home.settings_file())
 }
@@ -227,6 +283,39 @@ mod tests {
 
         assert_eq!(Settings::load(&home).unwrap().heartbeat_seconds.get(), Duration::from_millis(500));
         assert_eq!(file(&home).read().unwrap()["later"], json!([1]));
+    }
+
+    #[test]
+    fn a_bad_value_costs_that_value_alone_and_is_named() {
+        let folder = tempfile::tempdir().unwrap();
+        let home = Home::at(folder.path());
+        let content = r#"{"keepFilesDays": 365, "keep_awake": "yes", "language": "zh", "share_port": 70000}"#;
+        std::fs::write(home.settings_file(), content).unwrap();
+
+        let stored = StoredSettings::read(&home).unwrap();
+
+        let expected = Settings { keep_files_days: 365, language: LanguageChoice::Zh, ..Settings::default() };
+        assert_eq!((&stored.settings, &Settings::in_force(&home)), (&expected, &expected));
+        assert_eq!(stored.bad_values.iter().map(|(key, _)| key).collect::<Vec<_>>(), ["keep_awake", "share_port"]);
+        assert_eq!(Settings::days_to_keep_files(&home), Some(365));
+    }
+
+    #[test]
+    fn files_have_no_last_day_unless_the_owners_wish_is_known() {
+        let folder = tempfile::tempdir().unwrap();
+        let home = Home::at(folder.path());
+        assert_eq!(Settings::days_to_keep_files(&home), Some(7));
+        let bad_days = ["\"365\"", "-1", "1.5", "99999", "false", "365,"];
+        for content in bad_days.map(|days| format!("{{\"keep_files_days\": {days}}}")).into_iter().chain(["[]".into()]) {
+            std::fs::write(home.settings_file(), &content).unwrap();
+            assert_eq!(Settings::days_to_keep_files(&home), None, "{content}");
+        }
+        #[cfg(unix)]
+        {
+            std::fs::remove_file(home.settings_file()).unwrap();
+            std::os::unix::fs::symlink("away/settings.json", home.settings_file()).unwrap();
+            assert_eq!(Settings::days_to_keep_files(&home), None);
+        }
     }
 
     #[test]

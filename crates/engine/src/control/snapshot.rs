@@ -266,7 +266,7 @@ fn read_published(home: &Home, dir: &AgentDir) -> Option<AgentSnapshot> {
     let keeps_writing = published.admission.is_some() || published.online;
     if keeps_writing
         && age > LATENESS
-        && age > Settings::load(home).unwrap_or_default().heartbeat_seconds.get() * 3 + LATENESS
+        && age > Settings::in_force(home).heartbeat_seconds.get() * 3 + LATENESS
     {
         let frozen = problem!(Process, "holder_frozen", pid = published.holder.as_ref().map_or(0, |holder| holder.pid));
         published.admission = Some(Admission::closed(&frozen.code, frozen.cause.clone(), None));

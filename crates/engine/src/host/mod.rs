@@ -13,6 +13,7 @@ use tokio::sync::{broadcast, watch};
 use tokio_util::sync::CancellationToken;
 
 use self::roster::Roster;
+use crate::config::Settings;
 use crate::config::share::Listen;
 use crate::control::snapshot::Snapshot;
 use crate::runner::{Event, Process, Real, watch_clock};
@@ -115,8 +116,9 @@ impl Engine {
     async fn sweep(self) {
         loop {
             let dirs: Vec<_> = self.roster.lock().runners().map(|runner| runner.dir().clone()).collect();
-            let days = self.process.settings().keep_files_days;
-            disk::blocking(move || dirs.iter().for_each(|dir| kept::sweep(dir, days))).await;
+            if let Some(days) = Settings::days_to_keep_files(self.home()) {
+                disk::blocking(move || dirs.iter().for_each(|dir| kept::sweep(dir, days))).await;
+            }
             tokio::time::sleep(SWEEP_INTERVAL).await;
         }
     }

@@ -4,7 +4,7 @@ use std::sync::{Arc, Weak};
 
 use a2a_base::Problem;
 
-use crate::config::Settings;
+use crate::config::settings::{self, StoredSettings};
 use crate::config::profile::{Profile, Profiles};
 use crate::control::snapshot::{AgentSnapshot, AgentState};
 use crate::control::{self, lock};
@@ -111,9 +111,9 @@ impl Roster {
     fn read_files(&mut self) {
         let home = &self.process.home;
         let profiles = Profiles::load(home).map(|profiles| self.profiles = profiles);
-        let settings = Settings::load(home).map(|settings| *self.process.settings.lock() = settings);
+        let stored = StoredSettings::read(home).inspect(|stored| *self.process.settings.lock() = stored.settings.clone());
         let problems: Vec<_> =
-            profiles.err().into_iter().chain(settings.err()).chain(self.profiles.unusable.clone()).collect();
+            profiles.err().into_iter().chain(settings::problems_of(&stored)).chain(self.profiles.unusable.clone()).collect();
         for problem in problems.iter().filter(|problem| !self.problems.contains(problem)) {
             tracing::warn!("{problem}");
         }

@@ -88,7 +88,7 @@ async fn attach(home: &Home, request: &Request, device_name: &str) -> Result<Att
     if let Some(name) = given(&request.agent_name) {
         body["agent_name"] = name.into();
     }
-    let patience = Settings::load(home).unwrap_or_default().request_timeout_seconds.get();
+    let patience = Settings::in_force(home).request_timeout_seconds.get();
     let api_base = request.api_base.as_str();
     let error = match platform::attach(&request.api_base, &body, patience).await? {
         Ok(reply) => return wire::read_attachment(&reply),

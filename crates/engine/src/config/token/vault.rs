@@ -19,7 +19,7 @@ pub struct Vault {
 
 impl Vault {
     pub fn open(home: &Home) -> Self {
-        let patience = Settings::load(home).unwrap_or_default().keychain_timeout_seconds.get();
+        let patience = Settings::in_force(home).keychain_timeout_seconds.get();
         Self { folder: home.tokens_dir(), patience }
     }
 
