@@ -15,7 +15,7 @@ mod tray;
 mod view;
 
 use a2a_engine::i18n::Catalog;
-use a2a_engine::logging::Logging;
+use a2a_engine::logging::{FlushAtEnd, Logging};
 use a2a_engine::{Home, Settings, catalog};
 use clap::Parser;
 
@@ -38,6 +38,7 @@ fn main() -> anyhow::Result<()> {
     Settings::in_force(&home).language.resolve().make_current();
     Logging { file: Some((home.clone(), PROGRAM)), terminal: Some(tracing::Level::ERROR) }.install();
     a2a_engine::executor::watch_agent_keys();
+    let _last_lines = FlushAtEnd::default();
     // On Windows there is no terminal to tell.
     desktop::run(home, hidden).inspect_err(|error| tracing::warn!("{error:#}"))
 }

@@ -26,3 +26,4 @@ mod scene;
 mod secrets;
 mod settings;
 mod stopping;
+mod terminal;

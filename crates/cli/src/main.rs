@@ -11,12 +11,14 @@ mod secret_input;
 use std::process::ExitCode;
 
 use a2a_engine::i18n::Catalog;
+use a2a_engine::logging::FlushAtEnd;
 use a2a_engine::{Home, Problem, Settings, catalog, problem};
 
 static CATALOG: Catalog = catalog!["agent2agent", "agents", "help", "install", "messages"];
 
 fn main() -> ExitCode {
     a2a_engine::memory::return_large_blocks();
+    let _last_lines = FlushAtEnd::default();
     let home = Home::locate();
     let settings = home.as_ref().map(Settings::in_force).unwrap_or_default();
     settings.language.resolve().make_current();

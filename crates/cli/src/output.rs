@@ -4,19 +4,20 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use a2a_engine::{Language, Problem, Text, text};
+use a2a_engine::{Language, Problem, Text, logging, text};
 use a2a_redact::strip_controls;
 use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::Value;
 use unicode_width::UnicodeWidthStr;
 
+/// A reader that has gone away, as `head` does, is no error.
 pub fn say(line: impl Display) {
-    write_line(io::stdout().lock(), line);
+    writeln!(io::stdout().lock(), "{}", strip_controls(&line.to_string())).ok();
 }
 
 pub fn note(line: impl Display) {
-    write_line(io::stderr().lock(), line);
+    logging::to_terminal(&strip_controls(&line.to_string()));
 }
 
 pub fn error(problem: &Problem) {
@@ -103,11 +104,6 @@ fn pretty(value: &impl Serialize) -> String {
     // JSON allows these raw, and some terminals obey them.
     let escaped = |c: char| if ('\u{7f}'..='\u{9f}').contains(&c) { format!("\\u{:04x}", c as u32) } else { c.into() };
     pretty.chars().map(escaped).collect()
-}
-
-/// A reader that has gone away, as `head` does, is no error.
-fn write_line(mut stream: impl Write, line: impl Display) {
-    writeln!(stream, "{}", strip_controls(&line.to_string())).ok();
 }
 
 fn in_one_language(value: Value) -> Value {

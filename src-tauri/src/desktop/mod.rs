@@ -85,6 +85,7 @@ fn on_event(app: &AppHandle, event: RunEvent) {
             if let Some(controller) = controller(app) {
                 tauri::async_runtime::block_on(controller.shut_down());
             }
+            a2a_engine::logging::flush();
         }
         #[cfg(target_os = "macos")]
         RunEvent::Reopen { .. } => act(app, Action::Open(None)),

@@ -17,3 +17,5 @@ file_encoding = { $path } is not text in UTF-8, UTF-16 or GBK.
 
 http_setup_failed = Network connections could not be set up: { $error }.
     .next = Check the proxy settings and the system's certificates.
+
+terminal_lines_dropped = … The terminal was not reading, so { $count } lines are left out here. The log under state/logs has them.

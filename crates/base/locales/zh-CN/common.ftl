@@ -17,3 +17,5 @@ file_encoding = { $path } 不是 UTF-8、UTF-16 或 GBK 编码的文本。
 
 http_setup_failed = 无法初始化网络连接：{ $error }。
     .next = 请检查代理设置和系统证书。
+
+terminal_lines_dropped = …… 终端暂停了读取，此处略去 { $count } 行。完整内容见 state/logs 下的日志。

@@ -42,7 +42,8 @@ impl Serve {
             engine.shutdown().await;
             return listening.map(|_| std::process::ExitCode::SUCCESS).map_err(|problem| self.reword(problem));
         };
-        output::say(url);
+        // A paused terminal must not hold up the engine, which shares this thread.
+        tokio::task::spawn_blocking(move || output::say(url));
         let count = peers::list(&profile)?.len();
         output::note(if count == 0 { text!("serve_open_locally") } else { text!("serve_needs_token", count = count) });
         Ok(hosting::run_until_stopped(&engine, stop_requests, true).await)

@@ -1,7 +1,11 @@
 //! The diagnostic log: redacted, rotated, and echoed to the terminal by `start`.
 
+mod terminal;
+
 use std::fmt::{self, Write as _};
 use std::io::Write as _;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use a2a_redact::Redactor;
 use file_rotate::compression::Compression;
@@ -12,10 +16,15 @@ use tracing::field::Field;
 use tracing::{Level, Metadata, Subscriber};
 use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 
+use self::terminal::Terminal;
 use crate::{Home, disk};
 
 const FILE_SIZE: usize = 2 << 20;
 const OLD_FILES: usize = 3;
+/// How long an exit waits for a terminal that does not read.
+const EXIT_PATIENCE: Duration = Duration::from_secs(2);
+
+static TERMINAL: OnceLock<Option<Arc<Terminal>>> = OnceLock::new();
 
 pub struct Logging {
     /// Writes `state/logs/<program>.log` in this home.
@@ -25,12 +34,42 @@ pub struct Logging {
 }
 
 impl Logging {
-    /// Takes over the process's log and its panic messages.
+    /// Takes over the process's log and its panic messages. A program with a log file runs unattended, and so never
+    /// waits for its terminal. It calls [`flush`] before it exits.
     pub fn install(self) {
+        if self.file.is_some() {
+            TERMINAL.get_or_init(|| Terminal::start(std::io::stderr()).ok());
+        }
         let file = self.file.and_then(|(home, program)| open(&home, program)).map(Mutex::new);
         let layer = Lines { file, terminal: self.terminal, redactor: Redactor::new() };
         tracing::subscriber::set_global_default(tracing_subscriber::registry().with(layer)).ok();
         std::panic::set_hook(Box::new(|panic| tracing::error!("{panic}")));
+    }
+}
+
+/// Flushes when it is dropped, so that a panic's message gets out too.
+#[derive(Default)]
+#[non_exhaustive]
+pub struct FlushAtEnd {}
+
+impl Drop for FlushAtEnd {
+    fn drop(&mut self) {
+        flush();
+    }
+}
+
+/// Writes a line to stderr, in order with the log's. A reader that has gone away is no error.
+pub fn to_terminal(line: &str) {
+    match TERMINAL.get() {
+        Some(Some(terminal)) => terminal.push(format!("{line}\n")),
+        _ => drop(std::io::stderr().write_all(format!("{line}\n").as_bytes())),
+    }
+}
+
+/// Gives the last lines a moment to reach the terminal.
+pub fn flush() {
+    if let Some(Some(terminal)) = TERMINAL.get() {
+        terminal.flush(EXIT_PATIENCE);
     }
 }
 
@@ -66,7 +105,7 @@ impl<S: Subscriber> Layer<S> for Lines {
             file.lock().write_all(line.as_bytes()).ok();
         }
         if self.terminal.is_some_and(|least| level <= least) {
-            std::io::stderr().write_all(format!("{} {message}\n", now.strftime("%H:%M:%S")).as_bytes()).ok();
+            to_terminal(&format!("{} {message}", now.strftime("%H:%M:%S")));
         }
     }
 }
