@@ -85,6 +85,35 @@ async fn a_damaged_journal_entry_fails_its_task_instead_of_leaving_it_running() 
 }
 
 #[tokio::test]
+async fn an_entry_of_a_later_format_is_left_alone_and_named() {
+    let scene = Scene::paired().await;
+    let mut runtime = scene.start();
+    let id = scene.send_held().await;
+    runtime.kill().wait().await;
+    let (entry, kept) = (scene.state().join(format!("journal/{id}.json")), scene.state().join("files").join(&id));
+    let later = json!({"version": 2, "task": {"task_run_id": id}, "stage": {"answered": "答案"}}).to_string();
+    fs::remove_dir_all(scene.state().join("journal")).unwrap();
+    [entry.parent().unwrap(), &kept].iter().for_each(|folder| fs::create_dir_all(folder).unwrap());
+    fs::write(&entry, &later).unwrap();
+    fs::File::open(&kept).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    let is_named = async || {
+        let warning = scene.run("status --json").await.json()["warnings"][0].clone();
+        assert!(warning["cause"].as_str().unwrap().contains(&format!("{id}.json")), "{warning}");
+    };
+    is_named().await;
+
+    let mut runtime = scene.start();
+    scene.platform.hand_out_again(&id);
+    runtime.wait_for_output("is not run again").await;
+    scene.ledger_of(&scene.send("another")).await;
+    is_named().await;
+    runtime.terminate().wait().await.ok();
+
+    assert_eq!((scene.runs_of(&id), scene.platform.count(Route::Fail)), (1, 0));
+    assert!(fs::read_to_string(entry).unwrap() == later && kept.exists());
+}
+
+#[tokio::test]
 async fn what_a_crashed_run_left_running_is_ended_and_its_files_are_kept() {
     let scene = Scene::paired().await;
     let workspace = scene.sandbox.workspace();

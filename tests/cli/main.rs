@@ -18,6 +18,7 @@ mod files;
 mod guide;
 #[cfg(target_os = "linux")]
 mod keychain;
+mod ledger;
 mod main_job;
 mod online;
 mod pairing;

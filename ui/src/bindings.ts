@@ -330,7 +330,11 @@ export type Step = "profile" | "token" | "network" | "credential" | "executor" |
 
 export type TaskOutcome = "completed" | "failed" | "unfinished";
 
-export type Tasks = { entries: Array<Entry>, next: HistoryCursor | null, };
+export type Tasks = { entries: Array<Entry>, next: HistoryCursor | null,
+/**
+ * Set if older tasks have been deleted to keep a ledger within its bound.
+ */
+kept_since: string | null, };
 
 export type Text = { en: string, zh: string, };
 

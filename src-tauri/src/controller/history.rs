@@ -1,7 +1,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use a2a_engine::history::{self, Cursor, Day, Format, Outcome, Query, Row, TimelineEvent};
-use a2a_engine::{Home, kept};
+use a2a_engine::{Home, kept, ledger};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -21,6 +21,8 @@ pub struct HistoryFilter {
 pub struct Tasks {
     pub entries: Vec<Entry>,
     pub next: Option<Cursor>,
+    /// Set if older tasks have been deleted to keep a ledger within its bound.
+    pub kept_since: Option<jiff::Timestamp>,
 }
 
 #[derive(Serialize, TS)]
@@ -55,7 +57,8 @@ impl Controller {
             let agent = ledgers.profiles.get(&row.agent_id).cloned().unwrap_or_default();
             Entry { key: format!("{attempt}/{task}"), agent, row }
         });
-        Ok(Tasks { entries: entries.collect(), next: page.next })
+        let kept_since = ledgers.profiles.keys().filter_map(|id| ledger::kept_since(&ledgers.home, id)).max();
+        Ok(Tasks { entries: entries.collect(), next: page.next, kept_since })
     }
 
     pub fn count_days(&self, agent: Option<String>) -> Result<Vec<Day>> {

@@ -3,7 +3,7 @@
   import { app } from "../app.svelte";
   import { asProblem, call } from "../backend";
   import type { Day, ExportFormat, HistoryFilter, Problem, Tasks } from "../bindings";
-  import { t } from "../i18n";
+  import { locale, t } from "../i18n";
   import { latestOnly } from "../latest";
   import Action from "../parts/Action.svelte";
   import Empty from "../parts/Empty.svelte";
@@ -118,6 +118,9 @@
       {/if}
     {:else}
       <Empty icon={searching ? "spinner" : "search"} title={t(searching ? "history.searching" : "history.no_match")} />
+    {/if}
+    {#if tasks?.kept_since}
+      <p class="hint">{t("history.kept_since", { time: new Date(tasks.kept_since).toLocaleDateString(locale()) })}</p>
     {/if}
   {/if}
 </Page>

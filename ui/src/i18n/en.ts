@@ -196,6 +196,7 @@ export const en = {
   "history.files": "1 file|{count} files",
   "history.kept": "Not delivered",
   "history.last_days": "Last 14 days",
+  "history.kept_since": "Records before {time} were deleted to limit the history's size.",
   "history.newer": "Newer",
   "history.older": "Older",
   "history.no_match": "No task matches",

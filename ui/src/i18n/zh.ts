@@ -194,6 +194,7 @@ export const zh: Record<keyof typeof en, string> = {
   "history.files": "{count} 个文件",
   "history.kept": "未送达",
   "history.last_days": "最近 14 天",
+  "history.kept_since": "为限制占用空间，{time} 之前的记录已删除。",
   "history.newer": "上一页",
   "history.older": "下一页",
   "history.no_match": "没有符合条件的任务",

@@ -56,6 +56,7 @@ doctor_next_step = Next step:
 doctor_all_well = All is well.
 
 no_ledger = No local execution ledger found for this profile.
+ledger_kept_since = The ledger goes back to { $day }. Earlier records were deleted to keep it within its bound.
 platform_is_the_record = This is only a local log: the platform's task_runs are the record.
 
 now_paused = { $agent } is paused: it stays online and takes no new tasks.

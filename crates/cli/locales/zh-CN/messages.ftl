@@ -54,6 +54,7 @@ doctor_all_well = 一切正常。
 
 no_ledger = No local execution ledger found for this profile.
     这个连接档案还没有本地执行记录。
+ledger_kept_since = 执行记录最早到 { $day }。更早的记录因超出容量上限已删除。
 platform_is_the_record = 本地记录仅供参考，执行结果以平台的 task_runs 为准。
 
 now_paused = { $agent } 已暂停：保持在线，但不再领取新任务。

@@ -30,7 +30,9 @@ impl Config {
                 let stored = StoredSettings::read(home)?;
                 match json {
                     true => output::json(&stored.settings),
-                    false => output::table(stored.settings.to_map().into_iter().map(|(key, value)| [key, output::plain(&value)])),
+                    false => output::table(
+                        stored.settings.to_map().into_iter().map(|(key, value)| [key, output::plain(&value)]),
+                    ),
                 }
                 stored.problems().for_each(output::warn);
             }

@@ -38,6 +38,9 @@ impl Logs {
             (None, true) => output::say("[]"),
             (None, false) => output::say(text!("no_ledger")),
         }
+        if let Some(since) = ledger::kept_since(&context.home, &agent_id) {
+            output::note(text!("ledger_kept_since", day = since.to_zoned(TimeZone::system()).date().to_string()));
+        }
         output::note(text!("platform_is_the_record"));
         Ok(ExitCode::SUCCESS)
     }

@@ -53,6 +53,7 @@ journal_later_format = A later version of A2A Runtime has left unfinished work i
     .next = Run the later version again to finish that work. Other tasks go on as usual.
 journal_unwritable = Tasks cannot be recorded in { $path }, so none is taken: { $error }.
     .next = Free some disk space, or check the folder's permissions. Finished results are still delivered.
+ledger_trimmed = The ledger has reached its bound, so its records up to { $until } are deleted: { $path }.
 ledger_unwritable = The ledger { $path } cannot be written: { $error }.
     .next = Tasks go on, but are missing from the history until that is mended.
 not_running = No process is running this agent, so it is offline.

@@ -52,6 +52,7 @@ journal_later_format = 更新版本的 A2A Runtime 在 { $path } { $others ->
     .next = 请重新运行更新的版本来完成这些任务。其他任务不受影响。
 journal_unwritable = 无法在 { $path } 中记录任务，暂不领取任务：{ $error }。
     .next = 请清理磁盘空间，或检查该目录的权限。已完成的结果仍会照常回传。
+ledger_trimmed = 执行记录已达容量上限，{ $until } 及之前的记录已删除：{ $path }。
 ledger_unwritable = 无法写入执行记录 { $path }：{ $error }。
     .next = 任务不受影响，但在修复之前不会留下历史记录。
 not_running = 没有进程在运行这个 Agent，因此它处于离线状态。

@@ -4,8 +4,8 @@ use a2a_base::{Area, Home, Problem, Text, problem, text};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::config::settings::{self, StoredSettings};
 use crate::config::profile::{Choice, ExecutorOrigin, Profile, Profiles};
+use crate::config::settings::{self, StoredSettings};
 use crate::config::token::{self, Secured, TokenStore};
 use crate::config::{ApiBase, Settings, executors};
 use crate::control::snapshot::AgentSnapshot;

@@ -306,7 +306,8 @@ mod tests {
         let home = Home::at(folder.path());
         assert_eq!(Settings::days_to_keep_files(&home), Some(7));
         let bad_days = ["\"365\"", "-1", "1.5", "99999", "false", "365,"];
-        for content in bad_days.map(|days| format!("{{\"keep_files_days\": {days}}}")).into_iter().chain(["[]".into()]) {
+        for content in bad_days.map(|days| format!("{{\"keep_files_days\": {days}}}")).into_iter().chain(["[]".into()])
+        {
             std::fs::write(home.settings_file(), &content).unwrap();
             assert_eq!(Settings::days_to_keep_files(&home), None, "{content}");
         }

@@ -4,8 +4,8 @@ use std::sync::{Arc, Weak};
 
 use a2a_base::Problem;
 
-use crate::config::settings::{self, StoredSettings};
 use crate::config::profile::{Profile, Profiles};
+use crate::config::settings::{self, StoredSettings};
 use crate::control::snapshot::{AgentSnapshot, AgentState};
 use crate::control::{self, lock};
 use crate::runner::{self, Process, Runner};
@@ -111,9 +111,14 @@ impl Roster {
     fn read_files(&mut self) {
         let home = &self.process.home;
         let profiles = Profiles::load(home).map(|profiles| self.profiles = profiles);
-        let stored = StoredSettings::read(home).inspect(|stored| *self.process.settings.lock() = stored.settings.clone());
-        let problems: Vec<_> =
-            profiles.err().into_iter().chain(settings::problems_of(&stored)).chain(self.profiles.unusable.clone()).collect();
+        let stored =
+            StoredSettings::read(home).inspect(|stored| *self.process.settings.lock() = stored.settings.clone());
+        let problems: Vec<_> = profiles
+            .err()
+            .into_iter()
+            .chain(settings::problems_of(&stored))
+            .chain(self.profiles.unusable.clone())
+            .collect();
         for problem in problems.iter().filter(|problem| !self.problems.contains(problem)) {
             tracing::warn!("{problem}");
         }

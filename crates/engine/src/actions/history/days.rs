@@ -10,7 +10,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::TaskOutcome;
-use crate::store::ledger::{self, Backwards};
+use crate::store::ledger::{self, Lines};
 
 const DAYS: i64 = 14;
 
@@ -51,14 +51,14 @@ impl DayCounter {
 
 impl Counted {
     fn catch_up(&mut self, home: &Home, agent_id: &str, first: Date, now: &Zoned) {
-        let path = home.ledger_file(agent_id);
-        let length = path.metadata().map_or(0, |about| about.len());
-        if length < self.up_to {
+        let lines = Lines::before(&home.ledger_file(agent_id), u64::MAX);
+        let end = lines.as_ref().map_or(0, Lines::start);
+        if end < self.up_to {
             *self = Self::default();
         }
-        let known = std::mem::replace(&mut self.up_to, length);
+        let known = std::mem::replace(&mut self.up_to, end);
         let endings = [ledger::TASK_COMPLETED, ledger::TASK_FAILED].map(memmem::Finder::new);
-        let lines = Backwards::before(&path, length).into_iter().flatten().map_while(Result::ok);
+        let lines = lines.into_iter().flatten().map_while(Result::ok);
         for line in lines.take_while(|line| line.end > known) {
             let record = Some(&line.bytes).filter(|bytes| endings.iter().any(|ending| ending.find(bytes).is_some()));
             let Some(record) = record.and_then(|bytes| ledger::parse(bytes, agent_id)) else { continue };

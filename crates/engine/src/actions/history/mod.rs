@@ -16,7 +16,7 @@ use ts_rs::TS;
 
 use self::row::words;
 use self::scan::{Filter, Merged, Position};
-use crate::store::ledger::{self, Backwards};
+use crate::store::ledger::{self, Lines};
 
 pub use days::{Day, DayCounter};
 pub use export::{Format, export};
@@ -34,7 +34,7 @@ pub struct Page {
     pub next: Option<Cursor>,
 }
 
-/// Stays valid while the ledger grows.
+/// Stays valid while the ledger grows, and when it goes on in a new file.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
 #[ts(rename = "HistoryCursor", type = "unknown")]
 pub struct Cursor(BTreeMap<String, Position>);
@@ -60,7 +60,7 @@ pub fn timeline(home: &Home, agent_id: &str, task_id: &str, position: u64) -> Re
     let path = home.ledger_file(agent_id);
     let unreadable = |error| disk::unreadable(&path, &error);
     let mut events = Vec::new();
-    for line in Backwards::before(&path, position).map_err(unreadable)?.take(LONGEST_TIMELINE_SEARCH) {
+    for line in Lines::before(&path, position).map_err(unreadable)?.take(LONGEST_TIMELINE_SEARCH) {
         let record = ledger::parse(&line.map_err(unreadable)?.bytes, agent_id);
         let Some(record) = record.filter(|record| words(record, "task_run_id").as_deref() == Some(task_id)) else {
             continue;

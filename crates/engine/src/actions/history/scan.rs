@@ -11,7 +11,7 @@ use regex::bytes::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 
 use super::{Query, Row, TaskOutcome};
-use crate::store::ledger::{self, Backwards};
+use crate::store::ledger::{self, Lines};
 
 /// More than can be in flight at once.
 const MOST_OPEN: usize = 256;
@@ -26,7 +26,7 @@ pub struct Filter {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Position {
-    /// The rest of the scan lies before this offset.
+    /// The rest of the scan lies before this position.
     before: u64,
     /// Tasks that have had their row, and whose earlier events are still to come.
     open: VecDeque<String>,
@@ -36,7 +36,7 @@ pub struct Scan<'a> {
     agent_id: String,
     path: PathBuf,
     filter: &'a Filter,
-    lines: Backwards,
+    lines: Lines,
     open: VecDeque<String>,
     /// The next row, and the position from which a new scan would find it again.
     ahead: Option<(Row, Position)>,
@@ -86,7 +86,7 @@ impl<'a> Scan<'a> {
     ) -> Result<Option<Self>, Problem> {
         let path = home.ledger_file(agent_id);
         let Position { before, open } = from.unwrap_or(Position { before: u64::MAX, open: VecDeque::new() });
-        let lines = match Backwards::before(&path, before) {
+        let lines = match Lines::before(&path, before) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
             lines => lines.map_err(|error| disk::unreadable(&path, &error))?,
         };

@@ -29,6 +29,12 @@ impl Ledgers {
         }
     }
 
+    /// As when the current file is full.
+    fn turn_over(&self, agent: &str, number: u32) {
+        let current = self.home.ledger_file(agent);
+        std::fs::rename(&current, current.with_extension(format!("{number}.jsonl"))).unwrap();
+    }
+
     fn all_pages(&self, query: &Query, length: usize) -> Vec<Row> {
         let (mut rows, mut cursor) = (Vec::new(), None);
         loop {
@@ -107,6 +113,33 @@ fn the_chart_counts_local_days_and_keeps_up_with_a_growing_ledger() {
 
     assert_eq!(days[0], Day { date: jiff::civil::date(2026, 3, 2), completed: 2, failed: 1 });
     assert_eq!((days.len(), days.iter().map(|day| day.completed).sum::<u32>()), (14, 2));
+}
+
+#[test]
+fn rows_cursors_timelines_the_chart_and_exports_go_on_across_the_ledgers_files() {
+    let (mut ledgers, mut counter) = (Ledgers::new(), DayCounter::default());
+    let (home, now) = (ledgers.home.clone(), "2026-03-01T09:00+00:00[UTC]".parse().unwrap());
+    let mut completed = || counter.count(&home, &everything().agent_ids, &now)[13].completed;
+    ledgers.write("a", &["pulled 1", "completed 1", "pulled 2", "completed 2", "pulled 3"]);
+    let first = page(&home, &everything(), None, 1).unwrap();
+    assert_eq!(completed(), 2);
+
+    ledgers.turn_over("a", 1);
+    assert_eq!(ledgers.all_pages(&everything(), 1).len(), 3);
+    ledgers.write("a", &["started 3"]);
+    ledgers.turn_over("a", 2);
+    ledgers.write("a", &["completed 3", "pulled 4", "started 4", "completed 4", "pulled 5", "started 5"]);
+
+    let rest = page(&home, &everything(), first.next.as_ref(), 9).unwrap();
+    assert_eq!(brief(&rest.rows), ["2 Completed", "1 Completed"]);
+    for length in 1..=5 {
+        let rows = ledgers.all_pages(&everything(), length);
+        assert_eq!(brief(&rows), ["5 Unfinished", "4 Completed", "3 Completed", "2 Completed", "1 Completed"]);
+        assert_eq!(timeline(&home, "a", "3", rows[2].position).unwrap().len(), 3);
+    }
+    assert_eq!(timeline(&home, "a", "2", rest.rows[0].position).unwrap().len(), 2);
+    assert_eq!(completed(), 4);
+    assert_eq!(export(&home, &everything(), Format::Json, &ledgers.folder.path().join("export")).unwrap(), 5);
 }
 
 #[test]

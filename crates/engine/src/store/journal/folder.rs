@@ -141,6 +141,7 @@ fn is_later(entry: &[u8]) -> bool {
 fn is_later_file(path: &Path) -> bool {
     let ours = format!("{{\"version\":{VERSION},");
     let mut start = vec![0; ours.len()];
-    let is_ours = fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == ours.as_bytes();
+    let is_ours =
+        fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == ours.as_bytes();
     !is_ours && fs::read(path).is_ok_and(|entry| is_later(&entry))
 }

@@ -72,7 +72,9 @@ async fn run(seed: u64) {
                 Stage::Received => Promise::HasBegun,
                 Stage::Started(_) if random.u8(..4) == 0 => Promise::HasBegun,
                 Stage::Started(_) => Promise::HasResult,
-                Stage::Finished(_) => [Promise::HasResult, Promise::Failed, Promise::Completed][random.usize(..5).min(2)],
+                Stage::Finished(_) => {
+                    [Promise::HasResult, Promise::Failed, Promise::Completed][random.usize(..5).min(2)]
+                }
             };
             match promise {
                 Promise::HasBegun => entry.stage = Stage::Started(Checkpoint::default()),

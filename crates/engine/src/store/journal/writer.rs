@@ -99,7 +99,9 @@ impl Writer {
     pub fn remove(&self, task_id: &str) -> io::Result<()> {
         let mut state = self.state()?;
         let kind = if state.completed.is_unwritten(task_id) { Kind::Completed } else { Kind::Removed };
-        state.append(task_id, kind, &[]).inspect_err(|_| drop(state.removed_unlogged.insert(names::file_name(task_id))))
+        let logged = state.append(task_id, kind, &[]);
+        state.removed_unlogged.extend(logged.is_err().then(|| names::file_name(task_id)));
+        logged
     }
 
     /// Syncs the removals, and erases what they removed.
@@ -120,7 +122,9 @@ impl Writer {
     }
 
     fn state(&self) -> io::Result<MutexGuard<'_, State>> {
-        Some(self.state.lock()).filter(|state| !state.is_closed).ok_or_else(|| io::Error::other("the journal is closed"))
+        Some(self.state.lock())
+            .filter(|state| !state.is_closed)
+            .ok_or_else(|| io::Error::other("the journal is closed"))
     }
 
     fn make_room(&self, length: usize) -> io::Result<MutexGuard<'_, State>> {

@@ -28,6 +28,11 @@ impl Backwards {
         Ok(Self { start: file.metadata()?.len().min(offset), file, pending: Vec::new(), overlong: false })
     }
 
+    /// The bytes that it has not fetched yet.
+    pub fn unread(&self) -> u64 {
+        self.start
+    }
+
     fn previous(&mut self) -> io::Result<Option<Line>> {
         loop {
             let line_break = memchr::memrchr(b'\n', &self.pending);

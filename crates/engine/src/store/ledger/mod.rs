@@ -1,15 +1,17 @@
 //! The execution ledger that the platform's connect guide describes: summaries, never bodies or secrets.
 
 mod backwards;
+mod lines;
+mod parts;
 mod replay;
 mod write;
 
-use std::io;
+use std::io::{self, BufRead};
 
 use a2a_base::{Home, Problem, disk};
 use serde_json::{Map, Value};
 
-pub(crate) use backwards::Backwards;
+pub(crate) use lines::Lines;
 pub use replay::Replay;
 pub(crate) use write::{Ending, Event, TASK_COMPLETED, TASK_FAILED, TASK_PULLED, append};
 
@@ -37,8 +39,16 @@ pub fn replay(home: &Home, agent_id: &str, count: usize) -> Result<Option<Replay
 }
 
 pub(crate) fn newest_first(home: &Home, agent_id: &str) -> io::Result<impl Iterator<Item = io::Result<Record>>> {
-    let lines = Backwards::before(&home.ledger_file(agent_id), u64::MAX)?;
+    let lines = Lines::before(&home.ledger_file(agent_id), u64::MAX)?;
     Ok(lines.filter_map(move |line| line.map(|line| parse(&line.bytes, agent_id)).transpose()))
+}
+
+/// The time of the oldest record, if earlier ones have been deleted to keep the ledger within its bound.
+pub fn kept_since(home: &Home, agent_id: &str) -> Option<jiff::Timestamp> {
+    let current = home.ledger_file(agent_id);
+    let oldest = *parts::older(&current).first().filter(|number| **number > 1)?;
+    let file = io::BufReader::new(std::fs::File::open(parts::path_of(&current, oldest)).ok()?);
+    file.split(b'\n').map_while(Result::ok).find_map(|line| time_of(&parse(&line, agent_id)?))
 }
 
 pub(crate) fn time_of(record: &Record) -> Option<jiff::Timestamp> {

@@ -1,12 +1,15 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::Path;
 
 use a2a_base::task::Task;
-use a2a_base::{Home, disk};
+use a2a_base::{Home, Text, disk, text};
 use a2a_executor::Usage;
 use a2a_redact::{Redacted, Redactor};
+use jiff::Timestamp;
 use serde_json::{Value, json};
 
+use super::parts;
 use crate::config::profile::Profile;
 
 pub const TASK_PULLED: &str = "task_pulled";
@@ -16,6 +19,7 @@ const LONGEST_SUMMARY: usize = 500;
 
 pub enum Event<'a> {
     RuntimeStarted,
+    LedgerTrimmed(&'a Text),
     TaskPulled(&'a Task),
     TaskStarted(&'a Task),
     TaskCompleted(&'a Task, Ending<'a>),
@@ -34,13 +38,32 @@ pub struct Ending<'a> {
     pub usage: Usage,
 }
 
-/// Returns the ledger's new length.
+/// Returns the current file's new length.
 pub fn append(home: &Home, profile: &Profile, event: &Event) -> io::Result<u64> {
-    let mut file = disk::open_for_append(&home.ledger_file(&profile.agent_id))?;
+    let path = home.ledger_file(&profile.agent_id);
+    let length = write_line(&path, &record(profile, event))?;
+    if length < parts::FULL {
+        return Ok(length);
+    }
+    // Windows may refuse while another program reads the file. The next line tries again.
+    let Ok(surplus) = parts::turn_over(&path, &home.locks_dir().join("ledger.lock")) else { return Ok(length) };
+    for (part, last_written) in surplus {
+        let until = Timestamp::try_from(last_written).unwrap_or_default().strftime("%Y-%m-%d %H:%M UTC").to_string();
+        let notice = text!("ledger_trimmed", until = until, path = part);
+        // Said first, so that nothing goes unsaid.
+        write_line(&path, &record(profile, &Event::LedgerTrimmed(&notice)))?;
+        tracing::info!("[{}] {notice}", profile.name());
+        disk::remove(&part)?;
+    }
+    Ok(disk::open_for_append(&path)?.metadata()?.len())
+}
+
+fn write_line(path: &Path, record: &Value) -> io::Result<u64> {
+    let mut file = disk::open_for_append(path)?;
     let length = file.metadata()?.len();
     let mends_torn_line = if length == 0 || ends_a_line(&mut file)? { "" } else { "\n" };
     // One write, so that another runtime's lines cannot land in the middle.
-    let line = format!("{mends_torn_line}{}\n", record(profile, event));
+    let line = format!("{mends_torn_line}{record}\n");
     file.write_all(line.as_bytes())?;
     Ok(length + line.len() as u64)
 }
@@ -48,6 +71,7 @@ pub fn append(home: &Home, profile: &Profile, event: &Event) -> io::Result<u64> 
 fn record(profile: &Profile, event: &Event) -> Value {
     let (name, status, task, ending) = match event {
         Event::RuntimeStarted => ("runtime_started", "started", None, None),
+        Event::LedgerTrimmed(_) => ("ledger_trimmed", "trimmed", None, None),
         Event::TaskPulled(task) => (TASK_PULLED, "pulled", Some(task), None),
         Event::TaskStarted(task) => ("task_started", "running", Some(task), None),
         Event::TrialPassed(ending) => ("executor_trial", "completed", None, Some(("summary", ending))),
@@ -60,7 +84,7 @@ fn record(profile: &Profile, event: &Event) -> Value {
     let redactor = Redactor::new();
     let clean = |text: &str| redactor.redact(text);
     let mut record = json!({
-        "ts": format!("{:.3}", jiff::Timestamp::now()),
+        "ts": format!("{:.3}", Timestamp::now()),
         "event": name,
         "agent_id": clean(&profile.agent_id),
         "runtime_id": clean(&profile.runtime_id),
@@ -69,6 +93,9 @@ fn record(profile: &Profile, event: &Event) -> Value {
         "local_executor": executor_label(profile).map(|label| redactor.redact_json(label)),
         "status": status,
     });
+    if let Event::LedgerTrimmed(notice) = event {
+        record["summary"] = json!(clean(&notice.to_string()));
+    }
     if let Some(task) = task {
         record["task_run_id"] = json!(clean(&task.id));
         record["conversation_id"] = json!(task.conversation_id.as_deref().map(clean));
