@@ -172,7 +172,14 @@ impl AgentSnapshot {
             return Self { undelivered, unconfirmed, ..read_published(home, &dir).unwrap_or_else(starting) };
         }
         let (awaiting_delivery, warnings) = (dir.journal().count() as u32, Vec::from_iter(dir.journal().warning()));
-        Self { paused: dir.pause_file().exists(), awaiting_delivery, undelivered, unconfirmed, warnings, ..Self::of(profile) }
+        Self {
+            paused: dir.pause_file().exists(),
+            awaiting_delivery,
+            undelivered,
+            unconfirmed,
+            warnings,
+            ..Self::of(profile)
+        }
     }
 
     pub fn is_running(&self) -> bool {
@@ -264,10 +271,7 @@ fn read_published(home: &Home, dir: &AgentDir) -> Option<AgentSnapshot> {
     let age = written.elapsed().unwrap_or_default();
     // An earlier release, which has no admission, writes only when its heartbeat or its state changes.
     let keeps_writing = published.admission.is_some() || published.online;
-    if keeps_writing
-        && age > LATENESS
-        && age > Settings::in_force(home).heartbeat_seconds.get() * 3 + LATENESS
-    {
+    if keeps_writing && age > LATENESS && age > Settings::in_force(home).heartbeat_seconds.get() * 3 + LATENESS {
         let frozen = problem!(Process, "holder_frozen", pid = published.holder.as_ref().map_or(0, |holder| holder.pid));
         published.admission = Some(Admission::closed(&frozen.code, frozen.cause.clone(), None));
         (published.online, published.state, published.pull) = (false, AgentState::Offline, PullState::Inactive);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use a2a_base::task::{Caller, Task};
 use a2a_base::{Text, disk, text};
-use a2a_executor::Outcome;
+use a2a_executor::{Answer, Outcome};
 use futures_util::FutureExt;
 use tokio::time::Instant;
 
@@ -155,6 +155,7 @@ fn learn_from(runner: &Runner, entry: &Entry, signs: Option<Signs>) {
     let mut is_rerun = false;
     runner.state.send_modify(|state| {
         state.last_task_at = Some(Instant::now());
+        state.checked_at.take_if(|_| report.failure.is_some());
         is_rerun = state.tasks.get(&entry.task.id).is_some_and(|task| task.is_rerun);
         if signs.is_some() {
             state.today.add(&report.usage);
@@ -173,8 +174,16 @@ async fn abandon(runner: &Runner, entry: &mut Entry, reason: Text) {
 }
 
 async fn finish(entry: &mut Entry, outcome: Outcome, origin: Origin) {
-    entry.stage = Stage::Finished(Box::new(disk::blocking(move || Report::new(outcome, origin)).await));
+    // Going to another thread would cost more than a short answer's redaction does.
+    let is_quick = matches!(&outcome, Outcome::Answered(answer) if is_short(answer));
+    let make = move || Report::new(outcome, origin);
+    entry.stage = Stage::Finished(Box::new(if is_quick { make() } else { disk::blocking(make).await }));
     entry.task.forget_contents();
+}
+
+fn is_short(answer: &Answer) -> bool {
+    let length = answer.text.len() + answer.summary.as_ref().map_or(0, String::len);
+    length <= 4096 && answer.parts.is_empty() && answer.files.is_empty()
 }
 
 /// Puts the answer on disk first, then the files, and only then takes them out of the workspace.

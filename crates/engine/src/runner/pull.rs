@@ -23,13 +23,17 @@ const UNREAD_TO_STOP: u32 = 2;
 
 pub async fn run(runner: Arc<Runner>) {
     let (mut sleeper, mut backoff) = (runner.sleeper(), Backoff::default());
-    let (mut failing_since, mut unread) = (None, 0);
-    while let Some(client) = runner.stop.pulling.run_until_cancelled(wait_until_admitted(&runner, &mut sleeper)).await {
+    let (mut failing_since, mut unread, mut is_in_burst) = (None, 0, false);
+    while let Some(client) =
+        runner.stop.pulling.run_until_cancelled(wait_until_admitted(&runner, &mut sleeper, is_in_burst)).await
+    {
+        is_in_burst = false;
         // A pull is never abandoned: its reply may carry a task that is ours by then.
         let pause = match pull(&runner, &*client, &mut unread).await {
             Ok(got_a_task) => {
                 (backoff, failing_since) = (Backoff::default(), None);
                 if got_a_task {
+                    is_in_burst = true;
                     continue;
                 }
                 interval(&runner)
@@ -50,11 +54,11 @@ pub async fn run(runner: Arc<Runner>) {
     }
 }
 
-async fn wait_until_admitted(runner: &Runner, sleeper: &mut Sleeper) -> Arc<dyn Platform> {
+async fn wait_until_admitted(runner: &Runner, sleeper: &mut Sleeper, is_in_burst: bool) -> Arc<dyn Platform> {
     loop {
         runner.slots.free().await;
         sleeper.ignore_earlier_wake_ups();
-        readiness::refresh(runner).await;
+        readiness::refresh(runner, is_in_burst).await;
         let (client, is_paused) = {
             let state = runner.state.borrow();
             (state.client.clone().filter(|_| state.shown.online), state.paused)

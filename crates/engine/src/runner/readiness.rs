@@ -1,11 +1,25 @@
 //! Looks at what admission cannot know without I/O: the executor, the day's use and the disk.
 
+use std::time::Duration;
+
+use tokio::time::Instant;
+
 use super::rules::health::Source;
 use super::{Runner, daily};
 use crate::config::profile::{self, ExecutorOrigin};
 
-pub async fn refresh(runner: &Runner) {
-    check_executor(runner).await;
+/// In a burst of quick tasks, their answers say more of the executor than a check before each would.
+const CHECK_LASTS: Duration = Duration::from_millis(250);
+
+/// `is_in_burst`: the last pull brought a task.
+pub async fn refresh(runner: &Runner, is_in_burst: bool) {
+    let is_checked = {
+        let state = runner.state.borrow();
+        state.shown.executor.ready == Some(true) && state.checked_at.is_some_and(|at| at.elapsed() < CHECK_LASTS)
+    };
+    if !(is_in_burst && is_checked) {
+        check_executor(runner).await;
+    }
     daily::refresh(runner).await;
     let is_doubtful = runner.state.borrow().health.has(Source::Disk);
     runner.report(Source::Disk, runner.journal.check_room(is_doubtful).err());
@@ -28,6 +42,10 @@ async fn check_executor(runner: &Runner) {
     }
     let ready = Some(checked.is_ok());
     runner.report(Source::Executor, checked.err());
+    runner.state.send_if_modified(|state| {
+        state.checked_at = Some(Instant::now());
+        false
+    });
     if ready != was_ready {
         runner.state.send_modify(|state| state.shown.executor.ready = ready);
     }

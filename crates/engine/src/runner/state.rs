@@ -41,6 +41,8 @@ pub struct State {
     /// Every task in flight, by id.
     pub tasks: BTreeMap<String, InFlight>,
     pub last_task_at: Option<Instant>,
+    /// When the executor was checked, unless a task has failed since.
+    pub checked_at: Option<Instant>,
     pub sharing: Option<SharingStatus>,
 }
 
@@ -94,6 +96,7 @@ impl State {
             deliveries: DeliverySchedule::default(),
             tasks: BTreeMap::new(),
             last_task_at: None,
+            checked_at: None,
             sharing: None,
         }
     }

@@ -44,7 +44,13 @@ impl Source {
     fn is_warning(self) -> bool {
         matches!(
             self,
-            Self::Unshared | Self::Unproved | Self::Delivery | Self::TokenStorage | Self::DefaultAdapter | Self::Ledger | Self::LaterFormat
+            Self::Unshared
+                | Self::Unproved
+                | Self::Delivery
+                | Self::TokenStorage
+                | Self::DefaultAdapter
+                | Self::Ledger
+                | Self::LaterFormat
         )
     }
 

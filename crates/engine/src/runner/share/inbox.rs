@@ -35,7 +35,7 @@ impl Inbox {
         // With no platform to pull from, the last look may be a minute old.
         if obstacle().is_some_and(|obstacle| matches!(obstacle.reason, Reason::Reported(_) | Reason::CheckingExecutor))
         {
-            readiness::refresh(runner).await;
+            readiness::refresh(runner, false).await;
         }
         obstacle().map_or(Ok(()), |obstacle| Err(obstacle.told_to_peer(runner.now())))
     }

@@ -17,11 +17,12 @@ pub struct ScriptedExecutor {
     defect: Mutex<Option<Defect>>,
     /// Each task's id, with the second at which it came.
     pub runs: Mutex<Vec<(String, u64)>>,
+    pub checks: Mutex<usize>,
 }
 
 impl ScriptedExecutor {
     pub fn new() -> Self {
-        Self { began: Instant::now(), defect: Mutex::default(), runs: Mutex::default() }
+        Self { began: Instant::now(), defect: Mutex::default(), runs: Mutex::default(), checks: Mutex::default() }
     }
 
     /// Every run ends so from now on.
@@ -41,6 +42,7 @@ impl ScriptedExecutor {
 #[async_trait]
 impl Executor for ScriptedExecutor {
     async fn check(&self) -> Result<(), Problem> {
+        *self.checks.lock() += 1;
         Ok(())
     }
 

@@ -123,3 +123,18 @@ async fn a_stop_takes_under_thirty_seconds_whatever_the_platform_does_and_the_ne
     rig.until(28).await;
     assert_eq!((rig.platform.completed(), rig.executor.times_of("t")), (vec!["t".into()], vec![0]));
 }
+
+#[tokio::test(start_paused = true)]
+async fn the_executor_is_checked_before_each_pull_except_in_a_burst_of_quick_answers() {
+    for (input, seconds, spared) in [(json!({}), 0, 2), (json!({"fail": true}), 0, 0), (json!({"seconds": 1}), 2, 0)] {
+        let rig = Rig::plain();
+        rig.until(1).await;
+        let spared_so_far = || rig.platform.times_of(Call::Pull).len() as i64 - *rig.executor.checks.lock() as i64;
+        let before = spared_so_far();
+        ["a", "b"].iter().for_each(|id| rig.send(id, input.clone()));
+
+        rig.until(3 + seconds).await;
+
+        assert_eq!((rig.executor.runs.lock().len(), spared_so_far() - before), (2, spared), "{input}");
+    }
+}

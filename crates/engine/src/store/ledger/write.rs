@@ -1,6 +1,7 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
+use std::sync::LazyLock;
 
 use a2a_base::task::Task;
 use a2a_base::{Home, Text, disk, text};
@@ -81,7 +82,8 @@ fn record(profile: &Profile, event: &Event) -> Value {
         }
         Event::TaskFailed(task, ending) => (TASK_FAILED, "failed", Some(task), Some(("error_summary", ending))),
     };
-    let redactor = Redactor::new();
+    static REDACTOR: LazyLock<Redactor> = LazyLock::new(Redactor::new);
+    let redactor = &*REDACTOR;
     let clean = |text: &str| redactor.redact(text);
     let mut record = json!({
         "ts": format!("{:.3}", Timestamp::now()),
