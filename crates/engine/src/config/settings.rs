@@ -146,7 +146,9 @@ impl Settings {
 
     /// `None` unless the owner's wish is known. A default that stands in for it might delete what they meant to keep.
     pub(crate) fn days_to_keep_files(home: &Home) -> Option<u16> {
-        let stored = StoredSettings::read(home).ok()?;
+        // What a save that failed leaves behind.
+        let is_emptied = home.settings_file().metadata().is_ok_and(|about| about.len() == 0);
+        let stored = StoredSettings::read(home).ok().filter(|_| !is_emptied)?;
         stored.problem_of(KEEP_FILES_DAYS).is_none().then_some(stored.settings.keep_files_days)
     }
 
@@ -306,7 +308,10 @@ mod tests {
         let home = Home::at(folder.path());
         assert_eq!(Settings::days_to_keep_files(&home), Some(7));
         let bad_days = ["\"365\"", "-1", "1.5", "99999", "false", "365,"];
-        for content in bad_days.map(|days| format!("{{\"keep_files_days\": {days}}}")).into_iter().chain(["[]".into()])
+        for content in bad_days
+            .map(|days| format!("{{\"keep_files_days\": {days}}}"))
+            .into_iter()
+            .chain(["[]", ""].map(Into::into))
         {
             std::fs::write(home.settings_file(), &content).unwrap();
             assert_eq!(Settings::days_to_keep_files(&home), None, "{content}");
