@@ -74,6 +74,28 @@ fn the_journal_of_format_1() {
 }
 
 #[test]
+fn the_log_and_the_ledger_parts_of_journal_2() {
+    let (_copy, home, profile) = copy_of("journal-2/home");
+    assert_eq!(AgentSnapshot::read(&home, &profile).awaiting_delivery, 4);
+
+    // The second time, it reads what the first has made of the log.
+    for journal in [(); 2].map(|()| AgentDir::of(&home, &profile).journal()) {
+        let (entries, damaged) = journal.recover();
+        let stages: Vec<&Stage> = entries.iter().map(|entry| &entry.stage).collect();
+        let ([Stage::Finished(report), Stage::Started(_), Stage::Received, Stage::Received], []) =
+            (&stages[..], &damaged[..])
+        else {
+            panic!("{entries:?}");
+        };
+        assert_eq!((report.answer.as_ref().unwrap().text.as_str(), report.maybe_delivered), ("写好了", true));
+        assert_eq!((entries[2].task.input_text(), entries[3].task.input_text()), ("你好".into(), "长".repeat(6000)));
+        assert!(journal.has_completed("completed") && !journal.has_completed("finished"));
+    }
+    let records = ledger::tail(&home, "ag_1", 100).unwrap().unwrap();
+    assert_eq!((records.len(), &records[0]["event"]), (10, &json!("runtime_started")));
+}
+
+#[test]
 fn the_ledger_of_format_1() {
     let (_copy, home, _) = format_1();
     assert_eq!(ledger::tail(&home, "ag_1", 100).unwrap().unwrap().len(), 14);
