@@ -134,6 +134,8 @@ impl Disk {
         if path.is_dir() {
             self.synced_names.retain(|name| name.parent() != Some(path));
             self.synced_names.extend(self.written().into_keys().filter(|name| name.parent() == Some(path)));
+            // A later file of the same name has none of a deleted one's bytes.
+            self.synced.retain(|name, _| name.parent() != Some(path) || name.exists());
         } else {
             self.synced.insert(path.into(), fs::read(path).unwrap());
         }
