@@ -1,8 +1,9 @@
 use std::fs;
 use std::path::Path;
 
-use a2a_local_platform::NewTask;
-use a2a_tests::{ModelFault, Sandbox, ScriptedModel, eventually, within};
+use a2a_local_platform::{NewTask, TaskState};
+use a2a_pinned_tools::{NODE, OLD_CLAUDES};
+use a2a_tests::{ModelFault, Sandbox, ScriptedModel, eventually, eventually_async, within};
 use serde_json::json;
 
 use crate::rig::{AGENT, PRIVATE_MARK, Rig, Sleep, TOKEN_CAP, Tools, tool, write};
@@ -178,4 +179,27 @@ async fn programs_of_the_same_name_earlier_on_the_path_do_not_hide_the_real_one(
 
     assert_eq!(rig.completed(NewTask::new("[[say 你好]]")).await.text(), "你好");
     assert!(!rig.sandbox.home().join("opened").exists());
+}
+
+#[tokio::test]
+async fn an_old_claude_code_takes_tasks_only_at_a_level_that_it_can_keep() {
+    let [oldest, old] = OLD_CLAUDES;
+    for (claude, access, works) in [(oldest, "workspace", false), (old, "shell", false), (old, "workspace", true)] {
+        assert!(claude.done_marker().exists(), "{claude:?} is not installed: run cargo xtask test --agents");
+        let model = ScriptedModel::start().await;
+        let sandbox = Sandbox::new().with_path(NODE.bin()).with_claude(&model);
+        let mapping = format!("claude_cli --cwd WORKSPACE --access {access} --program {}", claude.program().display());
+        let rig = Rig::start(sandbox, model, &mapping).await;
+        if works {
+            rig.answers_and_delivers_a_file(&TOOLS).await;
+            continue;
+        }
+        let id = rig.platform.enqueue(AGENT, NewTask::new("Hello."));
+        eventually_async("status to ask for the update", async || {
+            let status = rig.sandbox.run(["status", "--json"]).await.stdout;
+            status.contains("agent_too_old") && status.contains("claude update")
+        })
+        .await;
+        assert_eq!(rig.platform.task(&id).unwrap().state, TaskState::Queued);
+    }
 }

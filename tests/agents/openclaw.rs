@@ -3,7 +3,7 @@ use std::net::TcpListener;
 use a2a_tests::{Running, Sandbox, ScriptedModel, agents, eventually};
 use serde_json::{Value, json};
 
-use crate::rig::{PRIVATE_MARK, Rig, Sleep, Tools, tool, write};
+use crate::rig::{PRIVATE_MARK, Rig, Sleep, TOKEN_CAP, Tools, tool, write};
 
 const TOOLS: Tools = Tools {
     write: |path, content| tool("write", json!({"path": path, "content": content})),
@@ -39,7 +39,9 @@ async fn openclaw_serves_tasks_in_its_gateway() {
     let openclaw = |args: &[&str]| Running::start(sandbox.command(agents::program("openclaw")).args(args));
     let mut gateway = Gateway(openclaw(&["gateway", "run"]));
     gateway.0.wait_for_output("[gateway] ready").await;
-    let rig = Rig::start(sandbox.clone(), model, "openclaw --ref geo --access full").await;
+    let rig =
+        Rig::start(sandbox.clone(), model, &format!("openclaw --ref geo --access full --task-token-cap {TOKEN_CAP}"))
+            .await;
 
     rig.answers_and_delivers_a_file(&TOOLS).await;
     rig.keeps_conversations_apart().await;
@@ -49,6 +51,9 @@ async fn openclaw_serves_tasks_in_its_gateway() {
         openclaw(&["gateway", "call", "sessions.delete", "--params", &key.to_string()]).wait().await.ok();
     })
     .await;
+
+    rig.goes_on_after_a_refused_history().await;
+    rig.is_stopped_at_its_cap(&(TOOLS.shell)("sleep 0.2")).await;
 
     let sleep = Sleep::new();
     let in_background = tool("exec", json!({"command": sleep.command, "background": true}));
@@ -69,10 +74,14 @@ async fn openclaw_without_a_shell_needs_neither_full_access_nor_its_gateway() {
 
     let attempts = [tool("read", json!({"path": rig.private_file()})), (TOOLS.shell)("touch ran")];
     let file = (TOOLS.write)(&rig.sandbox.workspace().join(".a2a-out/local/a.txt"), "你好");
-    let input = format!("{}{file}[[say 已完成]]", attempts.concat());
+    write(rig.sandbox.workspace().join("表 1.csv"), "a,b");
+    let media = format!("MEDIA:{}/表 1.csv\nMEDIA:{}", rig.sandbox.workspace().display(), rig.private_file().display());
+    let input = format!("{}{file}[[say 已完成\n{media}]]", attempts.concat());
     let record = rig.completed(a2a_local_platform::NewTask::new(input).id("local")).await;
 
-    assert_eq!((record.text().as_str(), record.artifacts.len()), ("已完成", 1));
+    assert_eq!((record.text().as_str(), record.artifacts.len()), ("已完成", 2));
+    assert!(record.artifacts.iter().any(|file| file.request["filename"] == "表 1.csv"));
+    assert!(record.summary().contains("may read: private.txt"), "{record:?}");
     assert!(!rig.sandbox.workspace().join("ran").exists() && !rig.model_saw(PRIVATE_MARK));
 }
 

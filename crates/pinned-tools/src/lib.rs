@@ -14,6 +14,13 @@ pub const A2A_SDK: Tool =
 
 pub const ALL: [Tool; 6] = [CLAUDE, HERMES, OPENCLAW, CODEX, NODE, A2A_SDK];
 
+/// Versions of Claude Code that must be told to update: the first at every level of access, the second for a shell.
+pub const OLD_CLAUDES: [Tool; 2] = [old_claude("2.0.3"), old_claude("2.0.76")];
+
+const fn old_claude(version: &'static str) -> Tool {
+    Tool { version, source: Source::NpmOnPinnedNode("@anthropic-ai/claude-code"), ..CLAUDE }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tool {
     pub name: &'static str,

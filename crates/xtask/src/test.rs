@@ -1,6 +1,6 @@
 use std::process::Command;
 
-use a2a_pinned_tools::{ALL, CLAUDE};
+use a2a_pinned_tools::{ALL, CLAUDE, OLD_CLAUDES};
 use anyhow::{Context, Result, ensure};
 
 use crate::command::{NPM, Step, cargo, repository};
@@ -26,7 +26,8 @@ pub fn run(agents: bool) -> Result<()> {
     ensure_component("rustfmt", "fmt --version")?;
     ensure_component("clippy", "clippy --version")?;
 
-    install_while(if agents { &ALL } else { &[CLAUDE] }, lint_and_build)?;
+    let tools = if agents { [&ALL[..], &OLD_CLAUDES].concat() } else { vec![CLAUDE] };
+    install_while(&tools, lint_and_build)?;
 
     cargo("test --workspace --no-fail-fast").show()?;
     if agents {

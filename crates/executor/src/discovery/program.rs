@@ -15,8 +15,8 @@ use super::{Environment, Kind, folders, shim};
 use crate::process::{Reply, ask, last_words};
 
 const PROBE_PATIENCE: Duration = Duration::from_secs(120);
-/// A desktop app of the same name never answers.
-const GREETING_PATIENCE: Duration = Duration::from_secs(20);
+/// A desktop app of the same name never answers. On a busy machine the agent itself has taken over 20 s.
+const GREETING_PATIENCE: Duration = Duration::from_secs(60);
 /// Where Windows keeps desktop apps. To question one would open its window.
 const DESKTOP_APP_FOLDERS: [&str; 2] = ["WindowsApps", "AnthropicClaude"];
 
