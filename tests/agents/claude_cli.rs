@@ -203,3 +203,18 @@ async fn an_old_claude_code_takes_tasks_only_at_a_level_that_it_can_keep() {
         assert_eq!(rig.platform.task(&id).unwrap().state, TaskState::Queued);
     }
 }
+
+#[tokio::test]
+async fn a_server_left_in_the_background_does_not_cost_the_answer() {
+    let (rig, server) = (claude("--access full").await, Sleep::new());
+    let start = tool("Bash", json!({"command": server.command, "run_in_background": true}));
+    let id = rig.platform.enqueue(AGENT, NewTask::new(format!("{start}[[say Done.]]")));
+    eventually("the model's answer", || rig.model_saw("running in background")).await;
+
+    // This limit ends the wait as an idle command would, and sooner.
+    rig.sandbox.run(["config", "set", "tool_timeout_seconds", "10"]).await.ok();
+
+    let record = within("the task's end", rig.platform.ended(&id)).await;
+    assert!(record.text() == "Done." && record.summary().contains("running in the background"), "{record:?}");
+    assert!(!server.is_running());
+}

@@ -41,7 +41,7 @@ static KIND: Kind = Kind {
 
 const NAME_IN_VERSION: &str = "codex-cli";
 /// Before it, Codex does not understand the permissions that keep a task out of our folder.
-const OLDEST_VERSION: &str = "0.133.0";
+const OLDEST_CONFINED: &str = "0.133.0";
 const LONGEST_PROMPT: usize = 1 << 20;
 /// Each feature, and the highest level at which it is turned off.
 const FEATURES_OFF: &[(&str, Access)] = &[
@@ -84,7 +84,9 @@ async fn probe(program: &Program) -> Result<Probe, Problem> {
 #[async_trait]
 impl AgentCli for Codex {
     async fn admit(&mut self, program: &Program, setup: &Setup) -> Result<Option<PathBuf>, Problem> {
-        require_version(&KIND, program, self.version.as_deref(), OLDEST_VERSION)?;
+        if setup.access != Access::Full {
+            require_version(&KIND, program, self.version.as_deref(), OLDEST_CONFINED)?;
+        }
         if self.login == Login::LoggedOut && setup.mapping.args.is_empty() {
             return Err(problem!(Executor, "agent_logged_out", agent = KIND.name).with_command(KIND.login_command));
         }

@@ -92,3 +92,13 @@ async fn every_message_after_the_last_tool_is_part_of_the_answer() {
         assert_eq!(agent.answer(&job(None, "hi")).await.text, answer);
     }
 }
+
+#[tokio::test]
+async fn a_version_that_cannot_be_confined_runs_only_at_full_access() {
+    let mut agent = StandIn::new("codex", "");
+    agent.write("version", "codex-cli 0.132.0");
+    assert!(agent.executor().check().await.unwrap_err().is("agent_too_old"));
+
+    agent.mapping.access = Some(Access::Full);
+    assert_eq!(agent.executor().check().await, Ok(()));
+}
