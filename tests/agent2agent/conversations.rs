@@ -48,7 +48,7 @@ async fn at_the_turn_cap_a_conversation_moves_on_with_a_recap_until_our_own_budg
     let runs = hermes.runs();
     assert!(runs[1].text.contains("Request: my name is 小王") && runs[1].context_id != runs[0].context_id);
 
-    assert!(relay.ask_in("c", "go on").await.reason.unwrap().contains("A2A_MAX_PINGPONG_TURNS"));
+    assert!(relay.why(relay.ask_in("c", "go on").await).await.contains("A2A_MAX_PINGPONG_TURNS"));
     let sends = || hermes.calls().iter().filter(|call| *call == "SendStreamingMessage").count();
     let before = sends();
     // A rejected message would restart the hour after which Hermes forgets the count.

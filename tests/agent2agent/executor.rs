@@ -17,8 +17,8 @@ async fn a_task_is_streamed_to_hermes_with_its_context_and_each_ending_is_put_in
     assert!(task.text().starts_with("echo: 你好") && task.text().contains("北京"), "{task:?}");
     assert!(hermes.calls().contains(&"SendStreamingMessage".into()));
 
-    assert!(relay.ask("empty").await.reason.unwrap().contains("nothing in it"));
-    assert!(relay.ask("fail").await.reason.unwrap().contains("[agent processing failed]"));
+    assert!(relay.why(relay.ask("empty").await).await.contains("nothing in it"));
+    assert!(relay.why(relay.ask("fail").await).await.contains("[agent processing failed]"));
     assert_eq!(hermes.runs().len(), 3);
 }
 
@@ -36,7 +36,7 @@ async fn the_timeout_of_hermes_names_the_setting_to_raise_and_the_conversation_l
     let (hermes, url) = hermes(Options { reply_timeout: Duration::from_secs(2), ..Options::default() }).await;
     let (relay, _runtime) = Relay::started(&url).await;
 
-    assert!(relay.ask_in("c", "wait").await.reason.unwrap().contains("A2A_REPLY_TIMEOUT"));
+    assert!(relay.why(relay.ask_in("c", "wait").await).await.contains("A2A_REPLY_TIMEOUT"));
     relay.ask_in("c", "next").await;
 
     let runs = hermes.runs();

@@ -58,7 +58,7 @@ async fn a_task_that_no_agent_answers_fails_with_each_reason() {
     let (relay, _agents, urls) = three_agents("first").await;
     let _runtime = relay.start();
 
-    let reason = relay.ask("empty").await.reason.unwrap();
+    let reason = relay.why(relay.ask("empty").await).await;
 
     assert!(urls.iter().all(|url| reason.contains(url)) && reason.matches("nothing in it").count() == 3, "{reason}");
 }

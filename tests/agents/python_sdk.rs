@@ -49,7 +49,7 @@ async fn every_kind_of_answer_from_the_sdk_reaches_the_platform() {
         assert_eq!(files.artifacts[1].request["content_text"], "served file");
         assert!(files.text().contains("elsewhere.txt: https://"), "{}", files.text());
         for (input, words) in [("fail", "it went wrong"), ("reject", "not for me"), ("empty", "nothing in it")] {
-            assert!(relay.ask(input).await.reason.unwrap().contains(words), "{version} {input}");
+            assert!(relay.why(relay.ask(input).await).await.contains(words), "{version} {input}");
         }
 
         let chunked = relay.ask("chunks").await;

@@ -234,3 +234,24 @@ async fn nothing_is_taken_from_an_output_folder_whose_parent_has_become_a_link()
     assert_eq!((task.text().as_str(), task.artifacts.len()), ("done", 0));
     assert!(scene.sandbox.home().join(format!("elsewhere/{id}/a.md")).exists());
 }
+
+#[tokio::test]
+async fn a_failure_tells_the_requester_its_kind_and_only_the_owner_its_details() {
+    const DETAILS: &str = "Insufficient balance: 0.42 USD left at gw.corp.example";
+    let scene = Scene::paired().await;
+    scene.run("config set executor_hold_seconds 0.1").await.ok();
+    let _runtime = scene.start();
+    let check = async |id: String, kind: &str, detail: &str| {
+        let told = scene.ended(&id).await.reason.unwrap();
+        assert!(told.contains(kind) && told.contains("Try again") && !told.contains(detail), "{told}");
+        assert!(scene.sandbox.owners_reason(&id).await.contains(detail));
+    };
+
+    check(scene.send(json!({"status": 502, "reply": {"error": DETAILS}})), "HTTP 502", "0.42").await;
+    check(scene.send(json!({"status": 404})), "nothing ran", "127.0.0.1").await;
+
+    let error = json!({"type": "result", "is_error": true, "api_error_status": 402, "result": DETAILS});
+    let script = format!("grep -q 悄悄话 && echo '{error}' || echo '{}'", json!({"type": "result", "result": "OK"}));
+    scene.use_stand_in(&script, "").await;
+    check(scene.send("悄悄话"), "usage limit", "gw.corp.example").await;
+}

@@ -55,6 +55,12 @@ impl Relay {
         self.ended(&self.enqueue(NewTask::new(input).conversation(conversation))).await
     }
 
+    /// The owner's version of why the task failed.
+    pub async fn why(&self, task: TaskRecord) -> String {
+        assert!(task.reason.is_some(), "it did not fail: {task:?}");
+        self.sandbox.owners_reason(&task.id).await
+    }
+
     /// Waits until the journal knows the id of a remote task.
     pub async fn remote_task_journalled(&self) {
         let is_entry = |file: &std::path::PathBuf| file.parent().is_some_and(|folder| folder.ends_with("journal"));

@@ -10,7 +10,7 @@ use tokio::process::Command;
 use walkdir::WalkDir;
 
 use crate::programs::search_path;
-use crate::{Output, Running, ScriptedModel, agents, built_program};
+use crate::{Output, Running, ScriptedModel, agents, built_program, eventually_async};
 
 /// A new user on a bare machine: an empty home and workspace, no agent, no keychain, no display.
 /// Clones share the folders, which go with the last one.
@@ -108,6 +108,19 @@ impl Sandbox {
     pub async fn pair(&self, platform: &LocalPlatform, agent_id: &str) -> Output {
         let (code, api_base) = (platform.issue_code(agent_id), platform.api_base());
         self.run(["pair", &code, "--api-base", &api_base, "--token-store", "file"]).await.ok()
+    }
+
+    /// Why a task failed, as its owner reads it in the ledger.
+    pub async fn owners_reason(&self, task_id: &str) -> String {
+        let mut reason = None;
+        eventually_async("the task's failure in the ledger", async || {
+            let ledger = self.run(["logs", "--json", "--tail", "1000"]).await.json();
+            let mut of_task = ledger.as_array().into_iter().flatten().filter(|line| line["task_run_id"] == task_id);
+            reason = of_task.find_map(|line| line["error_summary"].as_str().map(String::from));
+            reason.is_some()
+        })
+        .await;
+        reason.unwrap_or_default()
     }
 
     /// Writes a bash script. A child does it: a file that this process has open while another test forks cannot be run.

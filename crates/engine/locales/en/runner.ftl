@@ -74,6 +74,7 @@ task_shut_down = The runtime was stopped before the task finished. Send the task
 task_interrupted = The task was interrupted: the runtime or its computer stopped unexpectedly. It may have partly run, so it was not run again.
 task_closed_by_platform = The platform closed the task, so it was stopped.
 task_never_started = The task could not be started within { $waited }, and nothing ran. { $cause }
+told_never_started = The agent could not start the task, and nothing ran. Try again later.
 journal_entry_damaged = The runtime's record of this task could not be read, so the task was not run again. The record is kept at { $path }.
 refused_without_reason = The agent refused the task without giving a reason.
 empty_answer = The executor finished with nothing to deliver. { $notes }

@@ -73,6 +73,7 @@ task_shut_down = 任务尚未完成，Runtime 就被关闭了。如仍需要，�
 task_interrupted = 任务被中断：Runtime 或所在电脑意外停止。任务可能已部分执行，因此没有重新运行。
 task_closed_by_platform = 平台已关闭该任务，因此停止执行。
 task_never_started = 任务在 { $waited }内始终无法启动，未执行任何操作。{ $cause }
+told_never_started = Agent 未能启动这个任务，没有执行任何操作。请稍后重试。
 journal_entry_damaged = Runtime 无法读取此任务的本地记录，因此没有重新运行。该记录保留在 { $path }。
 refused_without_reason = Agent 拒绝了任务，但没有说明原因。
 empty_answer = 执行器已结束，但没有可交付的内容。{ $notes }

@@ -15,7 +15,7 @@ use crate::store::report::{Origin, Report};
 
 #[derive(Debug, Serialize, TS)]
 pub struct Trial {
-    /// The reason that the platform would be given. `None` means that the task would complete.
+    /// The reason, as the owner is given it. `None` means that the task would complete.
     pub failure: Option<String>,
     pub answer: String,
     pub notes: Vec<String>,

@@ -246,7 +246,8 @@ impl Delivery<'_> {
     }
 
     async fn fail(&mut self, client: &Arc<dyn Platform>) -> Step {
-        let (reason, mut was_known, mut has_retry) = (self.report().failure.clone().unwrap_or_default(), false, false);
+        let (reason, mut was_known, mut has_retry) =
+            (self.report().reason_to_send().cloned().unwrap_or_default(), false, false);
         self.runner.change_task(&self.task.id, |task| {
             (was_known, has_retry) = (std::mem::replace(&mut task.failure_may_be_known, true), task.retry.is_some());
         });
@@ -267,6 +268,7 @@ impl Delivery<'_> {
         }
         if !means_closed(&error) {
             self.is_left_open = true;
+            let reason = self.report().failure.clone().unwrap_or_default();
             self.report().fail(&text!("failure_refused", cause = error.cause(), reason = reason.as_str()));
         }
         Step::Ended

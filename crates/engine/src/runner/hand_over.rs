@@ -34,7 +34,7 @@ pub async fn hand_over(runner: &Runner, task_id: &str, report: &mut Report) -> i
             Err(error) => report.fail(&text!("peer_result_not_stored", error = error)),
         }
     }
-    let failed = || TurnEnd::Failed { reason: report.failure.clone().unwrap_or_default().into_string() };
+    let failed = || TurnEnd::Failed { reason: report.reason_to_send().cloned().unwrap_or_default().into_string() };
     let outcome = completed.or(was_cancelled.then_some(TurnEnd::Canceled)).unwrap_or_else(failed);
     move || drop(listener.map(|listener| listener.send(outcome)))
 }

@@ -135,7 +135,8 @@ async fn carry_through(runner: &Arc<Runner>, entry: &mut Entry, mut ticket: Opti
         stage if may_run && (*stage == Stage::Received || run::resumer(runner, stage).is_some()) => {
             let Some(ran) = run::run(runner, entry, &mut ticket).await else { return };
             signs = ran.signs;
-            finish(entry, ran.outcome, Origin { duration: ran.duration, ..origin_of(runner, entry) }).await;
+            finish(entry, ran.outcome, Origin { duration: ran.duration, told: ran.told, ..origin_of(runner, entry) })
+                .await;
         }
         _ => abandon(runner, entry, text!("task_interrupted")).await,
     }

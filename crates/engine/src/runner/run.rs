@@ -26,6 +26,8 @@ use crate::store::ledger;
 pub struct Ran {
     pub outcome: Outcome,
     pub duration: Option<Duration>,
+    /// The requester's version of a failure.
+    pub told: Option<Text>,
     /// `None` if the executor had no part in the end.
     pub signs: Option<Signs>,
 }
@@ -86,7 +88,7 @@ pub async fn run(runner: &Arc<Runner>, entry: &mut Entry, ticket: &mut Option<Ti
         runner.save(entry).await;
         if let Some(reason) = hold(runner, source, obstacle, *held_since.get_or_insert(began)) {
             runner.change_task(&task_id, |task| task.is_held = false);
-            return Some(Ran::without_running(reason));
+            return Some(Ran { told: Some(text!("told_never_started")), ..Ran::without_running(reason) });
         }
     }
 }
@@ -103,11 +105,11 @@ async fn its_turn(runner: &Runner, task: &Task, ticket: &mut Option<Ticket>) {
 
 impl Ran {
     fn of(ending: Ending, duration: Option<Duration>) -> Self {
-        Self { signs: Some(Signs::of(&ending)), outcome: ending.outcome, duration }
+        Self { signs: Some(Signs::of(&ending)), outcome: ending.outcome, told: ending.told, duration }
     }
 
     fn without_running(reason: Text) -> Self {
-        Self { outcome: Outcome::failed(reason), duration: None, signs: None }
+        Self { outcome: Outcome::failed(reason), duration: None, told: None, signs: None }
     }
 }
 

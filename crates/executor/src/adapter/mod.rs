@@ -11,7 +11,7 @@ use async_trait::async_trait;
 use reqwest::{Client, StatusCode};
 use url::Url;
 
-use crate::contract::{Executor, Job, Mapping, Outcome, Run, read_ask_mark};
+use crate::contract::{CauseKind, Executor, Job, Mapping, Outcome, Run, read_ask_mark};
 use crate::input::Input;
 
 const HEALTH_TIMEOUT: Duration = Duration::from_secs(10);
@@ -40,7 +40,7 @@ impl Adapter {
         let response = match self.client.post(self.run_task.clone()).json(&payload).send().await {
             Ok(response) => response,
             Err(error) if error.is_connect() => return Outcome::NotStarted(self.unreachable(&error)),
-            Err(error) => return connection_lost(&error),
+            Err(error) => return connection_lost(&error, run),
         };
         let status = response.status();
         if matches!(status, StatusCode::UNAUTHORIZED | StatusCode::NOT_FOUND | StatusCode::METHOD_NOT_ALLOWED) {
@@ -50,7 +50,7 @@ impl Adapter {
         match net::read_body(response, MAX_REPLY_MIB << 20, None).await {
             Ok(body) => read_ask_mark(wire::read_reply(status, &body, job, run), job),
             Err(BodyError::TooLarge) => Outcome::failed(text!("adapter_reply_too_large", limit = MAX_REPLY_MIB)),
-            Err(BodyError::Interrupted(error)) => connection_lost(&error),
+            Err(BodyError::Interrupted(error)) => connection_lost(&error, run),
             Err(BodyError::Stalled) => unreachable!("the body is read with no time limit"),
         }
     }
@@ -82,7 +82,8 @@ impl Executor for Adapter {
     }
 }
 
-fn connection_lost(error: &reqwest::Error) -> Outcome {
+fn connection_lost(error: &reqwest::Error, run: &Run) -> Outcome {
+    run.cause(CauseKind::Lost);
     Outcome::failed(text!("adapter_connection_lost", error = net::root_cause(error)))
 }
 

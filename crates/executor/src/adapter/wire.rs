@@ -48,6 +48,7 @@ pub fn read_reply(status: StatusCode, body: &[u8], job: &Job, run: &Run) -> Outc
         let parsed = reply.map(|reply| reply.parsed().into()).or_else(|| parse_if_cheap(whole?));
         let words = parsed.as_ref().and_then(json::error_text);
         let words = words.or_else(|| status.canonical_reason().map(Into::into)).unwrap_or_default();
+        run.http_status(status.as_u16());
         return Outcome::failed(text!("adapter_status", status = status.as_u16(), words = words));
     }
     let Some(mut reply) = reply else { return Outcome::failed(text!("adapter_reply_not_json")) };

@@ -21,6 +21,8 @@ pub enum RunEvent {
     Usage(Usage),
     /// Why the failure that follows came about.
     Cause(Cause),
+    /// The status of the call that failed, which unlike its words can be told to anyone.
+    HttpStatus(u16),
     /// The executor waits until its reader asks for the next event, and so has stored this.
     Checkpoint(Checkpoint),
     /// The watchdog has heard nothing for an hour.
@@ -46,6 +48,8 @@ pub enum CauseKind {
     /// The task reached one of the owner's caps.
     Cap,
     Silent,
+    /// The connection to the executor broke, so the task may have partly run.
+    Lost,
     TurnLimit,
     /// The model's provider will not take this request, though it would take another.
     RequestRejected,

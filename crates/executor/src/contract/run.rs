@@ -74,6 +74,10 @@ impl Run {
         self.report(RunEvent::Cause(cause.into()));
     }
 
+    pub fn http_status(&self, status: u16) {
+        self.report(RunEvent::HttpStatus(status));
+    }
+
     /// Replaces the checkpoint, and returns once it is on disk.
     pub async fn checkpoint(&self, checkpoint: Checkpoint) {
         let (stored, wait) = oneshot::channel();

@@ -24,7 +24,6 @@ impl Reply {
             "" => text!("remote_no_reason"),
             reason => Text::verbatim(reason).shortened(LONGEST_REASON),
         };
-        let banner = ending.banner();
         Self::Failed(match ending {
             Ending::Completed(answer) => match refusal(&answer.text) {
                 Some(reason) => text!("remote_rejected", reason = given(reason)),
@@ -37,10 +36,7 @@ impl Reply {
             }
             Ending::Empty => text!("remote_empty"),
             Ending::AuthRequired { reason } => text!("remote_auth_required", reason = given(&reason)),
-            Ending::Failed { reason } => match banner {
-                Some(kind) => explain_banner(kind, &reason),
-                None => text!("remote_failed", reason = given(&reason)),
-            },
+            Ending::Failed { reason } => text!("remote_failed", reason = given(&reason)),
             Ending::ReplyTimeout => text!("remote_reply_timeout"),
             Ending::Disconnected => text!("remote_disconnected"),
             Ending::TurnCap { reason } | Ending::Rejected { reason } => {
@@ -61,23 +57,14 @@ impl Reply {
 pub fn cause_of(ending: &Ending) -> Option<CauseKind> {
     match (ending, ending.banner()) {
         (Ending::Rejected { .. }, _) => Some(CauseKind::Declined),
+        (Ending::TurnCap { .. }, _) => Some(CauseKind::TurnLimit),
+        (Ending::Disconnected, _) => Some(CauseKind::Lost),
         (Ending::Completed(answer), _) => refusal(&answer.text).map(|_| CauseKind::Declined),
         (_, Some(Banner::Login)) => Some(CauseKind::Login),
         (_, Some(Banner::Quota)) => Some(CauseKind::Quota),
         (_, Some(Banner::Refused)) => Some(CauseKind::RequestRejected),
         (_, Some(Banner::Unavailable)) => Some(CauseKind::Overloaded),
         _ => None,
-    }
-}
-
-/// The rest of a banner can name the owner's balance or gateway, so only the log has it.
-fn explain_banner(kind: Banner, banner: &str) -> Text {
-    tracing::warn!(banner, "a remote agent's turn failed");
-    let headline = banner.split([':', '(', '.', '\n']).next().unwrap_or_default().trim();
-    match kind {
-        Banner::Login => text!("remote_failed_lasting", reason = headline),
-        Banner::Refused => text!("remote_failed_refused", reason = headline),
-        _ => text!("remote_failed_passing", reason = headline),
     }
 }
 
@@ -147,8 +134,10 @@ fn labelled(answers: Vec<(String, Answer)>, failures: &[(String, Text)]) -> Answ
         all.notes.extend(notes.iter().map(|note| text!("remote_labelled", agent = name, words = note)));
     }
     if !failures.is_empty() {
-        sections.push(format!("## {}\n\n{}", text!("remote_failed_heading"), listed(failures)));
+        // Their reasons can hold the owner's balance or gateway.
+        tracing::warn!("{}", listed(failures));
         let names: Vec<_> = failures.iter().map(|(name, _)| name.as_str()).collect();
+        sections.push(format!("## {}\n\n- {}", text!("remote_failed_heading"), names.join("\n- ")));
         all.notes.push(text!("note_remote_some_failed", agents = names.join(", ")));
     }
     Answer { text: sections.join("\n\n"), ..all }

@@ -7,6 +7,7 @@ use std::time::Duration;
 use a2a_base::{Text, text};
 use agent2agent::client::{Cancellation, Client, Delivery, Ending, Error, Event, Limits, SendError, Ticket, TurnEnd};
 use jiff::Timestamp;
+use parking_lot::Mutex;
 use tokio::task::JoinHandle;
 use tokio::time::{Instant, sleep};
 
@@ -15,7 +16,7 @@ use super::connection::{Connection, describe};
 use super::conversation::Record;
 use super::message;
 use super::tickets::Tickets;
-use crate::contract::{Job, Run};
+use crate::contract::{CauseKind, Job, Run};
 use crate::input::Input;
 use crate::sessions::{MOVES_PER_HOUR, Memory, Standing};
 
@@ -32,6 +33,8 @@ pub struct Exchange<'a> {
     record: Record<'a>,
     is_alone: bool,
     has_ended: AtomicBool,
+    /// Why it failed, where that is known.
+    pub cause: Mutex<Option<CauseKind>>,
 }
 
 impl<'a> Exchange<'a> {
@@ -44,7 +47,7 @@ impl<'a> Exchange<'a> {
         is_alone: bool,
     ) -> Self {
         let (record, has_ended) = (Record::of(to, job), AtomicBool::new(false));
-        Self { connection: to, job, input, run, tickets, record, is_alone, has_ended }
+        Self { connection: to, job, input, run, tickets, record, is_alone, has_ended, cause: Mutex::default() }
     }
 
     pub async fn carry_out(&self, is_resumed: bool) -> Reply {
@@ -96,6 +99,7 @@ impl<'a> Exchange<'a> {
     async fn begin_in_new_context(&self, client: &Client, mut memory: Memory) -> Result<Reply, Reply> {
         let (was_full, recap) = (memory.standing == Standing::Full, memory.recap());
         if was_full && !memory.take_move(Timestamp::now()) {
+            *self.cause.lock() = Some(CauseKind::TurnLimit);
             return Err(Reply::Failed(text!("remote_moves_spent", moves = MOVES_PER_HOUR)));
         }
         let note = if was_full { text!("note_remote_context_full") } else { text!("note_remote_context_new") };
@@ -114,13 +118,13 @@ impl<'a> Exchange<'a> {
         let client = loop {
             match self.connection.client().await {
                 Ok(client) => break client,
-                Err(problem) if Instant::now() >= give_up_at => return Err(lost(&problem.cause)),
+                Err(problem) if Instant::now() >= give_up_at => return Err(self.lost(&problem.cause)),
                 Err(problem) => self.run.step(problem.cause),
             }
             sleep(PAUSE).await;
         };
         let end = client.resume_turn(&mut ticket, |event| self.hear(event)).await;
-        let end = end.map_err(|error| lost(&describe(&error.cause)))?;
+        let end = end.map_err(|error| self.lost(&describe(&error.cause)))?;
         let Ok(mut memory) = self.record.load() else { return Ok(Reply::of(end.ending, end.draft, self.job)) };
         self.settle(&mut memory, &ticket, &end.ending);
         Ok(self.conclude(&client, end, memory))
@@ -147,7 +151,7 @@ impl<'a> Exchange<'a> {
                 before.iter().for_each(|before| self.record.store(before));
                 Err(self.not_taken(&cause).await)
             }
-            Err(error) => Err(lost(&describe(&error.cause))),
+            Err(error) => Err(self.lost(&describe(&error.cause))),
         }
     }
 
@@ -182,15 +186,18 @@ impl<'a> Exchange<'a> {
         if let Ending::InputRequired { task_id, .. } = &ending {
             memory.asking_task = Some(task_id.clone());
         }
-        if let Some(cause) = cause_of(&ending).filter(|_| self.is_alone) {
-            self.run.cause(cause);
-        }
+        *self.cause.lock() = cause_of(&ending);
         let reply = Reply::of(ending, draft, self.job).with_note(message::note_on_unread_files(self.input, client));
         if let (Reply::Answer(answer) | Reply::Question(answer), Some(_)) = (&reply, &self.job.conversation) {
             memory.add_turn(&self.input.text, &answer.text);
         }
         self.record.store(&memory);
         reply
+    }
+
+    fn lost(&self, cause: &Text) -> Reply {
+        *self.cause.lock() = Some(CauseKind::Lost);
+        Reply::Failed(text!("remote_lost", cause = cause))
     }
 
     /// Nothing ran. If the next task would meet the same, this one may wait for a mend.
@@ -202,8 +209,4 @@ impl<'a> Exchange<'a> {
         self.connection.doubt(problem.clone()).await;
         Reply::NotStarted(problem)
     }
-}
-
-fn lost(cause: &Text) -> Reply {
-    Reply::Failed(text!("remote_lost", cause = cause))
 }

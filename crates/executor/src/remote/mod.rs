@@ -117,6 +117,10 @@ impl Executor for Remote {
         timeout(patience, join_all(exchanges.iter().filter_map(Exchange::cancel_if_unfinished))).await.ok();
 
         let Some(replies) = replies else { return Outcome::failed(text!("run_stopped")) };
+        let causes: Vec<_> = exchanges.iter().map(|exchange| *exchange.cause.lock()).collect();
+        if let Some(shared) = causes[0].filter(|_| causes.iter().all(|cause| *cause == causes[0])) {
+            run.cause(shared);
+        }
         let names = self.connections.iter().map(|connection| connection.name());
         answer::combine(self.mode, names.zip(replies).collect())
     }

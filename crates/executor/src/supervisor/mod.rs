@@ -4,6 +4,7 @@ mod events;
 mod limits;
 #[cfg(test)]
 mod tests;
+mod told;
 mod watchdog;
 
 pub use events::panicked;

@@ -4,10 +4,12 @@ use std::pin::pin;
 use std::time::Duration;
 
 use a2a_base::Text;
+use jiff::Timestamp;
 use tokio::time::{Instant, sleep_until};
 
 use super::events::RunEvents;
 use super::limits::Limits;
+use super::told::told;
 use crate::contract::{Activity, Cause, CauseKind, Checkpoint, Executor, Failure, Job, Outcome, RunEvent, Usage};
 use crate::driver::end_leftovers;
 
@@ -31,6 +33,8 @@ pub struct Ending {
     pub outcome: Outcome,
     /// Of a failure, where it is known.
     pub cause: Option<Cause>,
+    /// What the requester hears of a failure whose own reason is for the owner alone.
+    pub told: Option<Text>,
     pub checkpoint: Checkpoint,
 }
 
@@ -38,6 +42,7 @@ pub struct Ending {
 struct Seen {
     activity: Activity,
     usage: Usage,
+    http_status: Option<u16>,
     cause: Option<Cause>,
     checkpoint: Checkpoint,
     /// Why the run has been told to stop.
@@ -119,6 +124,7 @@ impl Seen {
     fn note(&mut self, event: RunEvent) {
         match event {
             RunEvent::Usage(usage) => self.usage = usage,
+            RunEvent::HttpStatus(status) => self.http_status = Some(status),
             RunEvent::Cause(cause) => self.cause = Some(cause),
             RunEvent::Checkpoint(checkpoint) => self.checkpoint = checkpoint,
             event => self.activity.follow(&event),
@@ -138,6 +144,11 @@ impl Seen {
             (failed @ Outcome::Failed(_), None) => (failed, self.cause),
             (other, _) => (other, None),
         };
-        Ending { outcome, cause, checkpoint: self.checkpoint }
+        let told = if matches!(outcome, Outcome::Answered(_)) {
+            None
+        } else {
+            told(cause, self.http_status, Timestamp::now())
+        };
+        Ending { outcome, cause, told, checkpoint: self.checkpoint }
     }
 }

@@ -40,6 +40,9 @@ pub(crate) struct Report {
     pub answer: Option<FinalAnswer>,
     /// Present if the task is to be failed.
     pub failure: Option<Redacted>,
+    /// What the requester hears, where `failure` is for the owner alone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    told: Option<Redacted>,
     pub files: Vec<ReportFile>,
     pub duration_ms: Option<u64>,
     pub usage: Usage,
@@ -67,6 +70,8 @@ pub(crate) struct Origin {
     pub wants_whole_text: bool,
     pub checkpoint: Checkpoint,
     pub duration: Option<Duration>,
+    /// The requester's version of a failure.
+    pub told: Option<Text>,
     pub kept: PathBuf,
 }
 
@@ -87,7 +92,14 @@ impl FinalAnswer {
 
 impl Origin {
     pub fn new(task: &Task, checkpoint: Checkpoint, duration: Option<Duration>, kept: PathBuf) -> Self {
-        Self { context_cut: task.context_cut, wants_whole_text: task.caller.is_some(), checkpoint, duration, kept }
+        Self {
+            context_cut: task.context_cut,
+            wants_whole_text: task.caller.is_some(),
+            checkpoint,
+            duration,
+            told: None,
+            kept,
+        }
     }
 }
 
@@ -98,6 +110,7 @@ impl Report {
         let mut report = Self {
             answer: None,
             failure: None,
+            told: None,
             files: Vec::new(),
             duration_ms: origin.duration.map(|duration| duration.as_millis() as u64),
             usage: Usage::default(),
@@ -113,12 +126,18 @@ impl Report {
             }
             Outcome::NotStarted(problem) => report.fail(&problem.to_text()),
         }
+        report.told = origin.told.map(|told| report.redactor().redact(&told.to_string()));
         report.reject_if_empty();
         report
     }
 
     pub fn fail(&mut self, reason: &Text) {
         self.failure = Some(self.redactor().redact(&reason.to_string()).shortened(LONGEST_REASON));
+    }
+
+    /// The reason that the requester is given.
+    pub fn reason_to_send(&self) -> Option<&Redacted> {
+        self.failure.as_ref().map(|failure| self.told.as_ref().unwrap_or(failure))
     }
 
     /// Fails the task without looking at its output folder again.

@@ -40,8 +40,14 @@ impl Workspace {
     fn report(&self, answer: Answer) -> Report {
         let checkpoint =
             Checkpoint { workspace: Some(self.root()), output_dir: Some(self.output()), ..Checkpoint::default() };
-        let origin =
-            Origin { context_cut: false, wants_whole_text: false, checkpoint, duration: None, kept: self.kept() };
+        let origin = Origin {
+            told: None,
+            context_cut: false,
+            wants_whole_text: false,
+            checkpoint,
+            duration: None,
+            kept: self.kept(),
+        };
         let mut report = Report::new(Outcome::Answered(answer), origin);
         report.sort_output(&self.kept());
         report.clear_output();
