@@ -3,10 +3,10 @@
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
+use super::candidate::{JUDGED_BYTES, Value};
 use super::extent::Extent;
 use super::names::{Label, is_name_byte, is_upper_case};
 use super::values::{Style, is_prose, is_secret, is_stand_in};
-use super::{JUDGED_BYTES, Value};
 use crate::randomness::{is_one_of, looks_random};
 use crate::scan::{Span, head, is_base64, run};
 

@@ -1,10 +1,12 @@
 //! Secrets that are known by the name in front of them: `NAME=value`, `"name": "value"`, `密码：value`, `--name value`.
 
+mod candidate;
 mod extent;
 mod headers;
 mod names;
 mod values;
 
+use self::candidate::{JUDGED_BYTES, Value};
 use self::extent::Extent;
 pub use self::names::Label;
 use self::names::{MAX_NAME_BYTES, chinese_label, is_name_byte, is_upper_case};
@@ -14,8 +16,6 @@ use crate::caution::Caution;
 use crate::randomness::is_one_of;
 use crate::scan::{Span, ends_with_ignoring_case, head, run, run_back, starts_with_ignoring_case, tail};
 
-/// A value is judged by this much of it, and read further only to be removed.
-const JUDGED_BYTES: usize = 256;
 /// Room for the spaces that line up a column.
 const MAX_GAP_BYTES: usize = 40;
 const CHINESE_LINKS: [(&str, Link); 8] = [
@@ -78,13 +78,6 @@ struct Name<'a> {
     before: &'a [u8],
     /// Whether the link follows with no space or quote between.
     is_tight: bool,
-}
-
-#[derive(Clone, Copy)]
-struct Value<'a> {
-    text: &'a [u8],
-    start: usize,
-    extent: Extent,
 }
 
 fn secret_after(text: &[u8], at: usize, caution: Caution) -> Option<(Span, Label)> {
@@ -231,26 +224,6 @@ impl<'a> Name<'a> {
 
     fn is_header(&self) -> bool {
         self.is_tight && (self.text.starts_with(b"A") || self.text.contains(&b'-'))
-    }
-}
-
-impl<'a> Value<'a> {
-    /// The start of the value, and what follows that.
-    fn judged(&self) -> (&'a [u8], &'a [u8]) {
-        let rest = &self.text[self.start..];
-        rest.split_at(self.extent.length(head(rest, JUDGED_BYTES)))
-    }
-
-    fn span(&self) -> Span {
-        self.start..self.start + self.extent.length(&self.text[self.start..])
-    }
-
-    /// In `"password=" + password + "&"`, the quote after the name closes a string.
-    fn is_between_strings(&self) -> bool {
-        matches!(
-            self.judged().0,
-            [b' ' | b',' | b';' | b')' | b']' | b'}' | b'>', ..] | [b'+' | b'.', .., b'+' | b'.' | b')' | b';']
-        )
     }
 }
 
