@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use heck::ToLowerCamelCase;
 use serde_json::{Map, Value};
 
 pub type Object = Map<String, Value>;
@@ -100,14 +101,7 @@ pub fn error_text(body: &Value) -> Option<String> {
 }
 
 pub fn camel_case(name: &str) -> String {
-    let mut words = name.split('_');
-    let mut camel = words.next().unwrap_or_default().to_owned();
-    for word in words {
-        let mut letters = word.chars();
-        camel.extend(letters.next().map(|first| first.to_ascii_uppercase()));
-        camel.extend(letters);
-    }
-    camel
+    name.to_lower_camel_case()
 }
 
 /// The JSON object or list that starts a line of `text`, whatever else is printed around it.

@@ -2,6 +2,7 @@
 
 mod ask;
 mod effort;
+mod group;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod os;
@@ -14,10 +15,12 @@ use std::process::{ExitStatus, Stdio};
 use std::time::Duration;
 
 use tokio::io::AsyncWriteExt;
-use tokio::process::{Child, Command};
+use tokio::process::Command;
 use tokio::sync::mpsc;
 use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
+
+use self::group::Group;
 
 pub use ask::{Reply, ask};
 pub use effort::Effort;
@@ -33,13 +36,12 @@ const LEFTOVER_GRACE: Duration = Duration::from_secs(2);
 const PIPE_PATIENCE: Duration = Duration::from_secs(2);
 
 pub struct Process {
-    pub child: Child,
+    pub child: Group,
     pub stdout: mpsc::Receiver<String>,
     pub tree: ProcessTree,
     stderr: Tail,
     stderr_reader: AbortOnDropHandle<()>,
     _pipes: [AbortOnDropHandle<()>; 2],
-    group: Option<os::Group>,
 }
 
 /// How a process ended.
@@ -54,15 +56,10 @@ impl Process {
     /// Starts `command` as the root of `tree`. Its standard input is `input`, and then closed.
     pub fn spawn(mut command: Command, input: String, mut tree: ProcessTree) -> io::Result<Self> {
         tree.mark(&mut command);
-        os::prepare(&mut command);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true);
-        let mut child = command.spawn()?;
-        let group = os::Group::of(&child);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = Group::spawn(command)?;
         tree.set_root(child.id());
-        let (Some(mut stdin), Some(out), Some(err)) = (child.stdin.take(), child.stdout.take(), child.stderr.take())
-        else {
-            return Err(io::ErrorKind::BrokenPipe.into());
-        };
+        let (mut stdin, out, err) = child.take_pipes().ok_or(io::ErrorKind::BrokenPipe)?;
         let (lines, stdout) = mpsc::channel(4);
         let stderr = Tail::default();
         let pipes = [
@@ -71,13 +68,13 @@ impl Process {
             tokio::spawn(output::forward(out, lines)),
         ];
         let stderr_reader = AbortOnDropHandle::new(tokio::spawn(output::keep_tail(err, stderr.clone())));
-        Ok(Self { child, stdout, tree, stderr, stderr_reader, _pipes: pipes.map(AbortOnDropHandle::new), group })
+        Ok(Self { child, stdout, tree, stderr, stderr_reader, _pipes: pipes.map(AbortOnDropHandle::new) })
     }
 
     /// What the program has started lives on after [`Self::end`].
     pub fn spare_descendants(&mut self) {
         self.tree = ProcessTree::new();
-        std::mem::forget(self.group.take());
+        self.child.release();
     }
 
     /// Ends all that still runs, and hands over the lines that are still to come.
@@ -85,18 +82,16 @@ impl Process {
         let status = self.child.try_wait().ok().flatten();
         // Nothing can be asked to stop there, and the job ends at once what `taskkill` would end one by one.
         if cfg!(windows) {
-            self.group.take();
+            self.child.end();
         }
-        let mut ending = std::pin::pin!(async {
-            self.tree.end(if status.is_some() { LEFTOVER_GRACE } else { STOP_GRACE }).await;
-            self.group.take();
-        });
+        let mut ending = std::pin::pin!(self.tree.end(if status.is_some() { LEFTOVER_GRACE } else { STOP_GRACE }));
         loop {
             tokio::select! {
                 () = &mut ending => break,
                 Some(line) = self.stdout.recv() => on_line(line),
             }
         }
+        self.child.end();
         let rest = async {
             while let Some(line) = self.stdout.recv().await {
                 on_line(line);

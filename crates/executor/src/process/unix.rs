@@ -1,24 +1,9 @@
-use rustix::process::{Pid, Signal, geteuid, kill_process, kill_process_group};
-use tokio::process::{Child, Command};
-
-/// The child's process group, which is killed when this is dropped.
-pub struct Group(Pid);
-
-impl Group {
-    pub fn of(child: &Child) -> Option<Self> {
-        pid(child.id()?).map(Self)
-    }
-}
-
-impl Drop for Group {
-    fn drop(&mut self) {
-        kill_process_group(self.0, Signal::KILL).ok();
-    }
-}
+use process_wrap::tokio::{CommandWrap, ProcessGroup};
+use rustix::process::{Pid, Signal, geteuid, kill_process};
 
 /// A group of its own also keeps the terminal's Ctrl-C away from the child.
-pub fn prepare(command: &mut Command) {
-    command.process_group(0);
+pub fn set_apart(command: &mut CommandWrap) {
+    command.wrap(ProcessGroup::leader());
 }
 
 /// Returns whether the process could be asked.

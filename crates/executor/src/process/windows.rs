@@ -2,26 +2,13 @@ use std::os::windows::process::CommandExt;
 use std::path::PathBuf;
 use std::process::Stdio;
 
-use tokio::process::{Child, Command};
-use win32job::{ExtendedLimitInfo, Job};
+use process_wrap::tokio::{CommandWrap, CreationFlags, JobObject};
 
 const CREATE_NO_WINDOW: u32 = 0x0800_0000;
 
-/// A job object. Windows ends its processes when it is dropped, and when we die.
-pub struct Group {
-    _job: Job,
-}
-
-impl Group {
-    pub fn of(child: &Child) -> Option<Self> {
-        let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close()).ok()?;
-        job.assign_process(child.raw_handle()? as isize).ok()?;
-        Some(Self { _job: job })
-    }
-}
-
-pub fn prepare(command: &mut Command) {
-    command.creation_flags(CREATE_NO_WINDOW);
+/// Windows ends a job's processes also when we die.
+pub fn set_apart(command: &mut CommandWrap) {
+    command.wrap(CreationFlags(CREATE_NO_WINDOW)).wrap(JobObject);
 }
 
 /// A program without a window or a console of ours cannot be asked.
