@@ -67,6 +67,7 @@ commands! {
 
     waiting inspect_executor(agent: String, form: ExecutorForm) -> Option<Installation>;
     blocking enforcement(kind: String) -> Vec<Enforcement>;
+    blocking unenforced_caps(form: ExecutorForm) -> Vec<Problem>;
     blocking check_executor(agent: String, form: ExecutorForm) -> Option<Flaw>;
     waiting save_executor(agent: String, form: ExecutorForm) -> ();
     waiting test_executor(agent: String, form: ExecutorForm, prompt: String) -> Trial;

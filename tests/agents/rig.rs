@@ -57,9 +57,11 @@ impl Rig {
         self.completed(NewTask::new(input).conversation(conversation)).await
     }
 
+    /// The reason as the owner reads it.
     pub async fn failure(&self, input: &str) -> String {
         let record = self.run(NewTask::new(input)).await;
-        record.reason.clone().unwrap_or_else(|| panic!("it did not fail: {record:?}"))
+        assert!(record.reason.is_some(), "it did not fail: {record:?}");
+        self.sandbox.owners_reason(&record.id).await
     }
 
     pub fn private_file(&self) -> PathBuf {

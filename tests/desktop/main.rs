@@ -4,6 +4,7 @@
 
 #![cfg(target_os = "linux")]
 
+mod admission;
 mod agent2agent;
 mod agents;
 mod executors;

@@ -62,6 +62,7 @@ async fn a_paired_agent_gives_every_released_key_in_good_times_and_bad() {
 
     platform.inject(Route::Heartbeat, Fault::Status(503), usize::MAX);
     seen.once("status", |status| status["heartbeat"]["failing_since"].is_string()).await;
+    seen.now("doctor").await;
     platform.clear_faults();
 
     // Both give a warning: an entry that is no profile, and settings that cannot be read.

@@ -407,6 +407,7 @@ export interface Commands {
   diagnose(args: { agent: string | null }): DiagnosticReport;
   inspect_executor(args: { agent: string, form: ExecutorForm }): Installation | null;
   enforcement(args: { kind: string }): Array<Enforcement>;
+  unenforced_caps(args: { form: ExecutorForm }): Array<Problem>;
   check_executor(args: { agent: string, form: ExecutorForm }): Flaw | null;
   save_executor(args: { agent: string, form: ExecutorForm }): null;
   test_executor(args: { agent: string, form: ExecutorForm, prompt: string }): Trial;

@@ -41,6 +41,10 @@ impl Controller {
         Ok(problem.map(|problem| Flaw { field: field_at_fault(engine.home(), &mapping, &problem), problem }))
     }
 
+    pub fn unenforced_caps(&self, form: ExecutorForm) -> Result<Vec<Problem>> {
+        Ok(executor::unenforced_caps(&form.mapping))
+    }
+
     /// A remote agent's token goes in a file only where the user chose that for the runtime's own.
     pub async fn save_executor(&self, agent: String, form: ExecutorForm) -> Result {
         let (engine, mapping) = self.fill_in(&agent, form)?;

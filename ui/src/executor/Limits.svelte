@@ -1,6 +1,8 @@
 <script lang="ts">
-  import { t } from "../i18n";
+  import { call } from "../backend";
+  import { say, t } from "../i18n";
   import Field from "../parts/Field.svelte";
+  import Notice from "../parts/Notice.svelte";
   import type { Editor } from "./editor.svelte";
   import TextField from "./TextField.svelte";
 
@@ -15,6 +17,7 @@
 
   let { editor }: { editor: Editor } = $props();
   const { mapping } = $derived(editor.draft);
+  const unenforced = $derived(call("unenforced_caps", { form: editor.form }));
 </script>
 
 <TextField
@@ -40,6 +43,11 @@
     </Field>
   {/each}
 </div>
+{#await unenforced then warnings}
+  {#each warnings as warning, index (index)}
+    <Notice tone="warning" cause={say(warning.cause)} next={say(warning.next)} />
+  {/each}
+{/await}
 
 <style>
   div {

@@ -39,6 +39,7 @@ pub(super) fn judge(record: TurnRecord, exit: &Exit, turn: &Turn) -> Outcome {
         Some(Ending::Error(error)) => {
             let (cause, words) = (error.cause(&turn.requesters_text()), first_words(&error.words));
             let blocker = blocker(kind, cause, &words);
+            error.status.and_then(|status| status.try_into().ok()).into_iter().for_each(|it| turn.run.http_status(it));
             let reason = match (&blocker, cause.map(|cause| cause.kind)) {
                 (Some(blocker), _) => blocker.to_text(),
                 (_, Some(CauseKind::Overloaded)) => text!("agent_overloaded", agent = agent, words = words),
