@@ -8,10 +8,10 @@ use regex::Regex;
 
 use crate::scene::{AGENT, Scene};
 
-const DRAFT_SYNCED: &str = r"fsync\(.*/journal/\.draft-";
-const ENTRY_REPLACED: &str = r"rename.*/journal/\.draft-.*/journal/t1\.json";
+const ENTRY_WRITTEN: &str = r"write\(.*/journal/format-2\.log>.*t1.*entry";
+const LOG_SYNCED: &str = r"sync\(.*/journal/format-2\.log>";
 const FOLDER_SYNCED: &str = r"fsync\(.*/journal>";
-const COMPLETED_SYNCED: &str = r"sync\(.*/completed\.log>";
+const COMPLETED_WRITTEN: &str = r"write\(.*/journal/format-2\.log>.*t1.*completed";
 
 #[tokio::test]
 async fn each_stage_would_survive_a_power_cut_before_the_next_begins() {
@@ -24,11 +24,13 @@ async fn each_stage_would_survive_a_power_cut_before_the_next_begins() {
     let _runtime = Running::start(strace.arg(built_program("a2a-runtime")).arg("start"));
     scene.ledger_of("t1").await;
     let read = || fs::read_to_string(&trace).unwrap();
-    eventually("the task's end in the trace", || read().contains("task_completed")).await;
+    let is_synced =
+        |trace: String| trace.rsplit_once(r#"completed\"}"#).is_some_and(|(_, after)| after.contains("sync("));
+    eventually("the last sync in the trace", || is_synced(read())).await;
 
-    let received = [r"write\(.*/journal/t1\.json>", "task_pulled"];
-    let started = [DRAFT_SYNCED, ENTRY_REPLACED, FOLDER_SYNCED, "POST /run-task"];
-    let finished = [DRAFT_SYNCED, ENTRY_REPLACED, FOLDER_SYNCED, "POST /task-runs/t1/complete", COMPLETED_SYNCED];
+    let received = [ENTRY_WRITTEN, "task_pulled"];
+    let started = [FOLDER_SYNCED, ENTRY_WRITTEN, LOG_SYNCED, "POST /run-task"];
+    let finished = [ENTRY_WRITTEN, LOG_SYNCED, "POST /task-runs/t1/complete", COMPLETED_WRITTEN, LOG_SYNCED];
     let trace = read();
     let mut calls = trace.lines();
     for step in [&received[..], &started, &finished].concat() {

@@ -38,7 +38,7 @@ async fn detecting_agents_gives_every_released_key() {
     let sandbox = Sandbox::new();
     sandbox.script("bin/claude", CLAUDE).await;
     sandbox.script("bin/codex", "exit 1").await;
-    let agents = r#"[ "$1" = agents ] && echo '[{"id": "a", "workspace": "/w"}, {"id": "b"}]' || echo 2026.1.1"#;
+    let agents = r#"[ "$1" = agents ] && echo '[{"id": "a", "workspace": "/w"}, {"id": "b"}]' || echo 2026.9.6"#;
     sandbox.script("bin/openclaw", agents).await;
     let mut seen = Seen::in_sandbox(sandbox.clone().with_path(sandbox.root().join("bin")));
     seen.now("executor detect").await;
