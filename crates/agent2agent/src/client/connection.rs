@@ -12,7 +12,7 @@ use url::Url;
 
 use super::discover::Discovered;
 use super::transport::Transport;
-use super::{Answer, Error, Limits, Peer, discover};
+use super::{Answer, Error, Limits, Peer, discover, large_data};
 use crate::model::{Card, Dialect, File, Interface, Link, Task, new_id, read};
 use crate::rpc::{self, Method, VERSION_HEADER};
 
@@ -68,7 +68,7 @@ impl Connection {
     /// A call that the peer should answer at once.
     pub async fn call(&self, method: Method, params: Value) -> Result<Value, Error> {
         let response = self.transport.in_time(self.transport.send(self.post(method, params)?)).await?;
-        parse(&self.transport.read(response, self.limits().reply_bytes).await?)
+        parse(&self.transport.read(response, self.limits().reply_bytes).await?, self.limits())
     }
 
     /// A call whose reply may take as long as the task.
@@ -78,7 +78,7 @@ impl Connection {
         if content_type.is_some_and(|value| value.to_ascii_lowercase().starts_with("text/event-stream")) {
             return Ok(Reply::Stream(response));
         }
-        parse(&self.transport.read(response, self.limits().reply_bytes).await?).map(Reply::Whole)
+        parse(&self.transport.read(response, self.limits().reply_bytes).await?, self.limits()).map(Reply::Whole)
     }
 
     pub async fn get_task(&self, id: &str) -> Result<Task, Error> {
@@ -137,6 +137,6 @@ impl Connection {
     }
 }
 
-pub fn parse(reply: &[u8]) -> Result<Value, Error> {
-    Ok(rpc::open(serde_json::from_slice(reply).map_err(|_| Error::BadReply("it is not JSON"))?)?)
+pub fn parse(reply: &[u8], limits: &Limits) -> Result<Value, Error> {
+    Ok(rpc::open(large_data::parse(reply, limits.data_bytes).map_err(|_| Error::BadReply("it is not JSON"))?)?)
 }

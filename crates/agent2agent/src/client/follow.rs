@@ -147,7 +147,7 @@ impl<'a> Follower<'a> {
             self.report_alive();
             // At the end, a last event may lack its blank line.
             for event in decoder.feed(chunk.as_deref().unwrap_or(b"\n\n"))? {
-                self.view.apply(read::update(&parse(&event)?)?)?;
+                self.view.apply(read::update(&parse(&event, self.connection.limits())?)?)?;
                 if self.view.has_ended() {
                     return Ok(());
                 }

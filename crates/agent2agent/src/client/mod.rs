@@ -25,6 +25,7 @@ mod error;
 mod event;
 mod files;
 mod follow;
+mod large_data;
 mod loopback;
 mod peer;
 mod sse;

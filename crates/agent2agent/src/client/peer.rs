@@ -53,6 +53,8 @@ pub struct Limits {
     pub outage: Duration,
     /// For one reply, one stream event, and an answer with all its files: 48 MiB.
     pub reply_bytes: usize,
+    /// A larger data part is not parsed, and arrives as the file `answer.json`: no limit.
+    pub data_bytes: usize,
 }
 
 impl Default for Limits {
@@ -64,6 +66,7 @@ impl Default for Limits {
             silence: Duration::from_secs(45),
             outage: Duration::from_secs(30 * 60),
             reply_bytes: 48 << 20,
+            data_bytes: usize::MAX,
         }
     }
 }

@@ -5,13 +5,14 @@ use std::time::Duration;
 
 use a2a_base::token::Token;
 use a2a_base::{Area, Home, Problem, Text, net, problem, text};
-use agent2agent::client::{Client, Error, Peer};
+use agent2agent::client::{Client, Error, Limits, Peer};
 use parking_lot::Mutex;
 use tokio::time::{Instant, timeout};
 
 use super::RemoteCard;
 use crate::contract::{PeerTokens, RemoteAgent};
 
+const LARGEST_DATA: usize = 256 << 10;
 const CHECK_TIMEOUT: Duration = Duration::from_secs(15);
 /// Hermes counts every check against its 60 calls a minute.
 const TRUSTED_FOR: Duration = Duration::from_secs(60);
@@ -46,7 +47,11 @@ impl Connection {
             tokens,
             label: agent.label(),
             agent: agent.clone(),
-            peer: Peer { allow_plain_http: allow_http, ..Peer::new(agent.address()?) },
+            peer: Peer {
+                allow_plain_http: allow_http,
+                limits: Limits { data_bytes: LARGEST_DATA, ..Limits::default() },
+                ..Peer::new(agent.address()?)
+            },
             token: Default::default(),
             finding: Default::default(),
             card_name: Default::default(),
