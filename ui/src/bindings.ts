@@ -344,7 +344,7 @@ export type Trail = { timeline: Array<TimelineEvent>, has_files: boolean, };
 
 export type Trial = {
 /**
- * The reason that the platform would be given. `None` means that the task would complete.
+ * The reason, as the owner is given it. `None` means that the task would complete.
  */
 failure: string | null, answer: string, notes: Array<string>, files: Array<string>,
 /**
