@@ -3,7 +3,7 @@
 use a2a_base::Text;
 use jiff::Timestamp;
 
-use super::{Checkpoint, Outcome, Usage};
+use super::{Checkpoint, Detail, Outcome, Usage};
 
 /// Each event of the executor's counts as a sign of life.
 #[derive(Debug)]
@@ -15,6 +15,8 @@ pub enum RunEvent {
     /// Which tool or step; never contents.
     Step(Text),
     InTool(bool),
+    /// Contents, for the transcript alone.
+    Detail(Detail),
     /// The executor cannot report while it works, so silence says nothing about its health.
     SilentByDesign,
     /// The task's total so far.

@@ -1,7 +1,9 @@
 //! What every executor is given and gives back. Nothing here knows a kind.
 
 mod checkpoint;
+mod detail;
 mod event;
+mod excerpt;
 mod executor;
 mod hours;
 mod mapping;
@@ -13,7 +15,9 @@ mod remote_agent;
 mod run;
 
 pub use checkpoint::{Checkpoint, Sent};
+pub use detail::{Deed, Detail};
 pub use event::{Cause, CauseKind, RunEvent};
+pub use excerpt::Excerpt;
 pub use executor::{Conversation, Executor, Job, Source};
 pub use hours::Hours;
 pub use mapping::{Access, MAX_CONCURRENCY, Mapping};

@@ -1,10 +1,14 @@
 //! How a running executor reports, and hears that it is to stop.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use a2a_base::Text;
+use jiff::Timestamp;
+use serde_json::Value;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio_util::sync::CancellationToken;
 
-use super::{Cause, Checkpoint, RunEvent, Usage};
+use super::{Cause, Checkpoint, Deed, Detail, RunEvent, Usage};
 
 /// An event, and for a checkpoint the sender whose drop lets the executor go on.
 pub(crate) type Delivery = (RunEvent, Option<oneshot::Sender<()>>);
@@ -13,6 +17,7 @@ pub(crate) type Delivery = (RunEvent, Option<oneshot::Sender<()>>);
 pub struct Run {
     send: Box<dyn Fn(Delivery) + Send + Sync>,
     stop: CancellationToken,
+    details: AtomicU64,
 }
 
 /// The other end, for a reader who wants only the latest state and not each event.
@@ -56,6 +61,31 @@ impl Run {
         self.report(RunEvent::Step(step));
     }
 
+    /// For the transcript, like the four that follow. Give them everything whole: they cut it safely.
+    pub fn called(&self, call_id: &str, tool: &str, arguments: &Value) {
+        self.did(Timestamp::now(), Deed::called(call_id, tool, arguments));
+    }
+
+    pub fn returned(&self, call_id: &str, result: &str, is_error: bool) {
+        self.did(Timestamp::now(), Deed::returned(call_id, result, is_error));
+    }
+
+    /// A whole message, never a streamed piece: a secret could lie across two pieces.
+    pub fn said(&self, words: &str) {
+        if !words.trim().is_empty() {
+            self.did(Timestamp::now(), Deed::said(words));
+        }
+    }
+
+    pub fn note(&self, note: Text) {
+        self.did(Timestamp::now(), Deed::Noted(note));
+    }
+
+    /// For what is learnt of some time after it happened.
+    pub fn did(&self, at: Timestamp, deed: Deed) {
+        self.report(RunEvent::Detail(Detail { number: self.details.fetch_add(1, Ordering::Relaxed), at, deed }));
+    }
+
     pub fn set_in_tool(&self, in_tool: bool) {
         self.report(RunEvent::InTool(in_tool));
     }
@@ -91,7 +121,7 @@ impl Run {
     }
 
     pub(crate) fn sending(send: impl Fn(Delivery) + Send + Sync + 'static) -> Self {
-        Self { send: Box::new(send), stop: CancellationToken::new() }
+        Self { send: Box::new(send), stop: CancellationToken::new(), details: AtomicU64::new(0) }
     }
 
     pub(crate) fn stopper(&self) -> CancellationToken {
