@@ -14,6 +14,8 @@ mod remedy;
 mod tray;
 mod view;
 
+use std::process::ExitCode;
+
 use a2a_engine::i18n::Catalog;
 use a2a_engine::logging::{FlushAtEnd, Logging};
 use a2a_engine::{Home, Settings, catalog};
@@ -31,8 +33,11 @@ struct Arguments {
     hidden: bool,
 }
 
-fn main() -> anyhow::Result<()> {
+fn main() -> anyhow::Result<ExitCode> {
     a2a_engine::memory::return_large_blocks();
+    if let Some(code) = a2a_engine::run_hidden_command() {
+        return Ok(code);
+    }
     let Arguments { hidden } = Arguments::parse();
     let home = Home::locate()?;
     Settings::in_force(&home).language.resolve().make_current();
@@ -40,5 +45,6 @@ fn main() -> anyhow::Result<()> {
     a2a_engine::executor::watch_agent_keys();
     let _last_lines = FlushAtEnd::default();
     // On Windows there is no terminal to tell.
-    desktop::run(home, hidden).inspect_err(|error| tracing::warn!("{error:#}"))
+    desktop::run(home, hidden).inspect_err(|error| tracing::warn!("{error:#}"))?;
+    Ok(ExitCode::SUCCESS)
 }

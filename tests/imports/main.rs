@@ -20,7 +20,7 @@ const EXECUTOR: &[&[&str]] = &[
     &["driver"],
     &["agents", "adapter", "remote", "supervisor"],
     &["kinds"],
-    &["detect", "lib"],
+    &["detect", "hidden", "lib"],
 ];
 
 #[test]

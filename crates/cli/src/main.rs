@@ -18,6 +18,9 @@ static CATALOG: Catalog = catalog!["agent2agent", "agents", "help", "install", "
 
 fn main() -> ExitCode {
     a2a_engine::memory::return_large_blocks();
+    if let Some(code) = a2a_engine::run_hidden_command() {
+        return code;
+    }
     let _last_lines = FlushAtEnd::default();
     let home = Home::locate();
     let settings = home.as_ref().map(Settings::in_force).unwrap_or_default();

@@ -1,6 +1,7 @@
 //! The paths by which front ends and other programs reach the engine. They are released, and stay when the code moves.
 
 pub use a2a_base::{Area, Home, Language, Problem, Text, catalog, home, i18n, logging, memory, problem, task, text};
+pub use a2a_executor::run_hidden_command;
 
 pub use crate::actions::diagnosis;
 pub use crate::actions::{cancel, demo, pairing, service, trial};

@@ -7,6 +7,7 @@ mod contract;
 mod detect;
 mod discovery;
 mod driver;
+mod hidden;
 mod input;
 mod kinds;
 mod process;
@@ -21,7 +22,8 @@ pub use contract::*;
 pub use detect::{Installation, detect, inspect};
 pub use discovery::{AgentRef, Login, remember_agent_keys, watch_agent_keys};
 pub use driver::end_leftovers;
+pub use hidden::run_hidden_command;
 pub use kinds::{build, display_name, enforcement, is_agent_program, is_built_in, required_fields, unenforced_caps};
-pub use process::ProcessTree;
+pub use process::{ProcessTree, own_program};
 
 static CATALOG: a2a_base::i18n::Catalog = a2a_base::catalog!["agent2agent", "agents", "executor"];

@@ -7,6 +7,7 @@ mod group;
 #[cfg_attr(windows, path = "windows.rs")]
 mod os;
 mod output;
+mod own_program;
 mod quote;
 mod tree;
 
@@ -26,6 +27,7 @@ pub use ask::{Reply, ask};
 pub use effort::Effort;
 pub use os::{interrupt, is_superuser};
 pub use output::Tail;
+pub use own_program::{RELEASE, RELEASE_COMMAND, offer_this_program, own_program};
 pub use quote::{first_words, last_words};
 pub use tree::ProcessTree;
 

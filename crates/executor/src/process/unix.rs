@@ -6,6 +6,8 @@ pub fn set_apart(command: &mut CommandWrap) {
     command.wrap(ProcessGroup::leader());
 }
 
+pub fn hide_console(_command: &mut std::process::Command) {}
+
 /// Returns whether the process could be asked.
 pub fn ask_to_stop(id: u32) -> bool {
     pid(id).is_some_and(|pid| kill_process(pid, Signal::TERM).is_ok())

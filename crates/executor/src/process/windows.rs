@@ -11,6 +11,10 @@ pub fn set_apart(command: &mut CommandWrap) {
     command.wrap(CreationFlags(CREATE_NO_WINDOW)).wrap(JobObject);
 }
 
+pub fn hide_console(command: &mut std::process::Command) {
+    command.creation_flags(CREATE_NO_WINDOW);
+}
+
 /// A program without a window or a console of ours cannot be asked.
 pub fn ask_to_stop(_id: u32) -> bool {
     false

@@ -1,0 +1,17 @@
+//! The subcommands under which our programs start themselves. People never type them.
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use crate::process::{RELEASE, RELEASE_COMMAND, offer_this_program};
+
+/// A front end calls this before all else, and exits if it gets a code. Without it, runs stay in the caller's process.
+pub fn run_hidden_command() -> Option<ExitCode> {
+    offer_this_program();
+    let mut arguments = std::env::args_os().skip(1);
+    let has_succeeded = match arguments.next()?.to_str()? {
+        RELEASE_COMMAND => std::io::stdout().write_all(RELEASE.as_bytes()).is_ok(),
+        _ => return None,
+    };
+    Some(if has_succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
