@@ -168,6 +168,8 @@ needs_ref: boolean,
  */
 needs_folder: boolean, install_command: string, login_command: string, };
 
+export type Isolation = "shared" | "folder" | "sandbox";
+
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
 export type Language = "en" | "zh";
@@ -192,7 +194,23 @@ agents?: Array<RemoteAgent>, mode?: FanOut,
 /**
  * The user's choice to reach agents on other machines without TLS.
  */
-allow_http?: boolean, program?: string, access?: Access, concurrency?: number, model?: string, env: { [key in string]: string }, args: Array<string>, daily_task_cap?: number,
+allow_http?: boolean, program?: string, access?: Access, isolation?: Isolation,
+/**
+ * What a sandboxed task may read beyond its room.
+ */
+allow_read?: Array<string>,
+/**
+ * What a sandboxed task may write beyond its room.
+ */
+allow_write?: Array<string>,
+/**
+ * Each `HOST[:PORT]` that a sandboxed task may reach although it is not on the public internet.
+ */
+allow_host?: Array<string>,
+/**
+ * The owner's MCP servers that tasks may use, by name.
+ */
+mcp?: Array<string>, concurrency?: number, model?: string, env: { [key in string]: string }, args: Array<string>, daily_task_cap?: number,
 /**
  * In US dollars.
  */

@@ -59,9 +59,9 @@ pub mod net {
 pub mod executor {
     pub use a2a_executor::{
         Access, Activity, AgentRef, Answer, Checkpoint, Conversation, Executor, Failure, FileContent, Installation,
-        Job, Login, MAX_CONCURRENCY, Mapping, Observer, Outcome, OutputFile, ProcessTree, Run, Source, Usage, detect,
-        display_name, end_leftovers, enforcement, inspect, is_built_in, required_fields, sessions, unenforced_caps,
-        watch_agent_keys,
+        Isolation, Job, Login, MAX_CONCURRENCY, Mapping, Observer, Outcome, OutputFile, ProcessTree, Run, Source,
+        Usage, detect, display_name, end_leftovers, enforcement, inspect, is_built_in, required_fields, sessions,
+        unenforced_caps, watch_agent_keys,
     };
 
     pub use crate::config::executors::build;

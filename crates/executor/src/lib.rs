@@ -26,4 +26,4 @@ pub use hidden::run_hidden_command;
 pub use kinds::{build, display_name, enforcement, is_agent_program, is_built_in, required_fields, unenforced_caps};
 pub use process::{ProcessTree, own_program};
 
-static CATALOG: a2a_base::i18n::Catalog = a2a_base::catalog!["agent2agent", "agents", "executor"];
+static CATALOG: a2a_base::i18n::Catalog = a2a_base::catalog!["agent2agent", "agents", "executor", "rooms"];

@@ -47,6 +47,24 @@ pub struct Mapping {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub access: Option<Access>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub isolation: Option<Isolation>,
+    /// What a sandboxed task may read beyond its room.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<_>", optional)]
+    pub allow_read: Vec<String>,
+    /// What a sandboxed task may write beyond its room.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<_>", optional)]
+    pub allow_write: Vec<String>,
+    /// Each `HOST[:PORT]` that a sandboxed task may reach although it is not on the public internet.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<_>", optional)]
+    pub allow_host: Vec<String>,
+    /// The owner's MCP servers that tasks may use, by name.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<_>", optional)]
+    pub mcp: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub concurrency: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub model: Option<String>,
@@ -81,6 +99,20 @@ pub enum Access {
     Full,
 }
 
+/// Where a task works, and what is kept from it. A later mode keeps more.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Isolation {
+    /// In the owner's folder.
+    #[default]
+    Shared,
+    /// In its conversation's own copy of that folder.
+    Folder,
+    /// In that copy, with a home of its own, inside the system's sandbox.
+    Sandbox,
+}
+
 impl Mapping {
     pub const HTTP: &str = "http";
     pub const A2A: &str = "a2a";
@@ -98,6 +130,11 @@ impl Mapping {
         "allow_http",
         "program",
         "access",
+        "isolation",
+        "allow_read",
+        "allow_write",
+        "allow_host",
+        "mcp",
         "concurrency",
         "model",
         "env",

@@ -20,7 +20,7 @@ pub use event::{Cause, CauseKind, RunEvent};
 pub use excerpt::Excerpt;
 pub use executor::{Conversation, Executor, Job, Source};
 pub use hours::Hours;
-pub use mapping::{Access, MAX_CONCURRENCY, Mapping};
+pub use mapping::{Access, Isolation, MAX_CONCURRENCY, Mapping};
 pub use outcome::{
     Answer, Failure, FileContent, MAX_FILE_MIB, MAX_FILES, MOST_BYTES_IN_PARTS, Outcome, OutputFile, Usage,
 };

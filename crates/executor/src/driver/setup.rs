@@ -6,7 +6,7 @@ use a2a_base::disk::{self, encoding};
 use a2a_base::home::expand_tilde;
 use a2a_base::{Area, Home, Problem, problem};
 
-use crate::contract::{Access, Mapping};
+use crate::contract::{Access, Isolation, Mapping};
 use crate::discovery::{Kind, Need, remember_secrets};
 
 pub struct Setup {
@@ -14,14 +14,16 @@ pub struct Setup {
     pub home: Home,
     pub mapping: Mapping,
     pub access: Access,
+    pub isolation: Isolation,
 }
 
 impl Setup {
     pub(super) fn new(kind: &'static Kind, home: &Home, mapping: &Mapping) -> Result<Self, Problem> {
         remember_secrets(mapping);
-        let setup =
-            Self { kind, home: home.clone(), mapping: mapping.clone(), access: mapping.access.unwrap_or_default() };
+        let (access, isolation) = (mapping.access.unwrap_or_default(), mapping.isolation.unwrap_or_default());
+        let setup = Self { kind, home: home.clone(), mapping: mapping.clone(), access, isolation };
         setup.check_words()?;
+        setup.check_isolation()?;
         if let Some(folder) = setup.folder()? {
             setup.instructions(&folder)?;
         }
@@ -68,6 +70,26 @@ impl Setup {
         folders.sort();
         folders.dedup();
         folders
+    }
+
+    fn check_isolation(&self) -> Result<(), Problem> {
+        let mapping = &self.mapping;
+        let allowed = [
+            ("allow_read", &mapping.allow_read),
+            ("allow_write", &mapping.allow_write),
+            ("allow_host", &mapping.allow_host),
+        ];
+        let unused = allowed.iter().find(|(_, list)| !list.is_empty() && self.isolation != Isolation::Sandbox);
+        if let Some((field, _)) = unused {
+            return Err(problem!(Executor, "allowance_needs_sandbox", field = field));
+        }
+        if self.isolation != Isolation::Shared {
+            return Err(problem!(Executor, "isolation_unavailable", field = "isolation"));
+        }
+        if !mapping.mcp.is_empty() {
+            return Err(problem!(Executor, "isolation_unavailable", field = "mcp"));
+        }
+        Ok(())
     }
 
     fn check_words(&self) -> Result<(), Problem> {

@@ -1,4 +1,5 @@
 mod detect;
+mod isolation;
 mod limits;
 mod set;
 mod set_a2a;

@@ -7,6 +7,7 @@ use a2a_engine::profile::{self, Profile};
 use a2a_engine::{Home, Problem, problem, text};
 use clap::{Args, Subcommand, ValueEnum};
 
+use super::isolation::Isolating;
 use super::limits::Limits;
 use super::set_a2a::{self, A2a};
 use crate::commands::context::{Context, Exit};
@@ -84,6 +85,8 @@ struct Agent {
     program: Option<PathBuf>,
     #[arg(long, value_name = "workspace|shell|full", hide_possible_values = true, help = help!("help_access"))]
     access: Option<Level>,
+    #[command(flatten)]
+    isolating: Isolating,
     #[arg(long, value_name = "M", help = help!("help_model"))]
     model: Option<String>,
     #[arg(long, value_name = "K=V", help = help!("help_env"))]
@@ -164,7 +167,7 @@ impl Agent {
             model: self.model,
             env,
             args: self.args,
-            ..Mapping::default()
+            ..self.isolating.into_mapping(absolute)
         }))
     }
 }
