@@ -11,7 +11,7 @@ use tokio::sync::MutexGuard;
 use super::{Setup, Turn, TurnRecord};
 use crate::contract::Run;
 use crate::discovery::{AgentRef, Kind, Login, Program};
-use crate::process::Exit;
+use crate::process::{Exit, Feed};
 
 /// An agent that the driver can run.
 pub struct BuiltIn {
@@ -52,7 +52,8 @@ pub trait AgentCli: Send + Sync {
 /// One start of the program.
 pub struct Launch {
     pub command: Command,
-    pub stdin: String,
+    /// A text, or the other end of a `Stdin` that the reader keeps to talk back.
+    pub stdin: Feed,
     pub reader: Box<dyn Reader>,
     /// Held until the program has ended, where only one may run at a time.
     pub exclusive: Option<MutexGuard<'static, ()>>,
@@ -61,8 +62,8 @@ pub struct Launch {
 }
 
 impl Launch {
-    pub fn new(command: Command, stdin: String, reader: impl Reader + 'static) -> Self {
-        Self { command, stdin, reader: Box::new(reader), exclusive: None, wants_interrupt: false }
+    pub fn new(command: Command, stdin: impl Into<Feed>, reader: impl Reader + 'static) -> Self {
+        Self { command, stdin: stdin.into(), reader: Box::new(reader), exclusive: None, wants_interrupt: false }
     }
 }
 
@@ -72,6 +73,12 @@ pub trait Reader: Send {
 
     /// Called every second, for progress that does not come through standard output.
     fn tick(&mut self, _turn: &mut TurnRecord, _run: &Run) {}
+
+    /// Called when the task is stopped in mid-turn. `true` if the reader has asked the program to end the turn, which
+    /// then gets a moment to give its last record.
+    fn cancel(&mut self) -> bool {
+        false
+    }
 
     /// Called once, after the last line.
     fn finish(&mut self, _exit: &Exit, _turn: &mut TurnRecord, _run: &Run) {}

@@ -58,8 +58,8 @@ pub(super) async fn take(turn: &Turn<'_>, ready: &Ready) -> Result<End, Problem>
         () = turn.run.stop_requested() => Some(Instant::now()),
     };
     let is_stopped = stopped_at.is_some() && follower.record.phase == Phase::Working;
-    if is_stopped && wants_interrupt {
-        follower.interrupt(&mut process).await;
+    if is_stopped {
+        follower.interrupt(&mut process, wants_interrupt).await;
     }
     let exit = follower.end(process).await;
     let out_of_time = async {
@@ -116,8 +116,9 @@ impl Follower<'_> {
         }
     }
 
-    async fn interrupt(&mut self, process: &mut Process) {
+    async fn interrupt(&mut self, process: &mut Process, wants_signal: bool) {
         process.tree.note().await;
+        let is_asked = self.reader.cancel() || (wants_signal && process.child.id().is_some_and(interrupt));
         let last_record = async {
             while self.record.phase == Phase::Working
                 && let Some(line) = process.stdout.recv().await
@@ -125,7 +126,7 @@ impl Follower<'_> {
                 self.line(&line);
             }
         };
-        if process.child.id().is_some_and(interrupt) {
+        if is_asked {
             timeout(INTERRUPT_PATIENCE, last_record).await.ok();
         }
     }

@@ -9,13 +9,13 @@ mod os;
 mod output;
 mod own_program;
 mod quote;
+mod stdin;
 mod tree;
 
 use std::io;
 use std::process::{ExitStatus, Stdio};
 use std::time::Duration;
 
-use tokio::io::AsyncWriteExt;
 use tokio::process::Command;
 use tokio::sync::mpsc;
 use tokio::time::timeout;
@@ -29,6 +29,7 @@ pub use os::{interrupt, is_superuser};
 pub use output::Tail;
 pub use own_program::{RELEASE, RELEASE_COMMAND, offer_this_program, own_program};
 pub use quote::{first_words, last_words};
+pub use stdin::Feed;
 pub use tree::ProcessTree;
 
 /// How long a program gets to stop by itself. The runner allows 12 s in all.
@@ -55,20 +56,16 @@ pub struct Exit {
 }
 
 impl Process {
-    /// Starts `command` as the root of `tree`. Its standard input is `input`, and then closed.
-    pub fn spawn(mut command: Command, input: String, mut tree: ProcessTree) -> io::Result<Self> {
+    /// Starts `command` as the root of `tree`, with `input` as its standard input.
+    pub fn spawn(mut command: Command, input: impl Into<Feed>, mut tree: ProcessTree) -> io::Result<Self> {
         tree.mark(&mut command);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = Group::spawn(command)?;
         tree.set_root(child.id());
-        let (mut stdin, out, err) = child.take_pipes().ok_or(io::ErrorKind::BrokenPipe)?;
+        let (stdin, out, err) = child.take_pipes().ok_or(io::ErrorKind::BrokenPipe)?;
         let (lines, stdout) = mpsc::channel(4);
         let stderr = Tail::default();
-        let pipes = [
-            // A program that quits without reading says why on its other pipes.
-            tokio::spawn(async move { stdin.write_all(input.as_bytes()).await.unwrap_or_default() }),
-            tokio::spawn(output::forward(out, lines)),
-        ];
+        let pipes = [tokio::spawn(input.into().pour(stdin)), tokio::spawn(output::forward(out, lines))];
         let stderr_reader = AbortOnDropHandle::new(tokio::spawn(output::keep_tail(err, stderr.clone())));
         Ok(Self { child, stdout, tree, stderr, stderr_reader, _pipes: pipes.map(AbortOnDropHandle::new) })
     }
