@@ -3,7 +3,7 @@ use std::path::Path;
 
 use a2a_local_platform::{NewTask, TaskState};
 use a2a_pinned_tools::{NODE, OLD_CLAUDES};
-use a2a_tests::{ModelFault, Sandbox, ScriptedModel, eventually, eventually_async, within};
+use a2a_tests::{ModelFault, Running, Sandbox, ScriptedModel, eventually, eventually_async, within};
 use serde_json::json;
 
 use crate::rig::{AGENT, PRIVATE_MARK, Rig, Sleep, TOKEN_CAP, Tools, tool, write};
@@ -202,6 +202,25 @@ async fn an_old_claude_code_takes_tasks_only_at_a_level_that_it_can_keep() {
         .await;
         assert_eq!(rig.platform.task(&id).unwrap().state, TaskState::Queued);
     }
+}
+
+#[tokio::test]
+async fn an_answer_outlives_a_sigterm_that_comes_after_it() {
+    let (model, server) = (ScriptedModel::start().await, Sleep::new());
+    let sandbox = Sandbox::new().with_claude(&model);
+    let tapped = sandbox.script("tapped", r#"echo $$ > ~/pid; exec claude "$@" > >(tee ~/output)"#).await;
+    let mapping = format!("claude_cli --cwd WORKSPACE --access full --program {}", tapped.display());
+    let rig = Rig::start(sandbox, model, &mapping).await;
+    let read = |name| fs::read_to_string(rig.sandbox.home().join(name)).unwrap_or_default();
+    let start = tool("Bash", json!({"command": server.command, "run_in_background": true}));
+    let id = rig.platform.enqueue(AGENT, NewTask::new(format!("{start}[[say Done.]]")));
+    eventually("the record of success", || read("output").contains(r#""type":"result""#)).await;
+
+    let pid = read("pid");
+    Running::start(rig.sandbox.command("sh").args(["-c", "kill -TERM $0", pid.trim()])).wait().await.ok();
+
+    let record = within("the task's end", rig.platform.ended(&id)).await;
+    assert!(record.text() == "Done." && record.summary().contains("143"), "{record:?}");
 }
 
 #[tokio::test]

@@ -8,7 +8,11 @@ mod codex;
 #[cfg(test)]
 mod hermes;
 #[cfg(test)]
+mod hermes_gateway;
+#[cfg(test)]
 mod input;
+#[cfg(test)]
+mod old_openclaw;
 #[cfg(test)]
 mod openclaw;
 #[cfg(test)]

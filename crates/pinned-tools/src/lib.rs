@@ -17,6 +17,9 @@ pub const ALL: [Tool; 6] = [CLAUDE, HERMES, OPENCLAW, CODEX, NODE, A2A_SDK];
 /// Versions of Claude Code that must be told to update: the first at every level of access, the second for a shell.
 pub const OLD_CLAUDES: [Tool; 2] = [old_claude("2.0.3"), old_claude("2.0.76")];
 
+/// Shown as ready by a check that asks for no version, it fails every task.
+pub const OLD_OPENCLAW: Tool = Tool { version: "2026.6.1", ..OPENCLAW };
+
 const fn old_claude(version: &'static str) -> Tool {
     Tool { version, source: Source::NpmOnPinnedNode("@anthropic-ai/claude-code"), ..CLAUDE }
 }

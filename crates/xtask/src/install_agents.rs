@@ -5,7 +5,7 @@ use std::process::Command;
 use std::time::Instant;
 use std::{env, panic, thread};
 
-use a2a_pinned_tools::{ALL, OLD_CLAUDES, Source, Tool, cache};
+use a2a_pinned_tools::{ALL, OLD_CLAUDES, OLD_OPENCLAW, Source, Tool, cache};
 use anyhow::{Context, Result, ensure};
 
 use crate::command::{NPM, Step};
@@ -15,11 +15,15 @@ const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
 pub fn run() -> Result<()> {
     system_packages::ensure(&[TO_RUN_AGENTS])?;
-    install_while(&[&ALL[..], &OLD_CLAUDES].concat(), || Ok(()))?;
+    install_while(&every_tool(), || Ok(()))?;
     for tool in ALL {
         eprintln!("{:<9}{}", tool.name, tool.program().display());
     }
     Ok(())
+}
+
+pub fn every_tool() -> Vec<Tool> {
+    [&ALL[..], &OLD_CLAUDES, &[OLD_OPENCLAW]].concat()
 }
 
 /// Installing mostly waits for the network, so it runs beside `work`.

@@ -1,10 +1,10 @@
 use std::process::Command;
 
-use a2a_pinned_tools::{ALL, CLAUDE, OLD_CLAUDES};
+use a2a_pinned_tools::CLAUDE;
 use anyhow::{Context, Result, ensure};
 
 use crate::command::{NPM, Step, cargo, repository};
-use crate::install_agents::install_while;
+use crate::install_agents::{every_tool, install_while};
 use crate::system_packages::{
     self, TO_BUILD_THE_CLI, TO_BUILD_THE_TRAY, TO_RUN_AGENTS, TO_TEST_SYNCS, TO_TEST_THE_DESKTOP, TO_TEST_THE_SERVICE,
     TO_TEST_TLS,
@@ -26,7 +26,7 @@ pub fn run(agents: bool) -> Result<()> {
     ensure_component("rustfmt", "fmt --version")?;
     ensure_component("clippy", "clippy --version")?;
 
-    let tools = if agents { [&ALL[..], &OLD_CLAUDES].concat() } else { vec![CLAUDE] };
+    let tools = if agents { every_tool() } else { vec![CLAUDE] };
     install_while(&tools, lint_and_build)?;
 
     cargo("test --workspace --no-fail-fast").show()?;
