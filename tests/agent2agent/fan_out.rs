@@ -1,4 +1,4 @@
-use a2a_local_platform::NewTask;
+use a2a_local_platform::{NewTask, TaskRecord};
 use a2a_tests::{Relay, eventually};
 use agent2agent::stand_in::{Hermes, Options};
 
@@ -10,6 +10,11 @@ async fn three_agents(mode: &str) -> (Relay, [Hermes; 3], [String; 3]) {
     let relay = Relay::paired().await;
     relay.map(&["--url", &url_a, "--url", &url_b, "--url", &url_c, "--mode", mode], "").await.ok();
     (relay, [a, b, c], [url_a, url_b, url_c].map(|url| url.trim_end_matches('/').to_owned()))
+}
+
+/// In the answer, the summary or the progress.
+fn names_none_of(urls: &[String], task: &TaskRecord) -> bool {
+    !urls.iter().any(|url| format!("{task:?}").contains(url.trim_start_matches("http://")))
 }
 
 #[tokio::test]
@@ -27,7 +32,7 @@ async fn first_passes_over_a_failure_takes_the_first_success_and_cancels_the_res
 
     let task = relay.ended(&id).await;
     assert_eq!(task.text(), "echo: wait");
-    assert!(task.summary().contains(&urls[2]), "{task:?}");
+    assert!(task.summary().contains("(#3)") && names_none_of(&urls, &task), "{task:?}");
     called(&slow, "CancelTask").await;
     assert!(!quick.calls().contains(&"CancelTask".into()));
 }
@@ -47,10 +52,11 @@ async fn all_waits_labels_each_answer_and_names_those_that_failed() {
     let task = relay.ended(&id).await;
     let text = task.text();
     let sections: Vec<_> = text.split("## ").skip(1).collect();
-    assert!(sections[0].contains(&urls[1]) && sections[0].contains("echo: wait"), "{text}");
-    assert!(sections[1].contains(&urls[2]) && sections[1].contains("echo: wait"), "{text}");
-    assert!(sections[2].starts_with("No answer") && sections[2].contains(&urls[0]), "{text}");
-    assert!(task.summary().contains(&format!("No answer from: {}", urls[0])), "{task:?}");
+    assert!(names_none_of(&urls, &task), "{task:?}");
+    assert!(sections[0].contains("(#2)") && sections[0].contains("echo: wait"), "{text}");
+    assert!(sections[1].contains("(#3)") && sections[1].contains("echo: wait"), "{text}");
+    assert!(sections[2].starts_with("No answer") && sections[2].contains("#1"), "{text}");
+    assert!(task.summary().contains("No answer from: #1"), "{task:?}");
 }
 
 #[tokio::test]

@@ -100,10 +100,9 @@ fn read_call(
             "Send one JSON-RPC 2.0 object with a `method` and a plain `id`.",
         ));
     };
-    if named_version(head).is_some_and(|version| Dialect::parse(&version).is_none()) {
-        return Err(Fault::new(code::VERSION, "This agent speaks A2A-Version 1.0 and 0.3."));
-    }
-    let (method, dialect) = Method::parse(name)
+    let unspoken = || Fault::new(code::VERSION, "This agent speaks A2A-Version 1.0 and 0.3.");
+    let named = named_version(head).map(|version| Dialect::parse(&version).ok_or_else(unspoken)).transpose()?;
+    let (method, of_method) = Method::parse(name)
         .ok_or_else(|| Fault::new(code::NO_SUCH_METHOD, "No such method. To start a task, use SendMessage."))?;
     let params = request["params"].take();
     if !params.is_object() && !params.is_null() {
@@ -115,7 +114,7 @@ fn read_call(
     {
         return Err(Fault::params("No such tenant here. Use the address and the tenant in the agent card."));
     }
-    Ok(Call { method, dialect, owner: Owner { peer: caller.name(), tenant }, params })
+    Ok(Call { method, dialect: named.unwrap_or(of_method), owner: Owner { peer: caller.name(), tenant }, params })
 }
 
 async fn answer(shared: Arc<Shared>, caller: Caller, id: Value, call: Call) -> Result<Response, Denial> {

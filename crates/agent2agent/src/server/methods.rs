@@ -12,7 +12,7 @@ use super::limits::PAGE_BYTES;
 use super::record::Record;
 use super::registry::Watch;
 use super::shared::Shared;
-use super::{push_configs, work};
+use super::{push_configs, validate, work};
 use crate::model::read::{self, field};
 use crate::model::{Dialect, State, Update, new_id};
 use crate::rpc::{Fault, Method, code};
@@ -26,6 +26,7 @@ pub enum Reply {
 }
 
 pub async fn dispatch(shared: Arc<Shared>, call: Call) -> Result<Reply, Fault> {
+    validate::params(&call.params)?;
     // No history is kept, so any valid length is honoured.
     for holder in [&call.params, &call.params["configuration"]] {
         parsed(holder, "historyLength", |length| length.parse::<u32>().ok(), "0 or more")?;

@@ -31,6 +31,7 @@ mod sweep;
 mod tests;
 mod token;
 mod turns;
+mod validate;
 mod wait;
 mod work;
 

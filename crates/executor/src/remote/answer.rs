@@ -8,6 +8,12 @@ use crate::contract::{Answer, CauseKind, FanOut, FileContent, Job, MAX_FILES, Ou
 
 const LONGEST_REASON: usize = 600;
 
+/// What one agent is called before the owner, and before the requester.
+pub struct Names {
+    pub own: String,
+    pub public: String,
+}
+
 /// What one agent made of the job.
 #[derive(Debug)]
 pub enum Reply {
@@ -68,15 +74,15 @@ pub fn cause_of(ending: &Ending) -> Option<CauseKind> {
     }
 }
 
-/// `replies` holds each agent's name, and its reply unless another's answer came first.
-pub fn combine(mode: FanOut, replies: Vec<(String, Option<Reply>)>) -> Outcome {
+/// `replies` holds each agent's names, and its reply unless another's answer came first.
+pub fn combine(mode: FanOut, replies: Vec<(Names, Option<Reply>)>) -> Outcome {
     let is_alone = replies.len() == 1;
     let nothing_ran = replies.iter().all(|(_, reply)| matches!(reply, Some(Reply::NotStarted(_))));
     let (mut answers, mut questions, mut failures) = (Vec::new(), Vec::new(), Vec::new());
     for (name, reply) in replies {
         match reply {
-            Some(Reply::Answer(answer)) => answers.push((name, answer)),
-            Some(Reply::Question(question)) => questions.push((name, question)),
+            Some(Reply::Answer(answer)) => answers.push((name.public, answer)),
+            Some(Reply::Question(question)) => questions.push((name.public, question)),
             Some(Reply::NotStarted(problem)) if nothing_ran => return Outcome::NotStarted(problem),
             Some(Reply::NotStarted(problem)) => failures.push((name, problem.cause)),
             Some(Reply::Failed(reason)) if is_alone => return Outcome::failed(reason),
@@ -119,7 +125,7 @@ fn read(answer: client::Answer) -> Answer {
     }
 }
 
-fn labelled(answers: Vec<(String, Answer)>, failures: &[(String, Text)]) -> Answer {
+fn labelled(answers: Vec<(String, Answer)>, failures: &[(Names, Text)]) -> Answer {
     // The task waits for a reply only if nobody has answered.
     let questions = answers.iter().map(|(name, answer)| Some(format!("{name}: {}", answer.question.as_ref()?)));
     let question = questions.collect::<Option<Vec<_>>>().map(|questions| questions.join("\n"));
@@ -136,15 +142,15 @@ fn labelled(answers: Vec<(String, Answer)>, failures: &[(String, Text)]) -> Answ
     if !failures.is_empty() {
         // Their reasons can hold the owner's balance or gateway.
         tracing::warn!("{}", listed(failures));
-        let names: Vec<_> = failures.iter().map(|(name, _)| name.as_str()).collect();
+        let names: Vec<_> = failures.iter().map(|(name, _)| name.public.as_str()).collect();
         sections.push(format!("## {}\n\n- {}", text!("remote_failed_heading"), names.join("\n- ")));
         all.notes.push(text!("note_remote_some_failed", agents = names.join(", ")));
     }
     Answer { text: sections.join("\n\n"), ..all }
 }
 
-fn listed(failures: &[(String, Text)]) -> Text {
-    let lines = failures.iter().map(|(name, reason)| text!("remote_labelled", agent = name, words = reason));
+fn listed(failures: &[(Names, Text)]) -> Text {
+    let lines = failures.iter().map(|(name, reason)| text!("remote_labelled", agent = name.own, words = reason));
     let lines = lines.map(|line| line.map(|words| format!("- {words}")));
     lines.reduce(|above, line| text!("remote_lines", above = above, line = line)).unwrap_or_default()
 }
@@ -163,7 +169,8 @@ mod tests {
     }
 
     fn combined(mode: FanOut, replies: [Reply; 2]) -> Outcome {
-        combine(mode, ["one", "two"].map(String::from).into_iter().zip(replies.map(Some)).collect())
+        let names = |name: &str| Names { own: name.into(), public: name.into() };
+        combine(mode, ["one", "two"].map(names).into_iter().zip(replies.map(Some)).collect())
     }
 
     #[test]

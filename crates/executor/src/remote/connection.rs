@@ -69,6 +69,14 @@ impl Connection {
         }
     }
 
+    /// For the requester, who is not told the owner's addresses. `place` is its number in the mapping.
+    pub fn public_name(&self, place: usize) -> String {
+        match self.card_name.lock().as_str() {
+            "" => format!("#{place}"),
+            name => format!("{name} (#{place})"),
+        }
+    }
+
     /// A client whose calls the agent has lately accepted.
     pub async fn client(&self) -> Result<Client, Problem> {
         let mut finding = self.finding.lock().await;

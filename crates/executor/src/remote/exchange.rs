@@ -31,7 +31,8 @@ pub struct Exchange<'a> {
     run: &'a Run,
     tickets: &'a Tickets<'a>,
     record: Record<'a>,
-    is_alone: bool,
+    /// Its number in a fan-out.
+    place: Option<usize>,
     has_ended: AtomicBool,
     /// Why it failed, where that is known.
     pub cause: Mutex<Option<CauseKind>>,
@@ -44,10 +45,10 @@ impl<'a> Exchange<'a> {
         input: &'a Input,
         run: &'a Run,
         tickets: &'a Tickets,
-        is_alone: bool,
+        place: Option<usize>,
     ) -> Self {
         let (record, has_ended) = (Record::of(to, job), AtomicBool::new(false));
-        Self { connection: to, job, input, run, tickets, record, is_alone, has_ended, cause: Mutex::default() }
+        Self { connection: to, job, input, run, tickets, record, place, has_ended, cause: Mutex::default() }
     }
 
     pub async fn carry_out(&self, is_resumed: bool) -> Reply {
@@ -163,8 +164,9 @@ impl<'a> Exchange<'a> {
             }
             Event::Progress(words) => {
                 let step = Text::verbatim(&words[..words.floor_char_boundary(PROGRESS_BYTES)]).shortened(300);
-                let labelled = || text!("remote_labelled", agent = self.connection.name(), words = step);
-                self.run.step(if self.is_alone { step.clone() } else { labelled() });
+                let labelled =
+                    |place| text!("remote_labelled", agent = self.connection.public_name(place), words = step);
+                self.run.step(self.place.map_or_else(|| step.clone(), labelled));
             }
             Event::Alive => self.run.alive(),
         }

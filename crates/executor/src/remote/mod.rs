@@ -18,7 +18,7 @@ use futures_util::future::{join_all, select_ok};
 use futures_util::stream::FuturesUnordered;
 use tokio::time::timeout;
 
-use self::answer::Reply;
+use self::answer::{Names, Reply};
 use self::connection::Connection;
 use self::exchange::Exchange;
 use self::tickets::Tickets;
@@ -104,9 +104,9 @@ impl Executor for Remote {
             Err(reason) => return Outcome::failed(reason),
         };
         let tickets = Tickets::new(run, self.sent_before.clone().unwrap_or_default());
-        let is_alone = self.connections.len() == 1;
-        let exchange = |connection| Exchange::new(connection, job, &input, run, &tickets, is_alone);
-        let exchanges: Vec<_> = self.connections.iter().map(exchange).collect();
+        let is_fan_out = self.connections.len() > 1;
+        let exchange = |(to, place)| Exchange::new(to, job, &input, run, &tickets, is_fan_out.then_some(place));
+        let exchanges: Vec<_> = self.connections.iter().zip(1..).map(exchange).collect();
         let replies = tokio::select! {
             biased;
             () = run.stop_requested() => None,
@@ -121,7 +121,8 @@ impl Executor for Remote {
         if let Some(shared) = causes[0].filter(|_| causes.iter().all(|cause| *cause == causes[0])) {
             run.cause(shared);
         }
-        let names = self.connections.iter().map(|connection| connection.name());
+        let names =
+            self.connections.iter().zip(1..).map(|(to, place)| Names { own: to.name(), public: to.public_name(place) });
         answer::combine(self.mode, names.zip(replies).collect())
     }
 

@@ -282,3 +282,42 @@ fn sessions_differ_by_agent_tenant_peer_and_context() {
         assert_ne!(key, other.session_key("agent"));
     }
 }
+
+#[tokio::test]
+async fn a_parameter_that_would_be_dropped_or_misread_is_refused_and_nothing_runs() {
+    let rig = Rig::start(Settings::default()).await;
+    let with = |path: &[&str], value: Value| {
+        let mut params = message("hi");
+        *path.iter().fold(&mut params, |holder, key| &mut holder[key]) = value;
+        params
+    };
+    for params in [
+        with(&["message", "parts"], json!([{"text": "see", "raw": "AAE="}])),
+        with(&["message", "parts"], json!([{"url": "https://x.example/a", "data": {}}])),
+        with(&["message", "parts"], json!([{"kind": "file", "file": {"bytes": "AAE=", "uri": "https://x.example/a"}}])),
+        with(&["message", "metadata"], json!(["a"])),
+        with(&["metadata"], json!("a")),
+        with(&["configuration"], json!(true)),
+        with(&["configuration", "returnImmediately"], json!("true")),
+        with(&["configuration", "taskPushNotificationConfig"], json!("https://x.example/hook")),
+    ] {
+        assert_eq!(rig.caller.call("SendMessage", params.clone()).await, Err(-32602), "{params}");
+    }
+    assert_eq!(rig.caller.call("ListTasks", json!({"includeArtifacts": "true"})).await, Err(-32602));
+    assert_eq!(rig.runs(), 0);
+    let unset = with(&["message", "parts"], json!([{"text": "hi", "raw": null, "url": "", "later": 1}]));
+    assert_eq!(answer(&rig.caller.send(unset).await), "echo: hi");
+}
+
+#[tokio::test]
+async fn a_call_is_answered_in_the_version_that_it_names() {
+    let rig = Rig::start(Settings::default()).await;
+    for (method, version, state_at, state) in [
+        ("message/send", "1.0.1", "/result/task/status/state", "TASK_STATE_COMPLETED"),
+        ("SendMessage", "0.3", "/result/status/state", "completed"),
+    ] {
+        let reply = rig.caller.request(method, message("hi")).header("a2a-version", version).send().await.unwrap();
+        let reply: Value = reply.json().await.unwrap();
+        assert_eq!(reply.pointer(state_at), Some(&json!(state)), "{reply}");
+    }
+}
