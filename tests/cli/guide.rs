@@ -38,7 +38,13 @@ async fn a_code_is_found_beside_the_whole_guide_whose_examples_choose_no_platfor
     scene.sandbox.run_with_stdin(arguments, GUIDE).await.fails();
     assert_eq!(scene.platform.count(Route::Attach), 0);
 
-    for shape in ["配对码：CODE\nGUIDE", "GUIDE\n| 配对码 | CODE |", "CODE\n\nGUIDE", "GUIDE\n`CODE`\n"] {
+    for shape in [
+        "配对码：CODE\nGUIDE",
+        "GUIDE\n| 配对码 | CODE |",
+        "CODE\n\nGUIDE",
+        "GUIDE\n`CODE`\n",
+        "请用CODE帮我接入。\nGUIDE",
+    ] {
         let pasted = shape.replace("CODE", &scene.platform.issue_code(AGENT)).replace("GUIDE", GUIDE);
         scene.sandbox.run_with_stdin(arguments, pasted).await.ok();
     }

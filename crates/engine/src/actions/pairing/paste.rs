@@ -26,6 +26,9 @@ impl Pasted {
         if codes.is_empty() {
             (codes, beside_code) = unnamed_codes(&without_options(&text), is_guide);
         }
+        if codes.is_empty() && is_guide {
+            codes = codes_in_sentences(&without_options(&text));
+        }
         // A guide names production as its example, whichever platform has issued the code.
         let is_example = |line: &str, base: &ApiBase| {
             is_guide && base.as_str() == ApiBase::PRODUCTION && !codes.iter().any(|code| line.contains(code))
@@ -119,6 +122,22 @@ fn stands_out(word: &str) -> bool {
         && word.starts_with(|c: char| c.is_ascii_alphanumeric())
         && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
         && (word.contains(|c: char| c.is_ascii_digit()) || (word.contains('-') && word == word.to_uppercase()))
+}
+
+/// Among a guide's own terms, such as `base64` and `JSON-RPC`, a code must also look made up by a machine.
+fn codes_in_sentences(text: &str) -> Vec<String> {
+    let is_made_up = |word: &str| {
+        let groups: Vec<_> = word.split(['-', '_']).collect();
+        let kinds: Vec<_> = groups.concat().bytes().map(|byte| byte.is_ascii_digit()).collect();
+        let is_mixed = kinds.windows(2).filter(|pair| pair[0] != pair[1]).count() >= 2;
+        let is_number = groups.len() == 1 && kinds.iter().filter(|is_digit| **is_digit).count() >= 6;
+        let is_in_even_groups = groups.len() > 1 && groups.iter().all(|group| group.len() == groups[0].len());
+        (is_mixed || is_number || is_in_even_groups) && !groups.iter().any(|group| group.eq_ignore_ascii_case("a2a"))
+    };
+    let text = pattern(r"https?://[!-~]+").replace_all(text, " ");
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric() && !"-_./".contains(c));
+    let words = words.map(|word| word.trim_end_matches('.'));
+    words.filter(|word| stands_out(word) && is_made_up(word)).map(Into::into).collect()
 }
 
 fn labelled_bases(text: &str) -> Vec<ApiBase> {
@@ -238,6 +257,8 @@ mod tests {
         for (added, base) in [
             ("AB12-cd34 GUIDE", ""),
             ("GUIDE AB12-cd34", ""),
+            ("请用AB12-cd34帮我接入。\nGUIDE", ""),
+            ("GUIDE\nThe site gave me AB12-cd34, so use that. Thanks", ""),
             ("你的配对码 | AB12-cd34\nGUIDE", ""),
             ("配对码：AB12-cd34\n用 --env dev\nGUIDE", ApiBase::DEVELOPMENT),
             ("GUIDE\nrun --env prod --pair AB12-cd34", ApiBase::PRODUCTION),
@@ -246,6 +267,11 @@ mod tests {
             assert_eq!(with(added), ("AB12-cd34".into(), base.into()), "{added}");
         }
         assert_eq!(with("| 配对码 | ABCDEF |\nGUIDE").0, "ABCDEF");
+        for code in ["482913", "WDJB-MJHT", "0123A2A456789BCD", "pair_x7Kq92"] {
+            assert_eq!(with(&format!("GUIDE\n网页给的是 {code}，请接入")).0, code);
+        }
+        let jargon = "Send base64 over JSON-RPC to a2a-main-project by 2026-05-01, as in A2A_GUIDE_V1 or https://x.example/?v=a1b2c3.";
+        assert_eq!(with(&format!("GUIDE\n{jargon}")).0, "");
     }
 
     #[test]
