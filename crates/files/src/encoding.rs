@@ -18,23 +18,26 @@ pub fn decode_lossy(bytes: &[u8]) -> Cow<'_, str> {
     decode(bytes).unwrap_or_else(|| String::from_utf8_lossy(bytes))
 }
 
-/// The encoding that `bytes` are most likely in.
+/// The encoding that `bytes` are most likely in. The only guess is the detector's, and it knows no UTF-16.
 pub fn detect(bytes: &[u8]) -> &'static Encoding {
     match (Encoding::for_bom(bytes), bytes) {
         (Some((encoding, _)), _) => encoding,
-        // How JSON without a mark declares UTF-16: RFC 4627, section 3.
+        // A `runtime.json` in UTF-16 with no mark has always opened. JSON declares that so: RFC 4627, section 3.
         (_, [1..=127, 0, 1..=127, 0, ..]) => UTF_16LE,
         (_, [0, 1..=127, 0, 1..=127, ..]) => UTF_16BE,
+        // The detector sees only a sample, and takes far longer than this check of the whole.
         _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => {
-            let sample = &bytes[..bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES)];
-            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-            detector.feed(sample, sample.len() == bytes.len());
-            // A short Chinese name needs the hint, which would also make a Chinese character of the `ül` in `Müller`.
-            let hint = sample.windows(2).any(|pair| pair.iter().all(|byte| !byte.is_ascii())).then_some(&b"cn"[..]);
-            detector.guess(hint, Utf8Detection::Allow)
-        }
+        _ => guess(&bytes[..bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES)], bytes.len()),
     }
+}
+
+fn guess(sample: &[u8], whole_length: usize) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(sample, sample.len() == whole_length);
+    // Without the hint, a `runtime.json` in GBK whose only Chinese is a short name would no longer open. Given always, it
+    // would read the `ül` of a Latin-1 `Müller` as a Chinese character, and the next save would keep that.
+    let hint = sample.windows(2).any(|pair| pair.iter().all(|byte| !byte.is_ascii())).then_some(&b"cn"[..]);
+    detector.guess(hint, Utf8Detection::Allow)
 }
 
 #[cfg(test)]
@@ -59,6 +62,16 @@ mod tests {
         assert_eq!(decode(b"{\"name\": \"M\xfcller\"}"), None);
         assert_eq!(decode(b"\x89\xff\xfe\x00\xff"), None);
         assert_eq!(decode(b"{\"name\": \"Jos\xe9\"}"), None);
+    }
+
+    #[test]
+    fn a_name_of_any_two_chinese_characters_opens_as_gbk() {
+        for (first, second) in ('一'..='龥').step_by(7).zip(('一'..='龥').rev().step_by(5)) {
+            let text = format!("{{\"agent_name\": \"{first}{second}\"}}");
+            let bytes = GBK.encode(&text).0;
+            let was_read = str::from_utf8(&bytes).is_err() && bytes.iter().filter(|byte| !byte.is_ascii()).count() == 4;
+            assert!(!was_read || decode(&bytes).as_deref() == Some(&*text), "{text}");
+        }
     }
 
     #[test]
