@@ -1,7 +1,7 @@
 use std::fs;
 use std::time::{Duration, SystemTime};
 
-use a2a_local_platform::TaskState;
+use a2a_local_platform::{Fault, Route, TaskState};
 use a2a_tests::eventually;
 use serde_json::json;
 
@@ -53,4 +53,38 @@ async fn a_bad_number_of_days_deletes_nothing() {
 
     runtime.terminate().wait().await.ok().says("no kept file is deleted");
     assert!(folders.iter().all(|folder| folder.join("a.md").exists()));
+}
+
+#[tokio::test]
+async fn a_misspelt_key_is_named_with_the_likely_one_and_costs_no_files() {
+    let (scene, folders) = with_old_files().await;
+    scene.write("settings.json", r#"{"keep_file_days": 999, "colour": 1, "keepAwake": false, "_note": "mine"}"#);
+
+    let listed = scene.run("config list").await.ok().says("“keep_file_days”").says("keep_files_days?").says("“colour”");
+    assert!(!listed.stderr.contains("keepAwake") && !listed.stderr.contains("_note"), "{listed}");
+    assert_eq!(scene.run("status --json").await.json()["warnings"][0]["code"], "setting_ignored");
+
+    let (id, mut runtime) = (scene.send("hi"), scene.start());
+    scene.ledger_of(&id).await;
+    runtime.terminate().wait().await.ok().says("keep_file_days");
+    assert!(folders.iter().all(|folder| folder.join("a.md").exists()));
+}
+
+#[tokio::test]
+async fn the_reason_of_a_kept_result_follows_the_language() {
+    let scene = Scene::paired().await;
+    let mut runtime = scene.start();
+    for statuses in [&[503, 409][..], &[422, 422, 422]] {
+        statuses.iter().for_each(|status| scene.platform.inject(Route::Complete, Fault::Status(*status), 1));
+        scene.ledger_of(&scene.send("hi")).await;
+    }
+    runtime.terminate().wait().await.ok();
+
+    for (language, is_chinese) in [("zh", true), ("en", false)] {
+        scene.run(&format!("config set language {language}")).await.ok();
+        let status = scene.run("status --json").await.json();
+        for list in ["unconfirmed", "undelivered"] {
+            assert_eq!(status[list][0]["reason"].as_str().unwrap().contains("平台"), is_chinese, "{status}");
+        }
+    }
 }

@@ -5,6 +5,9 @@ file_broken = { $path } is not valid JSON at line { $line }, column { $column }.
 
 setting_unknown = There is no setting named “{ $key }”.
     .next = Pick one from the list of settings.
+setting_ignored = settings.json holds “{ $key }”, which is no setting of this version and has no effect.
+    .next = Mend its name or take it out. The other settings hold.
+setting_likely_meant = Did you mean { $key }? Mend the name in the file. The other settings hold.
 setting_invalid = The setting { $key } must be { $expected }.
     .next = Set it again.
 setting_bad_uses_default = Set it again. Until then it counts as { $default }, and the other settings hold.

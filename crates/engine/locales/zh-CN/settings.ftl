@@ -5,6 +5,9 @@ file_broken = { $path } 第 { $line } 行第 { $column } 列不是有效的 JSON
 
 setting_unknown = 没有名为“{ $key }”的设置项。
     .next = 请从设置列表中选择。
+setting_ignored = settings.json 中的“{ $key }”不是此版本的设置项，不会生效。
+    .next = 请改正名称或将其删除。其他设置照常生效。
+setting_likely_meant = 是否想写 { $key }？请在文件中改正名称。其他设置照常生效。
 setting_invalid = 设置项 { $key } 必须是{ $expected }。
     .next = 请重新设置。
 setting_bad_uses_default = 请重新设置。在此之前该项按 { $default } 处理，其他设置照常生效。

@@ -7,6 +7,7 @@ pub mod profile;
 pub mod secrets;
 pub mod settings;
 pub mod share;
+mod stray_keys;
 pub mod token;
 
 pub use api_base::ApiBase;

@@ -14,6 +14,7 @@ use url::Url;
 
 use crate::config::json_file::JsonFile;
 use crate::config::profile::{Profile, Profiles};
+use crate::config::stray_keys::{self, Stray};
 
 const KEEP_FILES_DAYS: &str = "keep_files_days";
 
@@ -96,6 +97,7 @@ pub struct StoredSettings {
     pub settings: Settings,
     /// By the setting's key.
     pub bad_values: Vec<(String, Problem)>,
+    strays: Vec<Stray>,
 }
 
 impl StoredSettings {
@@ -120,11 +122,12 @@ impl StoredSettings {
                 }
             }
         }
-        Ok(Self { settings: serde_json::from_value(good.into()).unwrap_or_default(), bad_values })
+        let strays = stray_keys::find(&stored, &Settings::default().to_map());
+        Ok(Self { settings: serde_json::from_value(good.into()).unwrap_or_default(), bad_values, strays })
     }
 
     pub fn problems(&self) -> impl Iterator<Item = &Problem> {
-        self.bad_values.iter().map(|(_, problem)| problem)
+        self.bad_values.iter().map(|(_, problem)| problem).chain(self.strays.iter().map(|stray| &stray.problem))
     }
 
     pub fn problem_of(&self, key: &str) -> Option<&Problem> {
@@ -135,7 +138,7 @@ impl StoredSettings {
 impl Settings {
     /// Fails on any bad value. [`StoredSettings::read`] goes on past them.
     pub fn load(home: &Home) -> Result<Self, Problem> {
-        let StoredSettings { settings, bad_values } = StoredSettings::read(home)?;
+        let StoredSettings { settings, bad_values, .. } = StoredSettings::read(home)?;
         bad_values.into_iter().next().map_or(Ok(settings), |(_, problem)| Err(problem))
     }
 
@@ -149,7 +152,8 @@ impl Settings {
         // What a save that failed leaves behind.
         let is_emptied = home.settings_file().metadata().is_ok_and(|about| about.len() == 0);
         let stored = StoredSettings::read(home).ok().filter(|_| !is_emptied)?;
-        stored.problem_of(KEEP_FILES_DAYS).is_none().then_some(stored.settings.keep_files_days)
+        let is_misspelt = stored.strays.iter().any(|stray| stray.stands_for.as_deref() == Some(KEEP_FILES_DAYS));
+        (stored.problem_of(KEEP_FILES_DAYS).is_none() && !is_misspelt).then_some(stored.settings.keep_files_days)
     }
 
     /// Stores one setting and leaves the rest of the file, unknown keys included, as it is.
@@ -226,7 +230,7 @@ impl Serialize for Seconds {
     }
 }
 
-/// Why the file could not be read, or else its bad values.
+/// Why the file could not be read, or else its bad values and unknown keys.
 pub(crate) fn problems_of(read: &Result<StoredSettings, Problem>) -> Vec<Problem> {
     read.as_ref().map_or_else(|problem| vec![problem.clone()], |stored| stored.problems().cloned().collect())
 }

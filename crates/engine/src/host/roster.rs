@@ -71,6 +71,10 @@ impl Roster {
         if before.2 != self.process.settings() {
             self.runners().for_each(|runner| runner.wake());
         }
+        if before.2.language != self.process.settings().language {
+            // The reasons of kept results are listed in one language.
+            self.runners().for_each(|runner| runner.handle(&control::Request::Refresh));
+        }
         before != (self.snapshots(), self.problems.clone(), self.process.settings())
     }
 

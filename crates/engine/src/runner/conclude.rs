@@ -38,7 +38,7 @@ pub async fn keep_refused(runner: &Runner, entry: &Entry, report: &Report) {
 
 /// Keeps what may not have arrived.
 pub async fn keep_unconfirmed(runner: &Runner, task_id: &str, report: &Report, doubt: &Text) {
-    let (id, report, reason) = (task_id.to_owned(), report.clone(), doubt.to_string());
+    let (id, report, reason) = (task_id.to_owned(), report.clone(), doubt.clone());
     let path = keep(runner, move |dir| kept::keep_unconfirmed(dir, &id, &report, reason.clone())).await;
     runner.log(&text!("log_result_unconfirmed", task = task_id, doubt = doubt, path = path));
 }

@@ -204,7 +204,7 @@ impl Runner {
     }
 
     pub(super) fn refresh_kept_results(&self) {
-        let lists = (kept::list_undelivered(&self.dir), kept::list_unconfirmed(&self.dir));
+        let lists = kept::list_both(&self.dir, self.settings().language.resolve());
         self.state.send_modify(|state| (state.shown.undelivered, state.shown.unconfirmed) = lists);
     }
 

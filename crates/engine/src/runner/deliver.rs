@@ -268,8 +268,8 @@ impl Delivery<'_> {
         }
         if !means_closed(&error) {
             self.is_left_open = true;
-            let reason = self.report().failure.clone().unwrap_or_default();
-            self.report().fail(&text!("failure_refused", cause = error.cause(), reason = reason.as_str()));
+            let reason = self.report().failure_words();
+            self.report().fail(&text!("failure_refused", cause = error.cause(), reason = reason));
         }
         Step::Ended
     }

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
 
-use a2a_base::Home;
 use a2a_base::disk::{self, names};
+use a2a_base::{Home, Language, Text};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -27,6 +27,14 @@ pub struct Undelivered {
     pub path: PathBuf,
 }
 
+#[derive(Serialize, Deserialize)]
+struct Receipt {
+    #[serde(flatten)]
+    result: Undelivered,
+    /// The reason in both languages. An earlier release wrote none.
+    words: Option<Text>,
+}
+
 /// The folder that holds what is kept of a task, if anything is.
 pub fn folder_of(home: &Home, profile: &Profile, task_id: &str) -> Option<PathBuf> {
     let dir = AgentDir::of(home, profile);
@@ -36,12 +44,12 @@ pub fn folder_of(home: &Home, profile: &Profile, task_id: &str) -> Option<PathBu
 
 /// Oldest first.
 pub(crate) fn list_undelivered(dir: &AgentDir) -> Vec<Undelivered> {
-    list(&dir.undelivered_root())
+    list(&dir.undelivered_root(), Language::current())
 }
 
 /// The results that may or may not have arrived, oldest first.
 pub(crate) fn list_unconfirmed(dir: &AgentDir) -> Vec<Undelivered> {
-    list(&dir.unconfirmed_root())
+    list(&dir.unconfirmed_root(), Language::current())
 }
 
 /// All of a task's that are kept for the owner to look at.
@@ -50,9 +58,15 @@ pub(crate) fn results_of(dir: &AgentDir, task_id: &str) -> Vec<Undelivered> {
     all.filter(|result| result.task_run_id == task_id).collect()
 }
 
-fn list(root: &Path) -> Vec<Undelivered> {
+/// The refused and the unconfirmed ones.
+pub(crate) fn list_both(dir: &AgentDir, language: Language) -> (Vec<Undelivered>, Vec<Undelivered>) {
+    (list(&dir.undelivered_root(), language), list(&dir.unconfirmed_root(), language))
+}
+
+fn list(root: &Path, language: Language) -> Vec<Undelivered> {
     let read = |path: PathBuf| {
-        Some(Undelivered { path: path.clone(), ..serde_json::from_slice(&fs::read(path.join(RECEIPT)).ok()?).ok()? })
+        let Receipt { result, words } = serde_json::from_slice(&fs::read(path.join(RECEIPT)).ok()?).ok()?;
+        Some(Undelivered { path, reason: words.map_or(result.reason, |words| words.get(language).into()), ..result })
     };
     let mut results: Vec<_> = disk::entries(root).filter_map(|entry| read(entry.path())).collect();
     results.sort_by_key(|result| result.at);
@@ -67,21 +81,23 @@ pub(crate) fn keep_undelivered(
     report: &Report,
 ) -> io::Result<PathBuf> {
     let path = dir.undelivered_root().join(format!("{}.{}", names::file_name(task_id), received_at.as_millisecond()));
-    write_out(path, task_id, report, report.failure.clone().unwrap_or_default().into_string())
+    write_out(path, task_id, report, report.failure_words())
 }
 
-fn write_out(path: PathBuf, task_id: &str, report: &Report, reason: String) -> io::Result<PathBuf> {
+fn write_out(path: PathBuf, task_id: &str, report: &Report, words: Text) -> io::Result<PathBuf> {
     if let Some(answer) = &report.answer {
         disk::write_durably(&path.join("answer.md"), answer.to_markdown().as_bytes())?;
     }
     report.files.iter().try_for_each(|file| file.copy_to(&path.join("files")))?;
-    let receipt = Undelivered { task_run_id: task_id.into(), reason, at: Timestamp::now(), path: path.clone() };
+    let (task_run_id, reason) = (task_id.into(), words.to_string());
+    let result = Undelivered { task_run_id, reason, at: Timestamp::now(), path: path.clone() };
+    let receipt = Receipt { result, words: Some(words) };
     disk::write_durably(&path.join(RECEIPT), &serde_json::to_vec_pretty(&receipt)?)?;
     Ok(path)
 }
 
 /// Keeps a result whose delivery is in doubt: for the owner to read, and to send if its task is handed out again.
-pub(crate) fn keep_unconfirmed(dir: &AgentDir, task_id: &str, report: &Report, doubt: String) -> io::Result<PathBuf> {
+pub(crate) fn keep_unconfirmed(dir: &AgentDir, task_id: &str, report: &Report, doubt: Text) -> io::Result<PathBuf> {
     disk::write_durably(&dir.kept_files(task_id).join(UNCONFIRMED), &serde_json::to_vec(report)?)?;
     write_out(dir.unconfirmed_root().join(names::file_name(task_id)), task_id, report, doubt)
 }

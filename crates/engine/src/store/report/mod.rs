@@ -40,6 +40,9 @@ pub(crate) struct Report {
     pub answer: Option<FinalAnswer>,
     /// Present if the task is to be failed.
     pub failure: Option<Redacted>,
+    /// The same in both languages, for a result that is kept.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    failure_words: Option<Text>,
     /// What the requester hears, where `failure` is for the owner alone.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     told: Option<Redacted>,
@@ -110,6 +113,7 @@ impl Report {
         let mut report = Self {
             answer: None,
             failure: None,
+            failure_words: None,
             told: None,
             files: Vec::new(),
             duration_ms: origin.duration.map(|duration| duration.as_millis() as u64),
@@ -132,7 +136,16 @@ impl Report {
     }
 
     pub fn fail(&mut self, reason: &Text) {
-        self.failure = Some(self.redactor().redact(&reason.to_string()).shortened(LONGEST_REASON));
+        let redactor = self.redactor();
+        let fit = |words: &str| redactor.redact(words).shortened(LONGEST_REASON);
+        self.failure = Some(fit(&reason.to_string()));
+        self.failure_words = Some(reason.map(|words| fit(words).into_string()));
+    }
+
+    /// The owner's version of the failure. An earlier release has stored it in one language only.
+    pub fn failure_words(&self) -> Text {
+        let in_one_language = || Text::verbatim(self.failure.as_deref().unwrap_or_default());
+        self.failure_words.clone().unwrap_or_else(in_one_language)
     }
 
     /// The reason that the requester is given.
@@ -171,9 +184,9 @@ impl Report {
         let notes = sorter.into_notes();
         self.add_notes(notes);
         if let Err(reason) = sorted {
-            let earlier = self.failure.take();
+            let earlier = self.failure.is_some().then(|| self.failure_words());
             self.give_up(&reason);
-            self.failure = earlier.or(self.failure.take());
+            earlier.iter().for_each(|earlier| self.fail(earlier));
         }
         self.reject_if_empty();
     }
