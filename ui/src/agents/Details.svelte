@@ -10,6 +10,9 @@
   let { agent, removable }: { agent: AgentView; removable: boolean } = $props();
   const { status } = $derived(agent);
   const { ready } = $derived(status.executor);
+  /** The snapshot's word for these waits is "paused", which here means the owner's own pause. */
+  const WAITS = ["outside_hours", "just_woke"] as const;
+  const pull = $derived(WAITS.find((wait) => wait === status.admission?.reason) ?? status.pull);
 
   async function remove() {
     const { profile, agent_name: name } = status;
@@ -32,7 +35,7 @@
       {status.heartbeat.last_ok ? t("time.ago", { time: duration(since(status.heartbeat.last_ok)) }) : t("agent.never")}
     </dd>
     <dt>{t("agent.pulling")}</dt>
-    <dd>{t(`pull.${status.pull}`)}</dd>
+    <dd>{t(`pull.${pull}`)}</dd>
   {/if}
   <dt>{t("agent.executor")}</dt>
   <dd>{t(ready === null ? "agent.checking" : ready ? "agent.ready" : "agent.not_ready")}</dd>

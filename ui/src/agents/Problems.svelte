@@ -4,7 +4,9 @@
   import Mend from "./Mend.svelte";
 
   let { agent }: { agent: AgentView } = $props();
-  const { problems, warnings, profile } = $derived(agent.status);
+  const { problems, profile } = $derived(agent.status);
+  // The card's row of waiting results tells of a stuck one, with the button that gives it up.
+  const warnings = $derived(agent.status.warnings.filter((warning) => warning.code !== "delivery_delayed"));
 </script>
 
 {#each [...problems, ...warnings] as problem, index (index)}

@@ -70,6 +70,8 @@ export const en = {
   "pull.ok": "Working normally",
   "pull.busy": "As soon as a running task ends",
   "pull.paused": "Paused",
+  "pull.outside_hours": "When working hours begin",
+  "pull.just_woke": "Once the computer has stayed awake",
   "pull.blocked": "Stopped by the problem above",
   "pull.failing": "Failing",
   "task.running": "Running",

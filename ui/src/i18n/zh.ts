@@ -71,6 +71,8 @@ export const zh: Record<keyof typeof en, string> = {
   "pull.ok": "正常",
   "pull.busy": "等当前任务结束后继续",
   "pull.paused": "已暂停",
+  "pull.outside_hours": "到工作时间后继续",
+  "pull.just_woke": "电脑保持唤醒后继续",
   "pull.blocked": "因上述问题停止",
   "pull.failing": "失败",
   "task.running": "正在运行",
