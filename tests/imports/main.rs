@@ -17,6 +17,7 @@ const EXECUTOR: &[&[&str]] = &[
     &["process"],
     &["contract"],
     &["input", "sessions", "discovery"],
+    &["isolation"],
     &["driver"],
     &["agents", "adapter", "remote", "supervisor"],
     &["kinds"],

@@ -82,7 +82,8 @@ impl Clients {
     }
 }
 
-fn builder_for(url: &Url) -> ClientBuilder {
+/// For a client that needs settings of its own.
+pub fn builder_for(url: &Url) -> ClientBuilder {
     prepare_tls();
     let builder = with_tls(Client::builder())
         .user_agent(concat!("a2a-runtime/", env!("CARGO_PKG_VERSION")))

@@ -64,6 +64,8 @@ pub mod executor {
         unenforced_caps, watch_agent_keys,
     };
 
+    pub use a2a_executor::self_test;
+
     pub use crate::config::executors::build;
 
     pub mod remote {

@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::process::ExitCode;
 
+use crate::isolation::sandbox::{self, PROBE_COMMAND, RELAY_COMMAND};
 use crate::process::{RELEASE, RELEASE_COMMAND, offer_this_program};
 
 /// A front end calls this before all else, and exits if it gets a code. Without it, runs stay in the caller's process.
@@ -11,7 +12,13 @@ pub fn run_hidden_command() -> Option<ExitCode> {
     let mut arguments = std::env::args_os().skip(1);
     let has_succeeded = match arguments.next()?.to_str()? {
         RELEASE_COMMAND => std::io::stdout().write_all(RELEASE.as_bytes()).is_ok(),
+        RELAY_COMMAND => sandbox::enter(arguments).inspect_err(complain).is_ok(),
+        PROBE_COMMAND => sandbox::probe(arguments).inspect_err(complain).is_ok(),
         _ => return None,
     };
     Some(if has_succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn complain(error: &std::io::Error) {
+    writeln!(std::io::stderr(), "{error}").ok();
 }

@@ -9,6 +9,7 @@ mod discovery;
 mod driver;
 mod hidden;
 mod input;
+mod isolation;
 mod kinds;
 mod process;
 pub mod remote;
@@ -23,7 +24,8 @@ pub use detect::{Installation, detect, inspect};
 pub use discovery::{AgentRef, Login, remember_agent_keys, watch_agent_keys};
 pub use driver::end_leftovers;
 pub use hidden::run_hidden_command;
+pub use isolation::sandbox::self_test;
 pub use kinds::{build, display_name, enforcement, is_agent_program, is_built_in, required_fields, unenforced_caps};
 pub use process::{ProcessTree, own_program};
 
-static CATALOG: a2a_base::i18n::Catalog = a2a_base::catalog!["agent2agent", "agents", "executor", "rooms"];
+static CATALOG: a2a_base::i18n::Catalog = a2a_base::catalog!["agent2agent", "agents", "executor", "rooms", "sandbox"];

@@ -43,6 +43,7 @@ pub use answer::Answer;
 pub use config::{Config, DEFAULT_PORT, Settings, StartError};
 pub use host::{Host, Identity, Outcome, Progress, Request, Turn, TurnEnd};
 use parking_lot::RwLock;
+pub use reach::is_public;
 pub use store::{store_answer, store_turn};
 pub use token::{PeerToken, TokenHash};
 use tokio::net::TcpListener;

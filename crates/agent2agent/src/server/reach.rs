@@ -52,11 +52,15 @@ impl Resolve for Resolver {
 }
 
 fn check_addresses(addresses: impl IntoIterator<Item = IpAddr>, allow_private: bool) -> Result<(), BadCallback> {
-    let is_public = |address| match address {
+    if allow_private || addresses.into_iter().all(is_public) { Ok(()) } else { Err(BadCallback::Private) }
+}
+
+/// Whether an address is on the public internet, and not loopback, private, link-local or reserved.
+pub fn is_public(address: IpAddr) -> bool {
+    match address {
         IpAddr::V4(address) => is_public_v4(address),
         IpAddr::V6(address) => is_public_v6(address),
-    };
-    if allow_private || addresses.into_iter().all(is_public) { Ok(()) } else { Err(BadCallback::Private) }
+    }
 }
 
 fn is_public_v4(address: Ipv4Addr) -> bool {

@@ -118,7 +118,7 @@ impl Follower<'_> {
 
     async fn interrupt(&mut self, process: &mut Process, wants_signal: bool) {
         process.tree.note().await;
-        let is_asked = self.reader.cancel() || (wants_signal && process.child.id().is_some_and(interrupt));
+        let is_asked = self.reader.cancel() || (wants_signal && process.program_id().is_some_and(interrupt));
         let last_record = async {
             while self.record.phase == Phase::Working
                 && let Some(line) = process.stdout.recv().await

@@ -22,7 +22,7 @@ pub struct Effort {
 impl Effort {
     pub async fn of_descendants(process: &mut Process) -> Self {
         process.tree.note().await;
-        let root = process.child.id();
+        let root = process.program_id();
         let pids: Vec<_> = process.tree.ids().filter(|id| Some(*id) != root).map(Pid::from_u32).collect();
         disk::blocking(move || {
             let (mut system, mut effort) = (System::new(), Self::default());

@@ -70,6 +70,11 @@ impl Process {
         Ok(Self { child, stdout, tree, stderr, stderr_reader, _pipes: pipes.map(AbortOnDropHandle::new) })
     }
 
+    /// The program's id while it runs. In a sandbox it is not the child's.
+    pub fn program_id(&self) -> Option<u32> {
+        self.child.id().map(|child| self.tree.program().unwrap_or(child))
+    }
+
     /// What the program has started lives on after [`Self::end`].
     pub fn spare_descendants(&mut self) {
         self.tree = ProcessTree::new();

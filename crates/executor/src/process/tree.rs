@@ -21,6 +21,9 @@ const LOOK_AGAIN: Duration = Duration::from_millis(40);
 pub struct ProcessTree {
     marker: String,
     noted: Vec<Identity>,
+    /// The program itself, where it runs beneath a sandbox's own processes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    program: Option<u32>,
 }
 
 /// Process ids are reused; an id with its start time is not.
@@ -37,7 +40,7 @@ struct Member {
 
 impl ProcessTree {
     pub(crate) fn new() -> Self {
-        Self { marker: uuid::Uuid::new_v4().simple().to_string(), noted: Vec::new() }
+        Self { marker: uuid::Uuid::new_v4().simple().to_string(), noted: Vec::new(), program: None }
     }
 
     /// Notes who belongs now, since a process may later lose both its parent and its environment.
@@ -56,8 +59,11 @@ impl ProcessTree {
                 return;
             }
             let is_late = began.elapsed() >= grace;
+            // A sandbox passes no signal on, and kills all that is in it when it ends.
+            let program = self.program.filter(|program| members.iter().any(|member| member.identity.pid == *program));
             for Member { identity, parent } in &members {
-                let is_topmost = !members.iter().any(|other| Some(other.identity.pid) == *parent);
+                let has_no_parent = || !members.iter().any(|other| Some(other.identity.pid) == *parent);
+                let is_topmost = program.map_or_else(has_no_parent, |program| program == identity.pid);
                 if is_late || (is_topmost && asked.insert(*identity) && !os::ask_to_stop(identity.pid)) {
                     os::kill(identity.pid);
                 }
@@ -67,6 +73,14 @@ impl ProcessTree {
             }
             sleep(LOOK_AGAIN).await;
         }
+    }
+
+    pub(crate) fn set_program(&mut self, pid: Option<u32>) {
+        self.program = pid;
+    }
+
+    pub(super) fn program(&self) -> Option<u32> {
+        self.program
     }
 
     /// The ids of those that were last noted.

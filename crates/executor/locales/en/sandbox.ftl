@@ -1,0 +1,16 @@
+sandbox_unsupported = This system has no sandbox that can be used without an administrator's set-up.
+    .next = Choose folder isolation, or run A2A Runtime on Linux, as in WSL 2.
+sandbox_needs_bubblewrap = The sandbox needs bubblewrap, which is not installed.
+    .next = Install the package “bubblewrap”, or choose folder isolation.
+sandbox_needs_our_program = The sandbox needs A2A Runtime's own program, and this one is another.
+    .next = Run tasks with a2a-runtime or the app, or choose folder isolation.
+sandbox_apparmor = AppArmor keeps bubblewrap from making a sandbox, by the rule kernel.apparmor_restrict_unprivileged_userns that Ubuntu has had since 24.04 (“{ $words }”).
+    .next = Install our package, and load its profile with “sudo install -m 644 /usr/share/a2a-runtime/apparmor/a2a-runtime-bwrap /etc/apparmor.d/ && sudo apparmor_parser -r /etc/apparmor.d/a2a-runtime-bwrap”. Or choose folder isolation.
+sandbox_no_namespaces = This system does not let bubblewrap make the namespaces that a sandbox needs (“{ $words }”).
+    .next = Allow unprivileged user namespaces (user.max_user_namespaces and kernel.unprivileged_userns_clone, or the container's settings), or choose folder isolation.
+sandbox_failed = The sandbox could not be started: { $words }
+    .next = Mend what it reports, or choose folder isolation.
+sandbox_leaks_files = The sandbox does not hold: its self-test could read or change a file that must be out of a task's reach.
+    .next = Reinstall the system's sandbox program (bubblewrap on Linux), or choose folder isolation.
+sandbox_leaks_network = The sandbox does not hold: its self-test reached a port of this computer that must be out of a task's reach.
+    .next = Reinstall the system's sandbox program (bubblewrap on Linux), or choose folder isolation.

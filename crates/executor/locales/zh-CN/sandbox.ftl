@@ -1,0 +1,16 @@
+sandbox_unsupported = 这个系统没有无需管理员配置即可使用的沙箱。
+    .next = 请改用 folder 隔离，或在 Linux（例如 WSL 2）上运行 A2A Runtime。
+sandbox_needs_bubblewrap = 沙箱需要 bubblewrap，但它尚未安装。
+    .next = 请安装软件包“bubblewrap”，或改用 folder 隔离。
+sandbox_needs_our_program = 沙箱需要 A2A Runtime 自己的程序，而当前程序不是。
+    .next = 请用 a2a-runtime 或桌面应用来执行任务，或改用 folder 隔离。
+sandbox_apparmor = AppArmor 不允许 bubblewrap 创建沙箱：Ubuntu 自 24.04 起启用了规则 kernel.apparmor_restrict_unprivileged_userns（“{ $words }”）。
+    .next = 请安装我们的软件包，再用“sudo install -m 644 /usr/share/a2a-runtime/apparmor/a2a-runtime-bwrap /etc/apparmor.d/ && sudo apparmor_parser -r /etc/apparmor.d/a2a-runtime-bwrap”加载其中的配置；或改用 folder 隔离。
+sandbox_no_namespaces = 这个系统不允许 bubblewrap 创建沙箱所需的命名空间（“{ $words }”）。
+    .next = 请允许非特权用户命名空间（user.max_user_namespaces 和 kernel.unprivileged_userns_clone，或容器的设置），或改用 folder 隔离。
+sandbox_failed = 沙箱无法启动：{ $words }
+    .next = 请按提示修复，或改用 folder 隔离。
+sandbox_leaks_files = 沙箱不可靠：自检读到或改动了任务本不应接触的文件。
+    .next = 请重新安装系统的沙箱程序（Linux 上是 bubblewrap），或改用 folder 隔离。
+sandbox_leaks_network = 沙箱不可靠：自检连上了任务本不应访问的本机端口。
+    .next = 请重新安装系统的沙箱程序（Linux 上是 bubblewrap），或改用 folder 隔离。

@@ -1,0 +1,26 @@
+//! An empty room for a check, which goes when it is dropped.
+
+use std::fs;
+use std::path::PathBuf;
+
+use a2a_base::{Home, Problem, disk};
+
+pub struct Scratch {
+    pub root: PathBuf,
+    pub files: PathBuf,
+}
+
+impl Scratch {
+    pub fn new(home: &Home) -> Result<Self, Problem> {
+        let root = home.state_dir().join(format!("sandbox-check-{}", uuid::Uuid::new_v4().simple()));
+        let made = disk::create_private_dir(&root.join("files")).and_then(|()| dunce::canonicalize(&root));
+        let root = made.map_err(|error| disk::unwritable(&root, &error))?;
+        Ok(Self { files: root.join("files"), root })
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        fs::remove_dir_all(&self.root).ok();
+    }
+}
