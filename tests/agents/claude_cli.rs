@@ -95,17 +95,8 @@ async fn an_input_of_four_mebibytes_can_be_searched_as_a_file() {
 }
 
 #[tokio::test]
-async fn a_restart_after_a_crash_ends_what_was_left_running() {
-    let (mut rig, sleep) = (claude("--access full").await, Sleep::new());
-    let id = rig.platform.enqueue(AGENT, NewTask::new((TOOLS.shell)(&sleep.command)));
-    eventually("the agent's command to start", || sleep.is_running()).await;
-    rig.runtime.kill().wait().await;
-    assert!(sleep.is_running());
-
-    rig.runtime = rig.sandbox.spawn(["start"]);
-
-    assert!(within("the task's end", rig.platform.ended(&id)).await.reason.is_some());
-    assert!(!sleep.is_running());
+async fn claude_code_outlives_the_runtime() {
+    claude("--access full").await.outlives_the_runtime(&TOOLS).await;
 }
 
 #[tokio::test]

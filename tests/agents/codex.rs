@@ -39,7 +39,7 @@ async fn codex(options: &str) -> Rig {
 
 #[tokio::test]
 async fn codex_serves_tasks() {
-    let rig = codex(&format!("--access shell --task-token-cap {TOKEN_CAP}")).await;
+    let mut rig = codex(&format!("--access shell --task-token-cap {TOKEN_CAP}")).await;
     rig.answers_and_delivers_a_file(&TOOLS).await;
     rig.keeps_conversations_apart().await;
     rig.goes_on_after_a_refused_history().await;
@@ -54,6 +54,7 @@ async fn codex_serves_tasks() {
     rig.admits_a_vanished_session(async || fs::remove_dir_all(rig.sandbox.home().join(".codex/sessions")).unwrap())
         .await;
     rig.takes_a_big_input(900_000, |path| shell(&format!("grep ^MARK_ {}", path.display()))).await;
+    rig.outlives_the_runtime(&TOOLS).await;
     rig.cancels_leaving_no_process(&TOOLS).await;
     rig.fails_on_a_refused_key_and_rests().await;
 }

@@ -61,12 +61,13 @@ async fn hermes_serves_tasks() {
 
 #[tokio::test]
 async fn hermes_with_a_shell_reads_a_big_input_and_can_be_stopped() {
-    let rig = hermes("--access shell --arg=--max-turns --arg=3").await;
+    let mut rig = hermes("--access shell --arg=--max-turns --arg=3").await;
     let (filler, search) = ("filler line\n".repeat(20_000), (TOOLS.shell)("grep MARK_ .a2a-out/.input-*/input.txt"));
     let record = rig.completed(NewTask::new(format!("{filler}MARK_deep\n{filler}{search}[[recall]]"))).await;
     assert_eq!(record.text(), "recall: MARK_deep");
 
     assert!(rig.failure(&format!("{}[[loop]]", (TOOLS.shell)("true"))).await.contains("limit of turns"));
+    rig.outlives_the_runtime(&TOOLS).await;
     rig.cancels_leaving_no_process(&TOOLS).await;
 }
 

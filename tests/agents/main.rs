@@ -19,3 +19,4 @@ mod openclaw;
 mod python_sdk;
 #[cfg(test)]
 mod rig;
+mod survival;

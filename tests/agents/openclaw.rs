@@ -39,7 +39,7 @@ async fn openclaw_serves_tasks_in_its_gateway() {
     let openclaw = |args: &[&str]| Running::start(sandbox.command(agents::program("openclaw")).args(args));
     let mut gateway = Gateway(openclaw(&["gateway", "run"]));
     gateway.0.wait_for_output("[gateway] ready").await;
-    let rig =
+    let mut rig =
         Rig::start(sandbox.clone(), model, &format!("openclaw --ref geo --access full --task-token-cap {TOKEN_CAP}"))
             .await;
 
@@ -61,6 +61,7 @@ async fn openclaw_serves_tasks_in_its_gateway() {
     tokio::join!(rig.ask("c", &in_background), started);
     eventually("the background command to end", || !sleep.is_running()).await;
 
+    rig.outlives_the_runtime(&TOOLS).await;
     rig.cancels_leaving_no_process(&TOOLS).await;
     rig.fails_on_a_refused_key_and_rests().await;
     gateway.0.terminate().wait().await;

@@ -1,7 +1,7 @@
 use std::fs;
 
 use a2a_local_platform::{Fault, NewTask, Route, TaskState};
-use a2a_tests::{Running, eventually};
+use a2a_tests::eventually;
 use serde_json::json;
 
 use crate::scene::{AGENT, Scene, file};
@@ -111,31 +111,4 @@ async fn an_entry_of_a_later_format_is_left_alone_and_named() {
 
     assert_eq!((scene.runs_of(&id), scene.platform.count(Route::Fail)), (1, 0));
     assert!(fs::read_to_string(entry).unwrap() == later && kept.exists());
-}
-
-#[tokio::test]
-async fn what_a_crashed_run_left_running_is_ended_and_its_files_are_kept() {
-    let scene = Scene::paired().await;
-    let workspace = scene.sandbox.workspace();
-    let script = r#"echo half > "$A2A_OUTPUT_DIR/draft.md"; set -m; sleep 600 & echo "$$ $!" > new; mv new pids; wait"#;
-    scene.use_stand_in(script, "").await;
-    let mut bystander = Running::start(scene.sandbox.command("sleep").arg("600"));
-    let (id, mut runtime) = (scene.send("hi"), scene.start());
-    eventually("the agent's start", || workspace.join("pids").exists()).await;
-    let pids = fs::read_to_string(workspace.join("pids")).unwrap();
-    let alive = || {
-        let states = std::process::Command::new("ps")
-            .args(["-o", "stat=", "-p", &pids.trim().replace(' ', ",")])
-            .output()
-            .unwrap();
-        String::from_utf8_lossy(&states.stdout).lines().filter(|state| !state.trim().starts_with('Z')).count()
-    };
-
-    runtime.kill().wait().await;
-    assert!(alive() > 0);
-    let _runtime = scene.start();
-
-    assert!(scene.ended(&id).await.reason.unwrap().contains("interrupted"));
-    assert!(alive() == 0 && bystander.is_running());
-    assert!(scene.state().join(format!("files/{id}/draft.md")).exists());
 }

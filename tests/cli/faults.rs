@@ -2,6 +2,8 @@
 //! `A2A_FAULT_TASKS`, `A2A_FAULT_KILLS` and `A2A_FAULT_SEED` size the run.
 
 use std::collections::{HashMap, HashSet};
+use std::fs;
+use std::process::Command;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -14,21 +16,54 @@ use crate::scene::{AGENT, Scene, file};
 const FAULT_RATE: f64 = 0.05;
 const SLOTS: usize = 4;
 
+/// Does what [`work`] does, notes each run, and leaves a process behind.
+const AGENT_SCRIPT: &str = r#"
+[[ $(cat) =~ millis[^0-9]+([0-9]+).*files[^0-9]+([0-9]+).*fails[^tf]+(true|false) ]] || exit 1
+id=$(basename "$A2A_OUTPUT_DIR"); id=${id%.*}; echo "$id" >> runs
+(exec -a "$PWD/leftover" sleep 600) &> /dev/null &
+sleep "0.$(printf %03d $((BASH_REMATCH[1] * 5)))"
+for ((index = 0; index < BASH_REMATCH[2]; index++)); do printf "$id/$index" > "$A2A_OUTPUT_DIR/$index.md"; done
+if ${BASH_REMATCH[3]}; then answer="A2A_REFUSE: scripted"; else answer="$id ${BASH_REMATCH[2]}"; fi
+echo '{"type":"result","result":"'"$answer"'"}'
+"#;
+
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
-async fn every_received_task_ends_and_none_runs_twice() {
-    let [tasks, kills, seed] = [("TASKS", 200), ("KILLS", 12), ("SEED", 1)].map(|(name, default)| {
-        std::env::var(format!("A2A_FAULT_{name}")).map_or(default, |value| value.parse::<usize>().unwrap())
-    });
-    let (began, mut random) = (Instant::now(), fastrand::Rng::with_seed(seed as u64));
+async fn on_an_adapter_every_received_task_ends_and_none_runs_twice() {
     let scene = Scene::paired().await;
-    let runs = Arc::new(Mutex::new(HashMap::<String, usize>::new()));
-    let counted = runs.clone();
+    let runs = Arc::new(Mutex::new(Vec::<String>::new()));
+    let noted = runs.clone();
     let adapter = TestAdapter::start(move |task| {
-        *counted.lock().unwrap().entry(task["task_run_id"].as_str().unwrap().into()).or_default() += 1;
+        noted.lock().unwrap().push(task["task_run_id"].as_str().unwrap().into());
         work(task)
     })
     .await;
     scene.run(&format!("executor set http --url {} --concurrency {SLOTS}", adapter.url())).await.ok();
+
+    let (interrupted, kills) = work_off_a_queue(&scene, 200, || runs.lock().unwrap().clone()).await;
+
+    assert!(interrupted <= kills * SLOTS);
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn on_an_agent_program_none_is_interrupted_either_and_no_process_is_left() {
+    let scene = Scene::paired().await;
+    scene.use_stand_in(AGENT_SCRIPT, &format!("--concurrency {SLOTS}")).await;
+    let runs = || fs::read_to_string(scene.sandbox.workspace().join("runs")).unwrap().lines().map(Into::into).collect();
+
+    let (interrupted, _) = work_off_a_queue(&scene, 100, runs).await;
+
+    let left = Command::new("pgrep").args(["-a", "-f"]).arg(scene.sandbox.root()).output().unwrap().stdout;
+    assert_eq!((interrupted, &*String::from_utf8_lossy(&left)), (0, ""));
+    assert_eq!(fs::read_dir(scene.state().join("runs")).unwrap().count(), 0);
+}
+
+/// `runs` gives a task's id for each time that it ran. Returns the number of tasks that were interrupted, and of kills.
+#[expect(clippy::print_stdout, reason = "the counts of a long run go into the manual")]
+async fn work_off_a_queue(scene: &Scene, usual_tasks: usize, runs: impl Fn() -> Vec<String>) -> (usize, usize) {
+    let [tasks, kills, seed] = [("TASKS", usual_tasks), ("KILLS", 12), ("SEED", 1)].map(|(name, default)| {
+        std::env::var(format!("A2A_FAULT_{name}")).map_or(default, |value| value.parse::<usize>().unwrap())
+    });
+    let (began, mut random) = (Instant::now(), fastrand::Rng::with_seed(seed as u64));
     let platform = &scene.platform;
     platform.keep_requests(false);
     for number in 0..tasks {
@@ -60,13 +95,12 @@ async fn every_received_task_ends_and_none_runs_twice() {
     let is_idle = |status: &serde_json::Value| status["awaiting_delivery"] == 0 && status["running_tasks"][0].is_null();
     scene.status_until("no task in flight", is_idle).await;
     runtime.terminate().wait().await.ok();
-    assert_eq!(std::fs::read_dir(scene.state().join("journal")).unwrap().count(), 0);
+    assert_eq!(fs::read_dir(scene.state().join("journal")).unwrap().count(), 0);
 
-    let (runs, ledger) =
-        (runs.lock().unwrap(), std::fs::read_to_string(scene.path("logs/ag_1/execution-ledger.jsonl")).unwrap());
+    let (runs, ledger) = (runs(), fs::read_to_string(scene.path("logs/ag_1/execution-ledger.jsonl")).unwrap());
     let mut tally = HashMap::<&str, usize>::new();
     for (number, task) in (0..tasks).map(task).enumerate() {
-        let times_run = runs.get(&task.id).copied().unwrap_or_default();
+        let times_run = runs.iter().filter(|id| **id == task.id).count();
         assert!(times_run <= 1, "task {number} ran {times_run} times");
         let fate = fate(&task);
         if fate.starts_with("reply") {
@@ -83,11 +117,8 @@ async fn every_received_task_ends_and_none_runs_twice() {
     }
     println!("{tasks} tasks, {kills} kills, seed {seed}, {:.0?}: {tally:?}", began.elapsed());
     let count = |fate| tally.get(fate).copied().unwrap_or_default();
-    assert!(
-        count("interrupted") <= kills * SLOTS
-            && count("reply lost to a kill") <= kills
-            && count("completed") > tasks / 2
-    );
+    assert!(count("reply lost to a kill") <= kills && count("completed") > tasks / 2);
+    (count("interrupted"), kills)
 }
 
 /// Waits for as long as tasks keep being claimed.

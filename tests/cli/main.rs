@@ -27,4 +27,5 @@ mod scene;
 mod secrets;
 mod settings;
 mod stopping;
+mod survival;
 mod terminal;

@@ -133,6 +133,14 @@ impl Sandbox {
         path
     }
 
+    /// The ids of the processes that supervise a run in this sandbox.
+    #[cfg(unix)]
+    pub fn supervisors(&self) -> Vec<u32> {
+        let pattern = format!("__supervise {}/", self.root.display());
+        let found = std::process::Command::new("pgrep").args(["-f", &pattern]).output().expect("pgrep runs").stdout;
+        String::from_utf8_lossy(&found).lines().flat_map(str::parse).collect()
+    }
+
     /// Where its programs look for the session bus. Nothing listens there until a keyring is started.
     pub fn bus_address(&self) -> String {
         bus_address(&self.root)

@@ -40,7 +40,7 @@ pub async fn detect() -> Vec<Installation> {
 
 /// The installation that `mapping` would use. `None` if its kind is not built in.
 pub async fn inspect(mapping: &Mapping) -> Option<Installation> {
-    let BuiltIn { kind, probe } = kinds::agent(&mapping.kind)?;
+    let BuiltIn { kind, probe, .. } = kinds::agent(&mapping.kind)?;
     let mut installation = Installation::not_found(kind);
     let Some(program) = search(kind, mapping).await.program(kind).await else { return Some(installation) };
     match probe(&program).await {

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use a2a_base::{Home, Problem, Text, problem};
+use serde_json::value::RawValue;
 
 use crate::adapter::Adapter;
 use crate::agents::{claude_cli, codex, hermes, openclaw};
 use crate::contract::{Access, Executor, Mapping, PeerTokens};
-use crate::discovery::Need;
-use crate::driver::{BuiltIn, Driver};
+use crate::discovery::{KeyFiles, Need};
+use crate::driver::{BuiltIn, Driver, Packed, of_another_release};
 use crate::remote::Remote;
 
 pub static AGENTS: &[&BuiltIn] = &[&claude_cli::AGENT, &hermes::AGENT, &openclaw::AGENT, &codex::AGENT];
@@ -77,6 +78,14 @@ pub fn build(home: &Home, tokens: &Arc<dyn PeerTokens>, mapping: &Mapping) -> Re
             Ok(Arc::new(Driver::new(agent, home, mapping)?))
         }
     }
+}
+
+/// Builds again, in the supervisor's process, what [`Portable::pack`](crate::Portable::pack) gave.
+pub fn unpack(home: &Home, packed: &RawValue) -> Result<(Arc<dyn Executor>, KeyFiles), Problem> {
+    let packed = Packed::read(packed)?;
+    let (driver, key_files) =
+        Driver::unpack(agent(&packed.mapping.kind).ok_or_else(of_another_release)?, home, &packed)?;
+    Ok((Arc::new(driver), key_files))
 }
 
 pub fn agent(kind: &str) -> Option<&'static BuiltIn> {

@@ -26,6 +26,7 @@ pub use driver::end_leftovers;
 pub use hidden::run_hidden_command;
 pub use isolation::sandbox::self_test;
 pub use kinds::{build, display_name, enforcement, is_agent_program, is_built_in, required_fields, unenforced_caps};
-pub use process::{ProcessTree, own_program};
+pub use process::ProcessTree;
 
-static CATALOG: a2a_base::i18n::Catalog = a2a_base::catalog!["agent2agent", "agents", "executor", "rooms", "sandbox"];
+static CATALOG: a2a_base::i18n::Catalog =
+    a2a_base::catalog!["agent2agent", "agents", "executor", "rooms", "sandbox", "supervisor"];

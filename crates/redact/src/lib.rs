@@ -36,7 +36,7 @@ pub use files::is_secret_file;
 pub use labelled::{could_be_a_secret, names_a_secret};
 pub use redacted::{Redacted, RedactedJson};
 pub use redactor::Redactor;
-pub use remembered::remember_secret;
+pub use remembered::{remember_secret, remembered_in};
 
 /// What stands in the place of a secret.
 pub const PLACEHOLDER: &str = "[REDACTED]";

@@ -1,7 +1,7 @@
 //! The secrets that this process holds itself, in every spelling.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{PoisonError, RwLock};
+use std::sync::{Arc, PoisonError, RwLock};
 
 use base64::Engine as _;
 use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
@@ -16,7 +16,7 @@ const MIN_BYTES_ACROSS_LINES: usize = 16;
 const FILTER_BITS: u32 = 16;
 
 static REMEMBERED: RwLock<Index> =
-    RwLock::new(Index { filter: [0; _], by_ending: BTreeMap::new(), in_utf16: BTreeSet::new() });
+    RwLock::new(Index { filter: [0; _], by_ending: BTreeMap::new(), in_utf16: BTreeMap::new() });
 
 /// From now on every [`Redactor`](crate::Redactor) in this process removes `secret`: plain, URL-encoded, JSON-escaped,
 /// and in base64 of either alphabet at any alignment. A value of fewer than six characters is ignored.
@@ -26,31 +26,35 @@ pub fn remember_secret(secret: &str) {
     if secret.chars().count() < MIN_CHARS || PLACEHOLDER.contains(secret) {
         return;
     }
-    let plain = escapes::spellings(secret).into_iter().map(|text| Spelling::new(&text, Edges::Exact));
-    let spellings: Vec<_> = plain.chain(base64_spellings(secret.as_bytes())).collect();
+    let secret = &Arc::from(secret);
+    let plain = escapes::spellings(secret).into_iter().map(|text| Spelling::new(&text, Edges::Exact, secret));
+    let spellings: Vec<_> = plain.chain(base64_spellings(secret)).collect();
     let mut index = REMEMBERED.write().unwrap_or_else(PoisonError::into_inner);
     spellings.into_iter().for_each(|spelling| index.insert(spelling));
     if !secret.is_ascii() {
         let orders = [u16::to_le_bytes, u16::to_be_bytes];
-        index.in_utf16.extend(orders.map(|order| secret.encode_utf16().flat_map(order).collect()));
+        index.in_utf16.extend(orders.map(|order| (secret.encode_utf16().flat_map(order).collect(), secret.clone())));
     }
+}
+
+/// The remembered secrets that stand in `bytes` in some spelling, also as UTF-16.
+pub fn remembered_in(bytes: &[u8]) -> BTreeSet<String> {
+    let index = REMEMBERED.read().unwrap_or_else(PoisonError::into_inner);
+    let mut found: BTreeSet<_> = index.in_utf16_beyond_ascii(bytes).map(str::to_owned).collect();
+    let mut note = |_, spelling: &Spelling| found.extend([spelling.of.to_string()]);
+    index.search(bytes, &mut note);
+    if bytes.contains(&0) {
+        index.search(&bytes.iter().copied().filter(|byte| *byte != 0).collect::<Vec<_>>(), &mut note);
+    }
+    found
 }
 
 pub fn is_in_utf16_beyond_ascii(bytes: &[u8]) -> bool {
-    let index = REMEMBERED.read().unwrap_or_else(PoisonError::into_inner);
-    index.in_utf16.iter().any(|secret| memchr::memmem::find(bytes, secret).is_some())
+    REMEMBERED.read().unwrap_or_else(PoisonError::into_inner).in_utf16_beyond_ascii(bytes).next().is_some()
 }
 
 pub fn find(text: &[u8], found: &mut Vec<Span>) {
-    let index = REMEMBERED.read().unwrap_or_else(PoisonError::into_inner);
-    if index.by_ending.is_empty() {
-        return;
-    }
-    let mut ending = 0;
-    for (at, &byte) in text.iter().enumerate().filter(|&(_, &byte)| !is_line_break(byte)) {
-        ending = roll(ending, byte);
-        found.extend(index.ending_in(ending).iter().filter_map(|spelling| spelling.ending_at(text, at + 1)));
-    }
+    REMEMBERED.read().unwrap_or_else(PoisonError::into_inner).search(text, |span, _| found.push(span));
 }
 
 /// Spellings by their last four bytes. Unlike an automaton, it grows without being rebuilt and stays a few
@@ -60,7 +64,7 @@ struct Index {
     filter: [u64; (1 << FILTER_BITS) / 64],
     by_ending: BTreeMap<u32, Vec<Spelling>>,
     /// The few secrets that are not ASCII, in both byte orders.
-    in_utf16: BTreeSet<Vec<u8>>,
+    in_utf16: BTreeMap<Vec<u8>, Arc<str>>,
 }
 
 #[derive(PartialEq)]
@@ -68,6 +72,7 @@ struct Spelling {
     /// Without line breaks, which the search skips: `base64` and terminals wrap long lines.
     bytes: Box<[u8]>,
     edges: Edges,
+    of: Arc<str>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -95,6 +100,24 @@ impl Index {
         }
     }
 
+    fn search(&self, text: &[u8], mut found: impl FnMut(Span, &Spelling)) {
+        if self.by_ending.is_empty() {
+            return;
+        }
+        let mut ending = 0;
+        for (at, &byte) in text.iter().enumerate().filter(|&(_, &byte)| !is_line_break(byte)) {
+            ending = roll(ending, byte);
+            for spelling in self.ending_in(ending) {
+                spelling.ending_at(text, at + 1).into_iter().for_each(|span| found(span, spelling));
+            }
+        }
+    }
+
+    fn in_utf16_beyond_ascii(&self, bytes: &[u8]) -> impl Iterator<Item = &str> {
+        let found = self.in_utf16.iter().filter(move |(spelling, _)| memchr::memmem::find(bytes, spelling).is_some());
+        found.map(|(_, secret)| &**secret)
+    }
+
     fn ending_in(&self, ending: u32) -> &[Spelling] {
         let (word, bit) = filter_slot(ending);
         if self.filter[word] & bit == 0 {
@@ -105,8 +128,8 @@ impl Index {
 }
 
 impl Spelling {
-    fn new(text: &str, edges: Edges) -> Self {
-        Self { bytes: text.bytes().filter(|&byte| !is_line_break(byte)).collect(), edges }
+    fn new(text: &str, edges: Edges, of: &Arc<str>) -> Self {
+        Self { bytes: text.bytes().filter(|&byte| !is_line_break(byte)).collect(), edges, of: of.clone() }
     }
 
     fn ending_at(&self, text: &[u8], end: usize) -> Option<Span> {
@@ -131,16 +154,16 @@ impl Spelling {
 }
 
 /// For each of the three alignments, the digits that depend on the secret alone.
-fn base64_spellings(secret: &[u8]) -> Vec<Spelling> {
+fn base64_spellings(secret: &Arc<str>) -> Vec<Spelling> {
     let mut all = Vec::new();
     for offset in 0..3 {
-        let shifted = [&[0; 2][..offset], secret].concat();
+        let shifted = [&[0; 2][..offset], secret.as_bytes()].concat();
         let own_digits = (offset * 8).div_ceil(6)..shifted.len() * 8 / 6;
         let edges = Edges::Base64 { before: offset > 0, after: !shifted.len().is_multiple_of(3) };
         let standard = &STANDARD_NO_PAD.encode(&shifted)[own_digits.clone()];
         let url_safe = &URL_SAFE_NO_PAD.encode(&shifted)[own_digits];
         let in_a_url = &standard.replace('+', "%2B").replace('/', "%2F");
-        all.extend([standard, url_safe, in_a_url].map(|digits| Spelling::new(digits, edges)));
+        all.extend([standard, url_safe, in_a_url].map(|digits| Spelling::new(digits, edges, secret)));
     }
     all
 }

@@ -96,6 +96,7 @@ now_cancelled = Task { $task } has failed: { $reason }
 cancel_too_late = Task { $task } had finished before it could be stopped, and has completed.
 cancel_still_delivering = Task { $task } had finished before it could be stopped, and its answer is still being delivered. Cancel it again to give that up.
 cancel_not_reported = Task { $task } has failed. The platform is told as soon as it can be; cancel it again to give that up.
+cancel_unreported = Task { $task } has ended. The platform is told when A2A Runtime next starts.
 cancel_kept = Its result is kept in { $path }.
 cancel_ended = Task { $task } has ended.
 row_admission = New tasks

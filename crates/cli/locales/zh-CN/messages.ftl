@@ -94,6 +94,7 @@ now_cancelled = 任务 { $task } 已失败：{ $reason }
 cancel_too_late = 任务 { $task } 在中止之前已经做完，现已完成。
 cancel_still_delivering = 任务 { $task } 在中止之前已经做完，回答仍在回传。再次取消即可放弃回传。
 cancel_not_reported = 任务 { $task } 已失败，一有机会就会告知平台；再次取消即可放弃告知。
+cancel_unreported = 任务 { $task } 已结束。A2A Runtime 下次启动时会告知平台。
 cancel_kept = 它的结果保存在 { $path }。
 cancel_ended = 任务 { $task } 已结束。
 row_admission = 新任务

@@ -23,12 +23,14 @@ pub struct Cancel {
 impl Cancel {
     pub async fn run(self, context: &Context) -> Exit {
         let (home, task) = (&context.home, self.task.trim());
-        let has_task = |agent: &AgentSnapshot| cancel::is_in_flight(agent, task);
+        let has_task = |profile| {
+            cancel::is_in_flight(&AgentSnapshot::read(home, profile), task)
+                || cancel::is_unattended(home, profile, task)
+        };
         let profiles = Profiles::load(home)?;
         let candidates =
             if context.choice.is_named() { vec![profiles.choose(&context.choice)?] } else { profiles.one_per_agent() };
-        let find =
-            || candidates.iter().filter(|profile| has_task(&AgentSnapshot::read(home, profile))).collect::<Vec<_>>();
+        let find = || candidates.iter().filter(|profile| has_task(**profile)).collect::<Vec<_>>();
         if find().is_empty() {
             tokio::time::sleep(PUBLISHING_DELAY).await;
         }
@@ -47,6 +49,7 @@ impl Cancel {
                 });
                 kept.iter().for_each(|path| output::say(text!("cancel_kept", path = path)));
             }
+            Fate::Unreported => output::say(text!("cancel_unreported", task = task)),
             _ => output::say(text!("cancel_ended", task = task)),
         }
         Ok(ExitCode::SUCCESS)

@@ -69,9 +69,13 @@ trial_prompt = This is a connection test. Answer with one short sentence that sa
 progress_working = Working
 progress_message = { $step } ({ $elapsed })
 
+log_task_taken_up = Task { $task } was under way, and is taken up.
+runs_unattended = { $count ->
+        [one] A task is
+       *[other] { $count } tasks are
+    } still being worked on, though A2A Runtime is not running.
+    .next = Start it to have the results delivered. After { $limit } without it, the work is stopped.
 task_cancelled = The task was cancelled on the agent's computer.
-task_shut_down = The runtime was stopped before the task finished. Send the task again if it is still needed.
-task_interrupted = The task was interrupted: the runtime or its computer stopped unexpectedly. It may have partly run, so it was not run again.
 task_closed_by_platform = The platform closed the task, so it was stopped.
 task_never_started = The task could not be started within { $waited }, and nothing ran. { $cause }
 told_never_started = The agent could not start the task, and nothing ran. Try again later.

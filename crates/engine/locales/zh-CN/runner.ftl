@@ -68,9 +68,10 @@ trial_prompt = 这是一次连通性测试。请用一句话介绍你自己。
 progress_working = 正在处理
 progress_message = { $step }（已用时 { $elapsed }）
 
+log_task_taken_up = 任务 { $task } 此前已开始，现已接管。
+runs_unattended = A2A Runtime 未在运行，但仍有 { $count } 个任务在执行。
+    .next = 启动它即可回传结果。若 { $limit }内仍未启动，任务将被停止。
 task_cancelled = 任务已在 Agent 所在的电脑上被取消。
-task_shut_down = 任务尚未完成，Runtime 就被关闭了。如仍需要，请重新发送任务。
-task_interrupted = 任务被中断：Runtime 或所在电脑意外停止。任务可能已部分执行，因此没有重新运行。
 task_closed_by_platform = 平台已关闭该任务，因此停止执行。
 task_never_started = 任务在 { $waited }内始终无法启动，未执行任何操作。{ $cause }
 told_never_started = Agent 未能启动这个任务，没有执行任何操作。请稍后重试。

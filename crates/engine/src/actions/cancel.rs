@@ -3,12 +3,14 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use a2a_base::{Home, Problem, disk, json};
+use a2a_base::{Home, Problem, disk, json, problem, text};
+use a2a_executor::supervisor::RunFolder;
+use tokio::time::timeout;
 
 use crate::config::profile::Profile;
 use crate::control;
 use crate::control::snapshot::AgentSnapshot;
-use crate::store::ledger;
+use crate::store::{AgentDir, ledger, runs};
 
 /// An executor has 13 s to stop.
 const TIME_TO_STOP: Duration = Duration::from_secs(30);
@@ -29,6 +31,8 @@ pub enum Fate {
         reason: Option<String>,
         kept: Option<PathBuf>,
     },
+    /// It has ended with no runtime, and the next start reports how.
+    Unreported,
     /// It has ended, and the ledger does not say how.
     Unknown,
 }
@@ -38,7 +42,18 @@ pub fn is_in_flight(agent: &AgentSnapshot, task_id: &str) -> bool {
     is_running(agent, task_id) || agent.waiting_results.iter().any(|result| result.task_run_id == task_id)
 }
 
+/// Whether the task works on with no runtime, and so can be cancelled though no snapshot lists it.
+pub fn is_unattended(home: &Home, profile: &Profile, task_id: &str) -> bool {
+    unattended_run(home, profile, task_id).is_some()
+}
+
 pub async fn cancel(home: &Home, profile: &Profile, task_id: &str) -> Result<Fate, Problem> {
+    if let Some(run) = unattended_run(home, profile, task_id) {
+        run.ask_to_stop(&text!("task_cancelled"));
+        let ending = timeout(TIME_TO_STOP, run.supervisor_gone()).await;
+        ending.map_err(|_| problem!(Process, "holder_silent", waited = TIME_TO_STOP))?;
+        return Ok(Fate::Unreported);
+    }
     control::cancel(home, profile, task_id)?;
     control::wait_until(home, profile, TIME_TO_STOP, |agent| !is_running(agent, task_id)).await?;
     control::wait_until(home, profile, TIME_TO_DELIVER, |agent| !is_in_flight(agent, task_id)).await.ok();
@@ -59,6 +74,11 @@ pub async fn cancel(home: &Home, profile: &Profile, task_id: &str) -> Result<Fat
         Some(ledger::TASK_FAILED) => Fate::Failed { reason: json::string(&latest, "error_summary"), kept },
         _ => Fate::Unknown,
     })
+}
+
+fn unattended_run(home: &Home, profile: &Profile, task_id: &str) -> Option<RunFolder> {
+    let dir = AgentDir::of(home, profile);
+    runs::under_way(&dir).find(|run| run.is_of(task_id)).filter(|_| !control::lock::is_held(&dir))
 }
 
 fn is_running(agent: &AgentSnapshot, task_id: &str) -> bool {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use a2a_base::task::Task;
 use a2a_base::{Home, Problem, Text, disk, text};
-use a2a_executor::supervisor::{Ending, Limits, Watcher, supervise};
+use a2a_executor::supervisor::{Ending, Limits, Watcher, try_out};
 use a2a_executor::{Job, Mapping, Outcome, RunEvent, Source, Usage};
 use serde::Serialize;
 use tokio::time::Instant;
@@ -50,7 +50,7 @@ pub async fn run(
         stop.await;
         text!("task_cancelled")
     };
-    let Ending { outcome, checkpoint, .. } = supervise(&*executor, &job, &mut watcher, stop).await;
+    let Ending { outcome, checkpoint, .. } = try_out(home, &*executor, &job, &mut watcher, stop).await;
     if let Outcome::NotStarted(problem) = outcome {
         return Err(problem);
     }

@@ -33,6 +33,8 @@ pub struct Settings {
     pub tool_timeout_seconds: Seconds,
     /// How long an executor that is silent by design may take.
     pub silent_timeout_seconds: Seconds,
+    /// How long an agent program may work on while no runtime is running.
+    pub unattended_timeout_seconds: Seconds,
     /// How long a task waits for an executor that could not start it.
     pub executor_hold_seconds: Seconds,
     /// The first rest after tasks have failed in a row. Each further one is twice as long.
@@ -70,6 +72,7 @@ impl Default for Settings {
             idle_timeout_seconds: Seconds(30.0 * 60.0),
             tool_timeout_seconds: Seconds(2.0 * 3600.0),
             silent_timeout_seconds: Seconds(6.0 * 3600.0),
+            unattended_timeout_seconds: Seconds(3600.0),
             executor_hold_seconds: Seconds(10.0 * 60.0),
             executor_rest_seconds: Seconds(60.0),
             request_timeout_seconds: Seconds(30.0),
@@ -173,6 +176,7 @@ impl Settings {
             idle: self.idle_timeout_seconds.get(),
             in_tool: self.tool_timeout_seconds.get(),
             silent_by_design: self.silent_timeout_seconds.get(),
+            unattended: self.unattended_timeout_seconds.get(),
             cost_usd: mapping.task_cost_cap,
             tokens: mapping.task_token_cap,
         }

@@ -11,8 +11,8 @@ use ts_rs::TS;
 use super::lock;
 use crate::config::Settings;
 use crate::config::profile::{ExecutorOrigin, Profile};
-use crate::store::AgentDir;
 use crate::store::kept::{self, Undelivered};
+use crate::store::{AgentDir, runs};
 
 /// What a published state may be late by, beyond three heartbeats.
 const LATENESS: Duration = Duration::from_secs(10);
@@ -171,7 +171,13 @@ impl AgentSnapshot {
             let starting = || Self { state: AgentState::Connecting, ..Self::of(profile) };
             return Self { undelivered, unconfirmed, ..read_published(home, &dir).unwrap_or_else(starting) };
         }
-        let (awaiting_delivery, warnings) = (dir.journal().count() as u32, Vec::from_iter(dir.journal().warning()));
+        let going_on = runs::under_way(&dir).count();
+        let unattended = (going_on > 0).then(|| {
+            let limit = Settings::in_force(home).unattended_timeout_seconds.get();
+            problem!(Process, "runs_unattended", count = going_on, limit = limit).with_command("a2a-runtime start")
+        });
+        let awaiting_delivery = dir.journal().count().saturating_sub(going_on) as u32;
+        let warnings = unattended.into_iter().chain(dir.journal().warning()).collect();
         Self {
             paused: dir.pause_file().exists(),
             awaiting_delivery,

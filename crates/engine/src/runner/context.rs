@@ -50,6 +50,8 @@ pub struct Runner {
 #[derive(Default)]
 pub(super) struct Stop {
     pub(super) pulling: CancellationToken,
+    /// In place of `tasks`, when another process is to take over.
+    pub(super) handing_over: CancellationToken,
     pub(super) tasks: CancellationToken,
     pub(super) everything: CancellationToken,
 }

@@ -61,16 +61,22 @@ pub fn time_to_next_change(runner: &Runner, asker: Asker) -> Duration {
 /// Waits until the breaker lets a task begin that has been claimed already.
 pub async fn begin(runner: &Runner, task_id: &str) {
     let mut states = runner.state.subscribe();
-    let take_permit = |state: &mut State| {
-        let proof = state.proof();
-        let Some(task) = state.tasks.get_mut(task_id) else { return true };
-        task.run_permit = task.run_permit.or_else(|| state.breaker.permit(proof, runner.now()));
-        task.phase = if task.run_permit.is_some() { Phase::Running } else { Phase::Waiting };
-        task.run_permit.is_some()
-    };
-    while !runner.state.send_if_modified(take_permit) {
+    while !runner.state.send_if_modified(|state| take_permit(runner, state, task_id)) {
         timeout(time_to_next_change(runner, Asker::Peer), states.changed()).await.ok();
     }
+}
+
+/// Has a run that is under way already count for the breaker, unless that has stopped the executor meanwhile.
+pub fn adopt(runner: &Runner, task_id: &str) {
+    runner.state.send_if_modified(|state| take_permit(runner, state, task_id));
+}
+
+fn take_permit(runner: &Runner, state: &mut State, task_id: &str) -> bool {
+    let proof = state.proof();
+    let Some(task) = state.tasks.get_mut(task_id) else { return true };
+    task.run_permit = task.run_permit.or_else(|| state.breaker.permit(proof, runner.now()));
+    task.phase = if task.run_permit.is_some() { Phase::Running } else { Phase::Waiting };
+    task.run_permit.is_some()
 }
 
 /// Tells the breaker how a task's run went. One that never got a permit tells it nothing.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use a2a_base::task::{Caller, Task};
 use a2a_base::{Text, disk, text};
+use a2a_executor::supervisor::{self, RunFolder};
 use a2a_executor::{Answer, Outcome};
 use futures_util::FutureExt;
 use tokio::time::Instant;
@@ -18,7 +19,7 @@ use super::verdict::Signs;
 use super::{Runner, deliver, gate, run};
 use crate::store::journal::{Entry, Stage};
 use crate::store::report::{Origin, Report};
-use crate::store::{kept, ledger};
+use crate::store::{kept, ledger, runs};
 
 /// Returns whether the task is new. One with a `defect` fails for that reason without running.
 pub async fn receive(runner: &Arc<Runner>, task: Task, defect: Option<Text>) -> bool {
@@ -79,7 +80,10 @@ async fn take_in(runner: &Arc<Runner>, entry: Entry, peer_link: Option<PeerLink>
 /// Takes up what an earlier process left in the journal.
 pub fn recover(runner: &Arc<Runner>) {
     runner.report(Source::Disk, runner.journal.check_room(true).err());
-    let (entries, damaged) = runner.journal.recover();
+    let (mut entries, damaged) = runner.journal.recover();
+    runs::remove_strays(&runner.dir, &runner.journal, &entries);
+    // What is under way gets the slots first.
+    entries.sort_by_key(|entry| entry.stage == Stage::Received);
     runner.report(Source::LaterFormat, runner.journal.warning());
     entries.into_iter().for_each(|entry| enter(runner, entry, None));
     for damaged in damaged {
@@ -120,7 +124,7 @@ async fn carry(runner: Arc<Runner>, mut entry: Entry, ticket: Option<Ticket>, ma
     if AssertUnwindSafe(carry_through(&runner, &mut entry, ticket, may_run)).catch_unwind().await.is_ok() {
         return;
     }
-    let reason = a2a_executor::supervisor::panicked();
+    let reason = supervisor::panicked();
     match &mut entry.stage {
         Stage::Finished(report) => report.give_up(&reason),
         _ => abandon(&runner, &mut entry, reason).await,
@@ -129,24 +133,28 @@ async fn carry(runner: Arc<Runner>, mut entry: Entry, ticket: Option<Ticket>, ma
 }
 
 async fn carry_through(runner: &Arc<Runner>, entry: &mut Entry, mut ticket: Option<Ticket>, may_run: bool) {
-    let mut signs = None;
+    let (mut signs, mut run_folder) = (None, runs::named_by(&entry.stage));
     match &entry.stage {
         Stage::Finished(_) => {}
-        stage if may_run && (*stage == Stage::Received || run::resumer(runner, stage).is_some()) => {
+        stage if may_run && (*stage == Stage::Received || run::can_take_up(runner, stage)) => {
             let Some(ran) = run::run(runner, entry, &mut ticket).await else { return };
-            signs = ran.signs;
+            (signs, run_folder) = (ran.signs, runs::named_by(&entry.stage));
             finish(entry, ran.outcome, Origin { duration: ran.duration, told: ran.told, ..origin_of(runner, entry) })
                 .await;
         }
-        _ => abandon(runner, entry, text!("task_interrupted")).await,
+        _ => abandon(runner, entry, supervisor::interrupted()).await,
     }
     let is_marked_ahead = deliver::mark_ahead(runner, entry);
     let is_saved = store_result(runner, entry).await;
+    // Unless the journal has the result, the run's folder holds it until it is delivered.
+    run_folder.take_if(|_| is_saved).iter().for_each(RunFolder::remove);
     // Both before the slot is freed, so that the next pull knows of this end.
     learn_from(runner, entry, signs);
     deliver::schedule(runner, entry);
     drop(ticket);
-    if let Some(retry) = deliver::deliver(runner, entry, is_saved, is_marked_ahead).await {
+    let retry = deliver::deliver(runner, entry, is_saved, is_marked_ahead).await;
+    run_folder.iter().for_each(RunFolder::remove);
+    if let Some(retry) = retry {
         take_in(runner, Entry::new(retry), None).await;
     }
 }
@@ -167,10 +175,10 @@ fn learn_from(runner: &Runner, entry: &Entry, signs: Option<Signs>) {
 }
 
 /// Fails a task whose run was cut off. It may have had effects, so it is never run again.
-async fn abandon(runner: &Runner, entry: &mut Entry, reason: Text) {
+async fn abandon(runner: &Arc<Runner>, entry: &mut Entry, reason: Text) {
+    run::call_off(runner, entry).await;
     let origin = origin_of(runner, entry);
     a2a_executor::end_leftovers(&origin.checkpoint).await;
-    run::call_off(runner, entry).await;
     finish(entry, Outcome::failed(reason), origin).await;
 }
 

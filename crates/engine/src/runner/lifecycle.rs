@@ -3,15 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use a2a_executor::supervisor::TIME_TO_FINISH;
 use tokio::time::timeout;
 
 use super::{Process, Runner, heartbeat, intake, publish, pull, share, status, trial};
 use crate::config::profile::Profile;
 use crate::control::lock::Lock;
-use crate::store::ledger;
+use crate::store::{ledger, runs};
 
-/// How long running tasks may go on after a stop, and how long the whole stop may take.
-const GRACE: Duration = Duration::from_secs(10);
 const LONGEST_STOP: Duration = Duration::from_secs(27);
 
 pub fn start(process: &Arc<Process>, profile: &Profile, lock: Lock) -> Arc<Runner> {
@@ -33,10 +32,26 @@ pub fn start(process: &Arc<Process>, profile: &Profile, lock: Lock) -> Arc<Runne
 pub async fn stop(runner: &Runner) {
     runner.stop.pulling.cancel();
     runner.work.close();
-    if timeout(GRACE, runner.work.wait()).await.is_err() {
+    runs::all(&runner.dir).for_each(|folder| folder.announce_shutdown());
+    if timeout(TIME_TO_FINISH, runner.work.wait()).await.is_err() {
         runner.stop.tasks.cancel();
-        timeout(LONGEST_STOP - GRACE, runner.work.wait()).await.ok();
+        timeout(LONGEST_STOP - TIME_TO_FINISH, runner.work.wait()).await.ok();
     }
+    close(runner).await;
+}
+
+/// Stops pulling, and leaves every run that the next process can take up. It waits for the others, however long.
+#[expect(dead_code, reason = "`restart` is its caller")]
+pub async fn hand_over(runner: &Runner) {
+    runner.stop.pulling.cancel();
+    runner.stop.handing_over.cancel();
+    runner.work.close();
+    runner.slots.idle().await;
+    timeout(TIME_TO_FINISH, runner.work.wait()).await.ok();
+    close(runner).await;
+}
+
+async fn close(runner: &Runner) {
     runner.stop.everything.cancel();
     runner.work.wait().await;
     runner.journal.close().await;

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use a2a_base::{Text, text};
 use a2a_redact::{Redacted, Redactor};
+use jiff::Timestamp;
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep, timeout_at};
 
@@ -20,7 +21,9 @@ pub async fn report(runner: &Runner, task_id: &str, steps: watch::Receiver<Optio
     if let Some(peer_link) = peer_link {
         return peer_link.report(steps).await;
     }
-    pace(steps, |message| async move {
+    let started_at = runner.state.borrow().tasks.get(task_id).and_then(|task| task.started_at);
+    let earlier = started_at.and_then(|at| Timestamp::now().duration_since(at).try_into().ok());
+    pace(steps, earlier.unwrap_or_default(), |message| async move {
         let client = runner.state.borrow().client.clone();
         match client {
             Some(client) => client.progress(task_id, &message).await,
@@ -30,7 +33,8 @@ pub async fn report(runner: &Runner, task_id: &str, steps: watch::Receiver<Optio
     .await;
 }
 
-async fn pace<Sent>(mut steps: watch::Receiver<Option<Text>>, send: impl Fn(Redacted) -> Sent)
+/// `earlier` is how long the task ran before this process took it up.
+async fn pace<Sent>(mut steps: watch::Receiver<Option<Text>>, earlier: Duration, send: impl Fn(Redacted) -> Sent)
 where
     Sent: Future<Output = Result<(), CallError>>,
 {
@@ -44,7 +48,7 @@ where
         }
         due = Instant::now() + LONGEST_GAP;
         let step = steps.borrow_and_update().clone().unwrap_or_else(|| text!("progress_working"));
-        let message = text!("progress_message", step = step, elapsed = began.elapsed());
+        let message = text!("progress_message", step = step, elapsed = earlier + began.elapsed());
         pause = match send(Redactor::new().redact(&message.to_string())).await {
             Err(CallError::Rejected { status: 409 | 410, in_json: true, .. }) => return,
             Err(CallError::Rejected { .. } | CallError::TooLarge) => break,
@@ -77,7 +81,7 @@ mod tests {
                 sleep(Duration::from_millis(100)).await;
             }
         };
-        let (closed, ()) = tokio::join!(timeout(Duration::from_secs(60), pace(latest, send)), stepping);
+        let (closed, ()) = tokio::join!(timeout(Duration::from_secs(60), pace(latest, Duration::ZERO, send)), stepping);
         (times.into_inner(), closed.is_ok())
     }
 

@@ -5,10 +5,9 @@ use std::time::Duration;
 
 use a2a_base::task::Task;
 use a2a_base::{Problem, Text, text};
-use a2a_executor::supervisor::Ending;
+use a2a_executor::supervisor::{self, Ending, RunFolder};
 use a2a_executor::{Checkpoint, Executor, Job, Outcome};
 use futures_util::FutureExt;
-use jiff::Timestamp;
 use tokio::time::{Instant, sleep_until};
 use tokio_util::sync::CancellationToken;
 
@@ -18,10 +17,10 @@ use super::rules::health::Source;
 use super::slots::Ticket;
 use super::state::Phase;
 use super::verdict::Signs;
-use super::watch::supervise_run;
+use super::watch::{Watched, Way, supervise_run};
 use super::{Runner, gate};
 use crate::store::journal::{Entry, Stage};
-use crate::store::ledger;
+use crate::store::{ledger, runs};
 
 pub struct Ran {
     pub outcome: Outcome,
@@ -43,8 +42,17 @@ enum Attempt {
 pub async fn run(runner: &Arc<Runner>, entry: &mut Entry, ticket: &mut Option<Ticket>) -> Option<Ran> {
     let task_id = entry.task.id.clone();
     let cancel = runner.state.borrow().tasks.get(&task_id)?.cancel.clone();
-    if entry.stage != Stage::Received {
-        return resume(runner, entry, &cancel).await;
+    let is_taken_up = entry.stage != Stage::Received;
+    if is_taken_up {
+        match take_up(runner, entry, &cancel).await {
+            Watched::Ended(ending) => {
+                let began = runs::named_by(&entry.stage).and_then(|folder| folder.began()).unwrap_or(entry.received_at);
+                let duration = ending.at.duration_since(began).try_into().ok();
+                return Some(Ran::of(*ending, duration));
+            }
+            Watched::Left => return None,
+            Watched::NeverBegan => step_back(runner, entry).await,
+        }
     }
     // One that starts at once is synced as started.
     if its_turn(runner, &entry.task, ticket).now_or_never().is_none() {
@@ -69,27 +77,35 @@ pub async fn run(runner: &Arc<Runner>, entry: &mut Entry, ticket: &mut Option<Ti
             () = runner.stop.pulling.cancelled() => {
                 // Only the journal can carry it to the next start, and not a peer's task.
                 let is_carried = entry.task.caller.is_none() && runner.save(entry).await;
-                return (!is_carried).then(|| Ran::without_running(text!("task_shut_down")));
+                return (!is_carried).then(|| Ran::without_running(supervisor::shut_down()));
             }
             () = turn => {}
         }
 
         let began = Instant::now();
-        let (source, obstacle) = match attempt(runner, entry, &cancel, held_since.is_none()).await? {
+        let (source, obstacle) = match attempt(runner, entry, &cancel, held_since.is_none() && !is_taken_up).await? {
             Attempt::Blocked(source, obstacle) => (source, obstacle),
             Attempt::Ended(ending) => {
                 end_hold(runner, &task_id);
                 return Some(Ran::of(*ending, Some(began.elapsed())));
             }
         };
-        entry.stage = Stage::Received;
-        runner.change_task(&task_id, |task| (task.phase, task.started_at, task.is_held) = (Phase::Waiting, None, true));
-        gate::settle_run(runner, &task_id, Verdict::Neutral);
-        runner.save(entry).await;
+        runner.change_task(&task_id, |task| task.is_held = true);
+        step_back(runner, entry).await;
         if let Some(reason) = hold(runner, source, obstacle, *held_since.get_or_insert(began)) {
             runner.change_task(&task_id, |task| task.is_held = false);
             return Some(Ran { told: Some(text!("told_never_started")), ..Ran::without_running(reason) });
         }
+    }
+}
+
+/// For a task of which certainly nothing has run.
+async fn step_back(runner: &Runner, entry: &mut Entry) {
+    let folder = runs::named_by(&std::mem::replace(&mut entry.stage, Stage::Received));
+    runner.change_task(&entry.task.id, |task| (task.phase, task.started_at) = (Phase::Waiting, None));
+    gate::settle_run(runner, &entry.task.id, Verdict::Neutral);
+    if runner.save(entry).await {
+        folder.iter().for_each(RunFolder::remove);
     }
 }
 
@@ -113,29 +129,36 @@ impl Ran {
     }
 }
 
-/// The executor that can take up a run which an earlier process left at `stage`.
-pub fn resumer(runner: &Runner, stage: &Stage) -> Option<Arc<dyn Executor>> {
+/// Whether a run that an earlier process left at `stage` goes on, under a supervisor or on a peer.
+pub fn can_take_up(runner: &Runner, stage: &Stage) -> bool {
+    runs::named_by(stage).is_some() || resumer(runner, stage).is_some()
+}
+
+/// Ends an abandoned run, wherever it goes on.
+pub async fn call_off(runner: &Arc<Runner>, entry: &mut Entry) {
+    if can_take_up(runner, &entry.stage) {
+        let cancel = CancellationToken::new();
+        cancel.cancel();
+        take_up(runner, entry, &cancel).await;
+    }
+}
+
+fn resumer(runner: &Runner, stage: &Stage) -> Option<Arc<dyn Executor>> {
     let Stage::Started(checkpoint) = stage else { return None };
     runner.executor().ok()?.resuming(checkpoint)
 }
 
-/// Cancels whatever an abandoned run has left going elsewhere.
-pub async fn call_off(runner: &Runner, entry: &Entry) {
-    if let (Some(executor), Ok(job)) = (resumer(runner, &entry.stage), job(runner, entry)) {
-        let (run, a2a_executor::Observer { stop, checkpoints, .. }) = a2a_executor::Run::new();
-        drop(checkpoints);
-        stop.cancel();
-        executor.run(&job, &run).await;
+/// The work is under way, so it waits for nothing.
+async fn take_up(runner: &Arc<Runner>, entry: &mut Entry, cancel: &CancellationToken) -> Watched {
+    if let Some(folder) = runs::named_by(&entry.stage) {
+        runner.log(&text!("log_task_taken_up", task = entry.task.id));
+        gate::adopt(runner, &entry.task.id);
+        return supervise_run(runner, entry, Way::TakeUp(&folder), cancel).await;
     }
-}
-
-/// The work is under way elsewhere, so it waits for no slot.
-async fn resume(runner: &Arc<Runner>, entry: &mut Entry, cancel: &CancellationToken) -> Option<Ran> {
-    let (Some(executor), Ok(job)) = (resumer(runner, &entry.stage), job(runner, entry)) else {
-        return Some(Ran::without_running(text!("task_interrupted")));
-    };
-    let ending = supervise_run(runner, entry, &*executor, &job, cancel).await?;
-    Some(Ran::of(ending, Timestamp::now().duration_since(entry.received_at).try_into().ok()))
+    match (resumer(runner, &entry.stage), job(runner, entry)) {
+        (Some(executor), Ok(job)) => supervise_run(runner, entry, Way::Begin(&*executor, &job), cancel).await,
+        _ => Watched::Ended(Box::new(Ending::of(Outcome::failed(supervisor::interrupted())))),
+    }
 }
 
 async fn attempt(
@@ -148,7 +171,12 @@ async fn attempt(
         Ok(prepared) => prepared,
         Err(obstacle) => return Some(Attempt::Blocked(Source::Unstarted, obstacle)),
     };
-    entry.stage = Stage::Started(Checkpoint::default());
+    let apart = supervisor::runs_apart(&*executor).then(|| RunFolder::create(&runner.dir.runs_root(), &entry.task.id));
+    let run_dir = match apart.transpose() {
+        Ok(folder) => folder.map(|folder| folder.path().to_owned()),
+        Err(obstacle) => return Some(Attempt::Blocked(Source::Unstarted, obstacle)),
+    };
+    entry.stage = Stage::Started(Checkpoint { run_dir, ..Checkpoint::default() });
     // Unless the journal knows that it began, a crash would run it a second time.
     if let Err(obstacle) = runner.journal.save(entry).await {
         return Some(Attempt::Blocked(Source::Disk, obstacle));
@@ -157,9 +185,12 @@ async fn attempt(
         runner.record(&ledger::Event::TaskStarted(&entry.task));
         runner.log(&text!("log_task_started", task = entry.task.id));
     }
-    Some(match supervise_run(runner, entry, &*executor, &job, cancel).await? {
-        Ending { outcome: Outcome::NotStarted(obstacle), .. } => Attempt::Blocked(Source::Unstarted, obstacle),
-        ending => Attempt::Ended(Box::new(ending)),
+    let Watched::Ended(ending) = supervise_run(runner, entry, Way::Begin(&*executor, &job), cancel).await else {
+        return None;
+    };
+    Some(match ending.outcome {
+        Outcome::NotStarted(obstacle) => Attempt::Blocked(Source::Unstarted, obstacle),
+        _ => Attempt::Ended(ending),
     })
 }
 

@@ -59,6 +59,10 @@ impl Slots {
         self.0.subscribe().wait_for(Queue::has_free).await.ok();
     }
 
+    pub async fn idle(&self) {
+        self.0.subscribe().wait_for(|queue| queue.places.is_empty()).await.ok();
+    }
+
     /// Resolves when the next task leaves.
     pub async fn freed(&self) {
         let left = |queue: &Queue| queue.issued - queue.places.len() as u64;

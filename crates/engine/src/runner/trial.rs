@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use a2a_base::task::Task;
 use a2a_base::{Text, disk, text};
-use a2a_executor::supervisor::{Ending, Limits, Watcher, supervise};
+use a2a_executor::supervisor::{Ending, Limits, Watcher, try_out};
 use a2a_executor::{Job, Outcome, RunEvent, Source, Usage};
 use tokio::time::{Instant, sleep};
 
@@ -59,7 +59,7 @@ async fn try_executor(runner: &Runner) -> Verdict {
         }
     };
     let began = Instant::now();
-    let ending = supervise(&*executor, &job, &mut Unwatched(runner), stop).await;
+    let ending = try_out(&runner.process.home, &*executor, &job, &mut Unwatched(runner), stop).await;
     if let Some(folder) = ending.checkpoint.output_dir.clone() {
         disk::blocking(move || std::fs::remove_dir(folder).ok()).await;
     }

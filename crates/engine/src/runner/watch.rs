@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use a2a_base::{Text, text};
-use a2a_executor::supervisor::{Ending, Limits, Watcher, supervise};
+use a2a_executor::supervisor::{self, Ending, Limits, RunFolder, Watcher};
 use a2a_executor::{Checkpoint, Executor, Job, RunEvent};
 use jiff::Timestamp;
 use tokio::sync::watch;
@@ -18,21 +18,36 @@ use super::state::Phase;
 use super::{Event, Runner, awake, progress};
 use crate::store::journal::{Entry, Stage};
 use crate::store::report::redactor_for;
+use crate::store::runs;
 
 /// A quick task does not keep the machine awake.
 const WORTH_STAYING_AWAKE: Duration = Duration::from_secs(2);
 /// A held task that has run this long is no longer shown with its obstacle. Nothing is claimed until that is sure.
 const PROBABLY_STARTED: Duration = Duration::from_secs(30);
 
-/// `None` means that the runtime stops and has left the run going elsewhere.
+pub enum Way<'a> {
+    /// In a supervisor's process if the journal names a folder for one, and else in this.
+    Begin(&'a dyn Executor, &'a Job),
+    TakeUp(&'a RunFolder),
+}
+
+pub enum Watched {
+    Ended(Box<Ending>),
+    /// The runtime stops, and has left the run going.
+    Left,
+    /// The earlier process died before anything ran.
+    NeverBegan,
+}
+
 pub async fn supervise_run(
     runner: &Arc<Runner>,
     entry: &mut Entry,
-    executor: &dyn Executor,
-    job: &Job,
+    way: Way<'_>,
     cancel: &CancellationToken,
-) -> Option<Ending> {
-    runner.change_task(&entry.task.id, |task| (task.phase, task.started_at) = (Phase::Running, Some(Timestamp::now())));
+) -> Watched {
+    let (task_id, folder) = (&entry.task.id.clone(), runs::named_by(&entry.stage));
+    let began = folder.as_ref().and_then(RunFolder::began).unwrap_or_else(Timestamp::now);
+    runner.change_task(task_id, |task| (task.phase, task.started_at) = (Phase::Running, Some(began)));
 
     let (steps, latest_step) = watch::channel(None);
     let stop = async {
@@ -40,30 +55,42 @@ pub async fn supervise_run(
             sleep(WORTH_STAYING_AWAKE).await;
             let _awake = runner.settings().keep_awake.then(awake::hold);
             sleep(PROBABLY_STARTED).await;
-            if is_held(runner, &job.task.id)
-                && !runner.state.borrow().health.shows(Source::Unstarted, "executor_stalled")
-            {
+            if is_held(runner, task_id) && !runner.state.borrow().health.shows(Source::Unstarted, "executor_stalled") {
                 runner.report(Source::Unstarted, None);
             }
             std::future::pending().await
         };
         tokio::select! {
             () = cancel.cancelled() => text!("task_cancelled"),
-            () = runner.stop.tasks.cancelled() => text!("task_shut_down"),
-            () = progress::report(runner, &job.task.id, latest_step) => text!("task_closed_by_platform"),
+            () = runner.stop.tasks.cancelled() => supervisor::shut_down(),
+            () = progress::report(runner, task_id, latest_step) => text!("task_closed_by_platform"),
             never = once_started => never,
         }
     };
     let is_resumable = &AtomicBool::new(matches!(&entry.stage, Stage::Started(at) if !at.remote.is_empty()));
+    let is_from_peer = entry.task.caller.is_some();
     let leave = async {
-        runner.stop.tasks.cancelled().await;
-        is_resumable.load(Ordering::Relaxed) && job.task.caller.is_none() && !cancel.is_cancelled()
+        let is_hand_over = tokio::select! {
+            () = runner.stop.handing_over.cancelled() => true,
+            () = runner.stop.tasks.cancelled() => false,
+        };
+        let goes_on = is_resumable.load(Ordering::Relaxed) || (is_hand_over && folder.is_some());
+        goes_on && !is_from_peer && !cancel.is_cancelled()
     };
-    let mut watching = Watching { runner, entry, steps, is_resumable };
+    let watching = &mut Watching { runner, entry, steps, is_resumable, folder: folder.as_ref() };
+    let ending = async {
+        match (way, &folder) {
+            (Way::TakeUp(folder), _) => supervisor::take_up(folder, watching, stop).await,
+            (Way::Begin(executor, job), Some(folder)) => {
+                Some(supervisor::begin(&runner.process.home, folder, executor, job, watching, stop).await)
+            }
+            (Way::Begin(executor, job), None) => Some(supervisor::supervise(executor, job, watching, stop).await),
+        }
+    };
     tokio::select! {
         biased;
-        true = leave => None,
-        ending = supervise(executor, job, &mut watching, stop) => Some(ending),
+        true = leave => Watched::Left,
+        ending = ending => ending.map_or(Watched::NeverBegan, |ending| Watched::Ended(Box::new(ending))),
     }
 }
 
@@ -72,6 +99,7 @@ struct Watching<'a> {
     entry: &'a mut Entry,
     steps: watch::Sender<Option<Text>>,
     is_resumable: &'a AtomicBool,
+    folder: Option<&'a RunFolder>,
 }
 
 impl Watcher for Watching<'_> {
@@ -94,9 +122,13 @@ impl Watcher for Watching<'_> {
 
 impl Watching<'_> {
     async fn store(&mut self, checkpoint: &Checkpoint) {
-        self.entry.stage = Stage::Started(checkpoint.clone());
-        let is_saved = self.runner.save(self.entry).await;
-        self.is_resumable.store(is_saved && !checkpoint.remote.is_empty(), Ordering::Relaxed);
+        let run_dir = self.folder.map(|folder| folder.path().to_owned());
+        self.entry.stage = Stage::Started(Checkpoint { run_dir, ..checkpoint.clone() });
+        // A supervisor's checkpoints are in its event file.
+        if self.folder.is_none() {
+            let is_saved = self.runner.save(self.entry).await;
+            self.is_resumable.store(is_saved && !checkpoint.remote.is_empty(), Ordering::Relaxed);
+        }
     }
 
     fn show(&mut self, step: &Text) {

@@ -27,6 +27,11 @@ impl AgentDir {
         Journal::at(self.root().join("journal"), self.root().join("completed.log"))
     }
 
+    /// Holds a folder for each run that a supervisor has, or has ended.
+    pub fn runs_root(&self) -> PathBuf {
+        self.root().join("runs")
+    }
+
     pub fn status_file(&self) -> PathBuf {
         self.root().join("status.json")
     }

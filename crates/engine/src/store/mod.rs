@@ -5,6 +5,7 @@ pub mod journal;
 pub mod kept;
 pub mod ledger;
 pub mod report;
+pub mod runs;
 pub mod stop_record;
 
 pub use agent_dir::AgentDir;

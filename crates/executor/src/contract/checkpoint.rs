@@ -19,6 +19,9 @@ pub struct Checkpoint {
     /// Work that goes on elsewhere, and that [`Executor::resuming`](super::Executor::resuming) can take up.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub remote: Vec<Sent>,
+    /// The folder of the supervisor that has the run, whose event file holds all the rest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub run_dir: Option<PathBuf>,
 }
 
 /// A message that was, or may have been, sent to a remote agent. It holds ids only.

@@ -2,11 +2,13 @@
 
 use a2a_base::Text;
 use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 
 use super::{Checkpoint, Detail, Outcome, Usage};
 
 /// Each event of the executor's counts as a sign of life.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum RunEvent {
     /// The agent's program runs, or a peer has accepted the task. An adapter cannot tell.
@@ -33,14 +35,15 @@ pub enum RunEvent {
     Ended(Outcome),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cause {
     pub kind: CauseKind,
     /// When a limit is known to end.
     pub lifts_at: Option<Timestamp>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum CauseKind {
     /// The executor works, and has said no to this task. The reason is meant for the requester.
@@ -62,6 +65,9 @@ pub enum CauseKind {
     Offline,
     Overloaded,
     ModelUnavailable,
+    /// One that a later release has named.
+    #[serde(other)]
+    Unknown,
 }
 
 impl From<CauseKind> for Cause {

@@ -6,6 +6,7 @@ use a2a_base::Problem;
 use a2a_base::task::Task;
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
 use super::{Checkpoint, Outcome, Run};
 
@@ -26,8 +27,23 @@ pub trait Executor: Send + Sync {
     async fn advice(&self) -> Vec<Problem> {
         Vec::new()
     }
+
+    /// Set for one whose runs can be handed to another process.
+    fn portable(&self) -> Option<&dyn Portable> {
+        None
+    }
 }
 
+#[async_trait]
+pub trait Portable: Send + Sync {
+    /// All that another process needs to build the executor again, with no probing. An error means that it is not ready.
+    async fn pack(&self) -> Result<Box<RawValue>, Problem>;
+
+    /// Hears how a run ended, wherever it ran.
+    async fn learn_from(&self, outcome: &Outcome);
+}
+
+#[derive(Serialize, Deserialize)]
 pub struct Job {
     pub task: Task,
     pub source: Source,
@@ -36,7 +52,7 @@ pub struct Job {
 }
 
 /// The public name of the place that a task came from. It is no credential.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Source {
     pub name: String,
     pub origin: String,

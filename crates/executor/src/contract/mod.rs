@@ -18,7 +18,7 @@ pub use checkpoint::{Checkpoint, Sent};
 pub use detail::{Deed, Detail};
 pub use event::{Cause, CauseKind, RunEvent};
 pub use excerpt::Excerpt;
-pub use executor::{Conversation, Executor, Job, Source};
+pub use executor::{Conversation, Executor, Job, Portable, Source};
 pub use hours::Hours;
 pub use mapping::{Access, Isolation, MAX_CONCURRENCY, Mapping};
 pub use outcome::{

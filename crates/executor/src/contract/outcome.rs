@@ -10,7 +10,8 @@ pub const MAX_FILE_MIB: u64 = 25;
 pub const MOST_BYTES_IN_PARTS: usize = 256 * 1024;
 
 /// Nothing in an outcome is redacted yet, so nothing in it may be cut to length yet.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Outcome {
     Answered(Answer),
     Failed(Failure),
@@ -18,7 +19,8 @@ pub enum Outcome {
     NotStarted(Problem),
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Answer {
     pub text: String,
     /// What the agent needs to know before it can go on. `text` holds it too.
@@ -38,7 +40,7 @@ pub struct Answer {
     pub usage: Usage,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Failure {
     /// Words that a person can act on.
     pub reason: Text,
@@ -54,7 +56,8 @@ impl Outcome {
 }
 
 /// The optional fields are worked out from the name and content where absent.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct OutputFile {
     pub filename: String,
     pub title: Option<String>,
@@ -64,7 +67,8 @@ pub struct OutputFile {
     pub content: FileContent,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum FileContent {
     Text(String),
     Bytes(Vec<u8>),

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use a2a_base::disk::{self, encoding};
 use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::environment::Environment;
@@ -31,11 +32,16 @@ struct Watch {
     looked: Option<Instant>,
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+/// Where the agents keep their keys under one environment.
+#[derive(Default, Serialize, Deserialize)]
+pub struct KeyFiles(Vec<Place>);
+
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 enum Place {
     File(PathBuf),
     /// This file in each of a folder's folders, as of each Hermes profile.
-    InEach(PathBuf, &'static str),
+    InEach(PathBuf, String),
 }
 
 /// A program calls this once. Until it has, nobody's settings are read, so tests leave the developer's alone.
@@ -50,11 +56,17 @@ pub fn remember_agent_keys() {
     }
 }
 
-/// Watches the folders that `environment` names as well.
-pub(super) fn remember_keys_under(environment: &Environment) {
-    if let Some(watch) = WATCH.lock().as_mut() {
-        watch.places.extend(places(environment));
-        watch.look();
+impl KeyFiles {
+    pub fn under(environment: &Environment) -> Self {
+        Self(places(environment))
+    }
+
+    /// Has the redactor learn their keys as well, now and whenever they change.
+    pub fn watch(self) {
+        if let Some(watch) = WATCH.lock().as_mut() {
+            watch.places.extend(self.0);
+            watch.look();
+        }
     }
 }
 
@@ -100,13 +112,13 @@ fn places(environment: &Environment) -> Vec<Place> {
     let on_windows = environment.folder("LOCALAPPDATA").map(|folder| folder.join("hermes"));
     for folder in folders("HERMES_HOME", home.join(".hermes")).chain(on_windows) {
         files.extend(HERMES_FILES.map(|name| folder.join(name)));
-        places.extend(HERMES_FILES.map(|name| Place::InEach(folder.join("profiles"), name)));
+        places.extend(HERMES_FILES.map(|name| Place::InEach(folder.join("profiles"), name.into())));
     }
     let base = environment.folder("OPENCLAW_HOME").unwrap_or(home);
     let profile = environment.get("OPENCLAW_PROFILE").map(|name| base.join(format!(".openclaw-{}", name.display())));
     for folder in folders("OPENCLAW_STATE_DIR", base.join(".openclaw")).chain(profile) {
         files.extend(OPENCLAW_FILES.map(|name| folder.join(name)));
-        places.extend(OPENCLAW_AGENT_FILES.map(|name| Place::InEach(folder.join("agents"), name)));
+        places.extend(OPENCLAW_AGENT_FILES.map(|name| Place::InEach(folder.join("agents"), name.into())));
     }
     files.extend(environment.folder("OPENCLAW_CONFIG_PATH"));
     places.extend(files.into_iter().map(Place::File));

@@ -5,6 +5,8 @@ use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+
 use super::secret_values::remember_found;
 
 /// Set by a Claude Code or Codex that we were started from, or by a shell for itself.
@@ -28,8 +30,24 @@ const NOT_INHERITED: &[&str] = &[
 
 pub type Variables = BTreeMap<OsString, OsString>;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(from = "Pairs", into = "Pairs")]
 pub struct Environment(Variables);
+
+/// JSON has only text for its keys, and a variable's name need not be text.
+type Pairs = Vec<(OsString, OsString)>;
+
+impl From<Pairs> for Environment {
+    fn from(pairs: Pairs) -> Self {
+        Self(pairs.into_iter().collect())
+    }
+}
+
+impl From<Environment> for Pairs {
+    fn from(environment: Environment) -> Self {
+        environment.0.into_iter().collect()
+    }
+}
 
 impl Environment {
     /// This process's variables, less what breaks agents.

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use a2a_base::Text;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::Environment;
@@ -40,7 +40,7 @@ pub enum Need {
     Label,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, TS)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Login {
     LoggedIn,

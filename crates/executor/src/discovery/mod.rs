@@ -10,7 +10,7 @@ mod secret_values;
 mod shim;
 mod version;
 
-pub use agent_keys::{remember_agent_keys, watch_agent_keys};
+pub use agent_keys::{KeyFiles, remember_agent_keys, watch_agent_keys};
 pub use environment::Environment;
 pub use kind::{AgentRef, Kind, Login, Need};
 pub use program::{Program, Search};
@@ -23,7 +23,7 @@ pub async fn search(kind: &Kind, mapping: &Mapping) -> Search {
     let own = Environment::inherited();
     let of_shell = login_shell::variables(&own).await;
     let environment = own.for_agents(of_shell, &mapping.env);
-    agent_keys::remember_keys_under(&environment);
+    KeyFiles::under(&environment).watch();
     Search::new(mapping.program.as_deref().unwrap_or(kind.program), environment)
 }
 

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use a2a_base::home::expand_tilde;
 use a2a_base::{Problem, Text, problem};
+use serde::{Deserialize, Serialize};
 use tokio::process::Command;
 
 use super::environment::is_confined_to_path;
@@ -20,6 +21,7 @@ const GREETING_PATIENCE: Duration = Duration::from_secs(60);
 /// Where Windows keeps desktop apps. To question one would open its window.
 const DESKTOP_APP_FOLDERS: [&str; 2] = ["WindowsApps", "AnthropicClaude"];
 
+#[derive(Serialize, Deserialize)]
 pub struct Program {
     pub path: PathBuf,
     pub environment: Environment,

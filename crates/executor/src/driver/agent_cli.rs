@@ -1,12 +1,15 @@
 //! What the driver needs of each agent's command line.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use a2a_base::Problem;
 use async_trait::async_trait;
 use futures_util::future::BoxFuture;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
 use tokio::process::Command;
-use tokio::sync::MutexGuard;
 
 use super::{Setup, Turn, TurnRecord};
 use crate::contract::Run;
@@ -17,6 +20,22 @@ use crate::process::{Exit, Feed};
 pub struct BuiltIn {
     pub kind: &'static Kind,
     pub probe: for<'a> fn(&'a Program) -> BoxFuture<'a, Result<Probe, Problem>>,
+    /// Gives back the probe's agent in the supervisor's process: `unpack::<TheAgent>`.
+    pub unpack: fn(Value) -> Option<Box<dyn AgentCli>>,
+}
+
+pub fn unpack<Agent: AgentCli + DeserializeOwned + 'static>(packed: Value) -> Option<Box<dyn AgentCli>> {
+    Some(Box::new(serde_json::from_value::<Agent>(packed).ok()?))
+}
+
+pub trait Pack {
+    fn pack(&self) -> Value;
+}
+
+impl<Agent: Serialize> Pack for Agent {
+    fn pack(&self) -> Value {
+        serde_json::to_value(self).unwrap_or_default()
+    }
 }
 
 /// What an installed program said of itself.
@@ -28,7 +47,7 @@ pub struct Probe {
 }
 
 #[async_trait]
-pub trait AgentCli: Send + Sync {
+pub trait AgentCli: Pack + Send + Sync {
     /// Whether this installation can serve `setup`. Gives the workspace if the agent, not the mapping, chooses it.
     async fn admit(&mut self, program: &Program, setup: &Setup) -> Result<Option<PathBuf>, Problem>;
 
@@ -55,8 +74,8 @@ pub struct Launch {
     /// A text, or the other end of a `Stdin` that the reader keeps to talk back.
     pub stdin: Feed,
     pub reader: Box<dyn Reader>,
-    /// Held until the program has ended, where only one may run at a time.
-    pub exclusive: Option<MutexGuard<'static, ()>>,
+    /// A lock that is held until the program has ended, where only one may run at a time.
+    pub exclusive: Option<File>,
     /// The program reports a stopped turn's cost only if it is interrupted, as by Ctrl-C.
     pub wants_interrupt: bool,
 }

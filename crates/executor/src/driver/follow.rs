@@ -178,11 +178,11 @@ impl Follower<'_> {
 
 async fn checkpoint(turn: &Turn<'_>, tree: &ProcessTree) {
     let checkpoint = Checkpoint {
-        remote: Vec::new(),
         workspace: Some(turn.workspace.to_owned()),
         output_dir: Some(turn.folders.output.clone()),
         input_dir: Some(turn.folders.input.clone()),
         processes: Some(tree.clone()),
+        ..Checkpoint::default()
     };
     turn.run.checkpoint(checkpoint).await;
 }

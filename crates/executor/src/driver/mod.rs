@@ -7,6 +7,7 @@ mod folders;
 mod follow;
 mod growing_file;
 mod history;
+mod packed;
 mod prompt;
 mod readiness;
 mod setup;
@@ -20,6 +21,7 @@ use std::time::Duration;
 
 use a2a_base::{Home, Problem, problem, text};
 use async_trait::async_trait;
+use serde_json::value::RawValue;
 use tokio::sync::Mutex;
 use tokio::time::timeout;
 
@@ -27,14 +29,16 @@ use self::folders::Folders;
 use self::follow::End;
 use self::history::History;
 use self::readiness::{Finding, Ready};
-use crate::contract::{Checkpoint, Executor, Failure, Job, Mapping, Outcome, Run, Usage, read_ask_mark};
+use crate::contract::{Checkpoint, Executor, Failure, Job, Mapping, Outcome, Portable, Run, Usage, read_ask_mark};
+use crate::discovery::KeyFiles;
 use crate::input::Input;
 use crate::process::STOP_GRACE;
 use crate::sessions::Owner;
 
-pub use agent_cli::{AgentCli, BuiltIn, Launch, Probe, Reader};
+pub use agent_cli::{AgentCli, BuiltIn, Launch, Probe, Reader, unpack};
 pub use cause::ModelError;
 pub use growing_file::GrowingFile;
+pub use packed::{Packed, of_another_release};
 pub use setup::Setup;
 pub use turn::Turn;
 pub use turn_record::{Ending, Phase, TurnRecord, tokens};
@@ -46,14 +50,27 @@ pub struct Driver {
     agent: &'static BuiltIn,
     setup: Setup,
     finding: Mutex<Option<Finding>>,
+    /// In the supervisor's process, what the runtime has found.
+    given: Option<Arc<Ready>>,
 }
 
 impl Driver {
     pub fn new(agent: &'static BuiltIn, home: &Home, mapping: &Mapping) -> Result<Self, Problem> {
-        Ok(Self { agent, setup: Setup::new(agent.kind, home, mapping)?, finding: Mutex::default() })
+        Ok(Self { agent, setup: Setup::new(agent.kind, home, mapping)?, finding: Mutex::default(), given: None })
+    }
+
+    /// Also has the redactor learn the agent's variables, and says where its other keys lie.
+    pub fn unpack(agent: &'static BuiltIn, home: &Home, packed: &Packed) -> Result<(Self, KeyFiles), Problem> {
+        let given = packed.ready(agent).map(Arc::new);
+        let environment = given.as_ref().map(|ready| &ready.program.environment);
+        let key_files = environment.inspect(|found| found.remember_secrets()).map(KeyFiles::under);
+        Ok((Self { given, ..Self::new(agent, home, &packed.mapping)? }, key_files.unwrap_or_default()))
     }
 
     async fn ready(&self) -> Result<Arc<Ready>, Problem> {
+        if let Some(given) = &self.given {
+            return Ok(given.clone());
+        }
         let mut finding = self.finding.lock().await;
         if let Some(fresh) = finding.as_ref().filter(|finding| !finding.is_stale()) {
             return fresh.verdict.clone();
@@ -151,16 +168,31 @@ impl Executor for Driver {
 
     async fn run(&self, job: &Job, run: &Run) -> Outcome {
         let outcome = self.start(job, run).await.unwrap_or_else(Outcome::NotStarted);
-        if matches!(outcome, Outcome::NotStarted(_) | Outcome::Failed(Failure { blocks_executor: Some(_), .. })) {
-            // The login shell may know a new key by the time that pulling resumes.
-            *self.finding.lock().await = None;
-        }
+        self.learn_from(&outcome).await;
         read_ask_mark(outcome, job)
     }
 
     async fn advice(&self) -> Vec<Problem> {
         let Ok(ready) = self.ready().await else { return Vec::new() };
         ready.agent.advice(&ready.program, &self.setup).await
+    }
+
+    fn portable(&self) -> Option<&dyn Portable> {
+        Some(self)
+    }
+}
+
+#[async_trait]
+impl Portable for Driver {
+    async fn pack(&self) -> Result<Box<RawValue>, Problem> {
+        Packed::write(&self.setup.mapping, &*self.ready().await?)
+    }
+
+    async fn learn_from(&self, outcome: &Outcome) {
+        if matches!(outcome, Outcome::NotStarted(_) | Outcome::Failed(Failure { blocks_executor: Some(_), .. })) {
+            // The login shell may know a new key by the time that pulling resumes.
+            *self.finding.lock().await = None;
+        }
     }
 }
 

@@ -25,7 +25,7 @@ use self::group::Group;
 
 pub use ask::{Reply, ask};
 pub use effort::Effort;
-pub use os::{interrupt, is_superuser};
+pub use os::{interrupt, is_superuser, leave_session, on_stop_signal, spawn_survivor};
 pub use output::Tail;
 pub use own_program::{RELEASE, RELEASE_COMMAND, offer_this_program, own_program};
 pub use quote::{first_words, last_words};

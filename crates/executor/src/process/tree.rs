@@ -43,6 +43,23 @@ impl ProcessTree {
         Self { marker: uuid::Uuid::new_v4().simple().to_string(), noted: Vec::new(), program: None }
     }
 
+    /// This process and its descendants, for another process to end.
+    pub(crate) fn of_this_process() -> Self {
+        let mut tree = Self::new();
+        tree.set_root(Some(std::process::id()));
+        tree
+    }
+
+    /// Waits for those that are our children. A restart keeps the process, and forgets what it had started.
+    pub(crate) async fn reap(&self) {
+        for noted in &self.noted {
+            let is_the_same = || Identity::of(noted.pid).is_some_and(|identity| noted.is(identity));
+            while is_the_same() && os::try_reap(noted.pid) {
+                sleep(LOOK_AGAIN).await;
+            }
+        }
+    }
+
     /// Notes who belongs now, since a process may later lose both its parent and its environment.
     /// Returns whether anyone is new.
     pub(crate) async fn note(&mut self) -> bool {
@@ -93,9 +110,7 @@ impl ProcessTree {
     }
 
     pub(super) fn set_root(&mut self, pid: Option<u32>) {
-        let Some(pid) = pid else { return };
-        let system = processes(ProcessesToUpdate::Some(&[Pid::from_u32(pid)]), UpdateKind::Never);
-        self.noted.extend(system.process(Pid::from_u32(pid)).map(|root| Identity { pid, started: root.start_time() }));
+        self.noted.extend(pid.and_then(Identity::of));
     }
 
     async fn look(&mut self, environments: UpdateKind) -> Vec<Member> {
@@ -134,6 +149,11 @@ impl ProcessTree {
 }
 
 impl Identity {
+    fn of(pid: u32) -> Option<Self> {
+        let system = processes(ProcessesToUpdate::Some(&[Pid::from_u32(pid)]), UpdateKind::Never);
+        Some(Self { pid, started: system.process(Pid::from_u32(pid))?.start_time() })
+    }
+
     /// Linux derives start times from a boot time that wobbles by a second.
     fn is(self, other: Self) -> bool {
         self.pid == other.pid && self.started.abs_diff(other.started) <= 1

@@ -1,9 +1,41 @@
+use std::io;
+
 use process_wrap::tokio::{CommandWrap, ProcessGroup};
-use rustix::process::{Pid, Signal, geteuid, kill_process};
+use rustix::process::{Pid, Signal, WaitOptions, geteuid, kill_process, setsid, waitpid};
+use tokio::process::{Child, Command};
+use tokio::signal::unix::{SignalKind, signal};
+use tokio_util::sync::CancellationToken;
 
 /// A group of its own also keeps the terminal's Ctrl-C away from the child.
 pub fn set_apart(command: &mut CommandWrap) {
     command.wrap(ProcessGroup::leader());
+}
+
+/// Starts a process that is to outlive us. It calls [`leave_session`] itself, which a group's leader could not.
+pub fn spawn_survivor(command: &mut Command) -> io::Result<Child> {
+    command.spawn()
+}
+
+/// No signal to the parent's group or terminal reaches this process any more.
+pub fn leave_session() {
+    setsid().ok();
+}
+
+/// From now on, the system's requests to end this process only cancel the token.
+pub fn on_stop_signal() -> CancellationToken {
+    let token = CancellationToken::new();
+    for mut signals in
+        [SignalKind::terminate(), SignalKind::interrupt(), SignalKind::hangup()].into_iter().flat_map(signal)
+    {
+        let token = token.clone();
+        tokio::spawn(async move { signals.recv().await.map(|()| token.cancel()) });
+    }
+    token
+}
+
+/// Collects a child that has ended. Returns whether it is ours and still runs.
+pub fn try_reap(id: u32) -> bool {
+    pid(id).is_some_and(|pid| matches!(waitpid(Some(pid), WaitOptions::NOHANG), Ok(None)))
 }
 
 pub fn hide_console(_command: &mut std::process::Command) {}

@@ -3,16 +3,19 @@
 use std::time::Duration;
 
 use a2a_base::{Text, text};
+use serde::{Deserialize, Serialize};
 
 use crate::contract::{Activity, Usage};
 
 /// How long an executor may stay silent, and how much one task may use.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Limits {
     pub idle: Duration,
     pub in_tool: Duration,
     /// For one that cannot report while it works.
     pub silent_by_design: Duration,
+    /// How long a run may go on with no runtime to follow it.
+    pub unattended: Duration,
     pub cost_usd: Option<f64>,
     pub tokens: Option<u64>,
 }

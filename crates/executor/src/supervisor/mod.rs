@@ -1,12 +1,30 @@
 //! Owns a run from its start to its end.
+//!
+//! [`supervise`] does that in the calling process. An agent program's run gets a process of its own, which outlives the
+//! runtime: `launch` starts it, `serve` is its `main`, and `follow` reads the event file that it writes.
 
+mod event_file;
 mod events;
+mod follow;
+mod guard;
+mod launch;
 mod limits;
+mod order;
+mod run_folder;
+mod secrets;
+mod serve;
 #[cfg(test)]
 mod tests;
 mod told;
 mod watchdog;
 
 pub use events::panicked;
+pub use follow::take_up;
+pub(crate) use guard::{END_LEFTOVERS_COMMAND, end_leftovers_of};
+pub use launch::{begin, runs_apart, try_out};
 pub use limits::Limits;
-pub use watchdog::{Ending, Watcher, supervise};
+pub(crate) use order::SUPERVISE_COMMAND;
+pub use run_folder::RunFolder;
+pub(crate) use serve::serve;
+pub use told::{interrupted, shut_down};
+pub use watchdog::{Ending, TIME_TO_FINISH, Watcher, supervise};

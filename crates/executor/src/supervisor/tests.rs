@@ -46,6 +46,7 @@ impl Watcher for Notices {
             idle: 30 * MINUTE,
             in_tool: 120 * MINUTE,
             silent_by_design: 360 * MINUTE,
+            unattended: 60 * MINUTE,
             cost_usd: Some(0.5),
             tokens: Some(1000),
         }

@@ -21,11 +21,19 @@ pub fn told(cause: Option<Cause>, http_status: Option<u16>, now: Timestamp) -> O
         Some(CauseKind::Login | CauseKind::Region | CauseKind::ModelUnavailable) => (text!("told_no_model"), mended()),
         Some(CauseKind::Quota) => (text!("told_quota"), later()),
         Some(CauseKind::Offline | CauseKind::Overloaded) => (text!("told_provider_down"), later()),
-        None => (text!("told_failed"), later()),
+        Some(CauseKind::Unknown) | None => (text!("told_failed"), later()),
     };
     let what = http_status.map(|status| text!("told_with_status", what = what, status = status)).unwrap_or(what);
     let wait = cause.and_then(|cause| Duration::try_from(cause.lifts_at?.duration_since(now)).ok());
     Some(followed_by(&what, &wait.map_or(advice, |wait| text!("told_after", wait = wait))))
+}
+
+pub fn interrupted() -> Text {
+    text!("task_interrupted")
+}
+
+pub fn shut_down() -> Text {
+    text!("task_shut_down")
 }
 
 #[cfg(test)]

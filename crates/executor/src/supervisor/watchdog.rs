@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use a2a_base::Text;
 use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 use tokio::time::{Instant, sleep_until};
 
 use super::events::RunEvents;
@@ -16,7 +17,9 @@ use crate::driver::end_leftovers;
 /// Silence is counted in ticks rather than read off a clock, so a night's sleep counts as one.
 const TICK: Duration = Duration::from_secs(5);
 /// A little more than executors are promised.
-const TIME_TO_STOP: Duration = Duration::from_secs(13);
+pub(super) const TIME_TO_STOP: Duration = Duration::from_secs(13);
+/// How long a task may go on once the runtime has been asked to quit.
+pub const TIME_TO_FINISH: Duration = Duration::from_secs(10);
 const LONG_SILENCE: Duration = Duration::from_secs(3600);
 
 pub trait Watcher: Send {
@@ -28,6 +31,7 @@ pub trait Watcher: Send {
 }
 
 /// What a run's events add up to.
+#[derive(Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Ending {
     pub outcome: Outcome,
@@ -36,6 +40,13 @@ pub struct Ending {
     /// What the requester hears of a failure whose own reason is for the owner alone.
     pub told: Option<Text>,
     pub checkpoint: Checkpoint,
+    pub at: Timestamp,
+}
+
+impl Ending {
+    pub fn of(outcome: Outcome) -> Self {
+        Self { outcome, cause: None, told: None, checkpoint: Checkpoint::default(), at: Timestamp::now() }
+    }
 }
 
 #[derive(Default)]
@@ -149,6 +160,6 @@ impl Seen {
         } else {
             told(cause, self.http_status, Timestamp::now())
         };
-        Ending { outcome, cause, told, checkpoint: self.checkpoint }
+        Ending { cause, told, checkpoint: self.checkpoint, ..Ending::of(outcome) }
     }
 }

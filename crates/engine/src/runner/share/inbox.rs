@@ -73,6 +73,6 @@ impl Host for Inbox {
                 outcome.await
             }
         };
-        outcome.unwrap_or_else(|_| TurnEnd::Failed { reason: text!("task_shut_down").to_string() })
+        outcome.unwrap_or_else(|_| TurnEnd::Failed { reason: a2a_executor::supervisor::shut_down().to_string() })
     }
 }

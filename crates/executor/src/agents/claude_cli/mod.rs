@@ -8,16 +8,18 @@ use std::path::{Path, PathBuf};
 
 use a2a_base::{Problem, disk, problem, text};
 use async_trait::async_trait;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tokio::process::Command;
 
 use self::stream::Stream;
 use crate::contract::Access;
 use crate::discovery::{Environment, Kind, Login, Need, Program, require_version, version_in};
-use crate::driver::{AgentCli, BuiltIn, Launch, Probe, Setup, Turn};
+use crate::driver::{AgentCli, BuiltIn, Launch, Probe, Setup, Turn, unpack};
 use crate::process::is_superuser;
 
-pub static AGENT: BuiltIn = BuiltIn { kind: &KIND, probe: |program| Box::pin(probe(program)) };
+pub static AGENT: BuiltIn =
+    BuiltIn { kind: &KIND, probe: |program| Box::pin(probe(program)), unpack: unpack::<ClaudeCode> };
 
 static KIND: Kind = Kind {
     id: "claude_cli",
@@ -51,6 +53,7 @@ const WEB_TOOLS: &str = "WebSearch,WebFetch";
 const SHELL_TOOLS: &str = "Bash,PowerShell,TaskStop";
 const KEY_VARIABLES: [&str; 2] = ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"];
 
+#[derive(Serialize, Deserialize)]
 struct ClaudeCode {
     version: Option<String>,
     help: String,

@@ -8,15 +8,16 @@ use std::path::PathBuf;
 
 use a2a_base::{Problem, problem, text};
 use async_trait::async_trait;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use self::events::Events;
 use self::rollout::Rollout;
 use crate::contract::Access;
 use crate::discovery::{Environment, Kind, Login, Need, Program, require_version, version_in};
-use crate::driver::{AgentCli, BuiltIn, Launch, Probe, Setup, Turn};
+use crate::driver::{AgentCli, BuiltIn, Launch, Probe, Setup, Turn, unpack};
 
-pub static AGENT: BuiltIn = BuiltIn { kind: &KIND, probe: |program| Box::pin(probe(program)) };
+pub static AGENT: BuiltIn = BuiltIn { kind: &KIND, probe: |program| Box::pin(probe(program)), unpack: unpack::<Codex> };
 
 static KIND: Kind = Kind {
     id: "codex",
@@ -53,6 +54,7 @@ const FEATURES_OFF: &[(&str, Access)] = &[
     ("unbounded_connection_retries", Access::Full),
 ];
 
+#[derive(Serialize, Deserialize)]
 struct Codex {
     version: Option<String>,
     /// Naming a feature that this version lacks is an error.

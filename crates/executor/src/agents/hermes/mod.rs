@@ -11,13 +11,15 @@ use std::path::PathBuf;
 use a2a_base::disk::{self, encoding};
 use a2a_base::{Problem, problem, text};
 use async_trait::async_trait;
+use serde::{Deserialize, Serialize};
 
 use self::log::Log;
 use crate::contract::Access;
 use crate::discovery::{AgentRef, Environment, Kind, Login, Need, Program, version_in};
-use crate::driver::{AgentCli, BuiltIn, Launch, Probe, Setup, Turn};
+use crate::driver::{AgentCli, BuiltIn, Launch, Probe, Setup, Turn, unpack};
 
-pub static AGENT: BuiltIn = BuiltIn { kind: &KIND, probe: |program| Box::pin(probe(program)) };
+pub static AGENT: BuiltIn =
+    BuiltIn { kind: &KIND, probe: |program| Box::pin(probe(program)), unpack: unpack::<Hermes> };
 
 static KIND: Kind = Kind {
     id: "hermes",
@@ -49,6 +51,7 @@ const SYSTEM_PROMPT_VARIABLE: &str = "HERMES_EPHEMERAL_SYSTEM_PROMPT";
 /// Hermes reads the first of these that the workspace has.
 const PROJECT_FILES: [&str; 5] = [".hermes.md", "HERMES.md", "AGENTS.md", "CLAUDE.md", ".cursorrules"];
 
+#[derive(Serialize, Deserialize)]
 struct Hermes {
     help: String,
 }

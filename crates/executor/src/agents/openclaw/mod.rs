@@ -5,24 +5,26 @@ mod query;
 mod reply;
 mod transcript;
 
+use std::fs::{File, TryLockError};
 use std::net::Ipv4Addr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use a2a_base::{Problem, disk, problem, text};
+use a2a_base::{Home, Problem, disk, problem, text};
 use async_trait::async_trait;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::net::TcpStream;
-use tokio::sync::Mutex;
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 
 use self::config::Config;
 use self::query::query;
 use crate::contract::Access;
 use crate::discovery::{AgentRef, Environment, Kind, Login, Need, Program, require_version, version_in};
-use crate::driver::{AgentCli, BuiltIn, Launch, Probe, Setup, Turn, TurnRecord};
+use crate::driver::{AgentCli, BuiltIn, Launch, Probe, Setup, Turn, TurnRecord, unpack};
 
-pub static AGENT: BuiltIn = BuiltIn { kind: &KIND, probe: |program| Box::pin(probe(program)) };
+pub static AGENT: BuiltIn =
+    BuiltIn { kind: &KIND, probe: |program| Box::pin(probe(program)), unpack: unpack::<OpenClaw> };
 
 static KIND: Kind = Kind {
     id: "openclaw",
@@ -49,10 +51,9 @@ const OLDEST_VERSION: &str = "2026.6.11";
 const LONGEST_PROMPT: usize = 2 << 20;
 const DEFAULT_PORT: u16 = 18789;
 const CONNECT_PATIENCE: Duration = Duration::from_secs(10);
-/// A `--local` turn owns OpenClaw's state until it ends.
-static LOCAL_TURN: Mutex<()> = Mutex::const_new(());
+const ASK_FOR_LOCK_EVERY: Duration = Duration::from_millis(200);
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 struct OpenClaw {
     /// What `agents list` says of each.
     agents: Vec<Value>,
@@ -136,7 +137,7 @@ impl AgentCli for OpenClaw {
         command.arg("--message-file").arg(message).args(turn.mapped_arguments());
         let mut launch = Launch::new(command, String::new(), reply::Reply::new(key));
         // Decided beforehand: after a failed call, the Gateway may be running the turn all the same.
-        let exclusive = LOCAL_TURN.lock().await;
+        let exclusive = lock_local_turn(&turn.setup.home).await?;
         if !self.gateway_listens().await {
             launch.command.arg("--local");
             launch.exclusive = Some(exclusive);
@@ -198,6 +199,19 @@ impl OpenClaw {
 
     async fn gateway_listens(&self) -> bool {
         !matches!(timeout(CONNECT_PATIENCE, TcpStream::connect((Ipv4Addr::LOCALHOST, self.port))).await, Ok(Err(_)))
+    }
+}
+
+/// A `--local` turn owns OpenClaw's state until it ends.
+async fn lock_local_turn(home: &Home) -> Result<File, Problem> {
+    let path = home.locks_dir().join("openclaw-local-turn");
+    let file = disk::open_lock(&path).map_err(|error| disk::unwritable(&path, &error))?;
+    loop {
+        match file.try_lock() {
+            Ok(()) => return Ok(file),
+            Err(TryLockError::WouldBlock) => sleep(ASK_FOR_LOCK_EVERY).await,
+            Err(TryLockError::Error(error)) => return Err(disk::unwritable(&path, &error)),
+        }
     }
 }
 

@@ -1,0 +1,10 @@
+task_shut_down = The runtime was stopped before the task finished. Send the task again if it is still needed.
+task_interrupted = The task was interrupted: the runtime or its computer stopped unexpectedly. It may have partly run, so it was not run again.
+task_unattended = A2A Runtime was not running for { $limit }, so the task was stopped. Send it again if it is still needed.
+task_of_a_later_release = The task was begun by a later release of A2A Runtime, whose result this one cannot read. It may have partly run, so it was not run again.
+supervisor_cannot_start = { $program } could not be started to watch over a task: { $error }
+    .next = If A2A Runtime was moved or updated, restart it. Otherwise install it again.
+supervisor_died = { $program } ended before it had begun a task.
+    .next = If A2A Runtime was updated, restart it. Otherwise see supervisor.log among its diagnostic logs.
+supervisor_of_another_release = The A2A Runtime on disk is of another release than the one that is running.
+    .next = Restart A2A Runtime.

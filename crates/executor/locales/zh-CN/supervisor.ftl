@@ -1,0 +1,10 @@
+task_shut_down = 任务尚未完成，Runtime 就被关闭了。如仍需要，请重新发送任务。
+task_interrupted = 任务被中断：Runtime 或所在电脑意外停止。任务可能已部分执行，因此没有重新运行。
+task_unattended = A2A Runtime 已有 { $limit }未运行，任务因此被停止。如仍需要，请重新发送。
+task_of_a_later_release = 该任务由更新版本的 A2A Runtime 启动，当前版本无法读取其结果。任务可能已部分执行，因此没有重新运行。
+supervisor_cannot_start = 无法启动 { $program } 来看管任务：{ $error }
+    .next = 如果 A2A Runtime 被移动或更新过，请重启它；否则请重新安装。
+supervisor_died = { $program } 在开始任务之前就退出了。
+    .next = 如果 A2A Runtime 更新过，请重启它；否则请查看诊断日志中的 supervisor.log。
+supervisor_of_another_release = 磁盘上的 A2A Runtime 与正在运行的不是同一个版本。
+    .next = 请重启 A2A Runtime。
