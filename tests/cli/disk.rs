@@ -16,10 +16,29 @@ const COMPLETED_WRITTEN: &str = r"write\(.*/journal/format-2\.log>.*t1.*complete
 #[tokio::test]
 async fn each_stage_would_survive_a_power_cut_before_the_next_begins() {
     let scene = Scene::paired().await;
+    let received = [ENTRY_WRITTEN, "task_pulled"];
+    let started = [FOLDER_SYNCED, ENTRY_WRITTEN, LOG_SYNCED, "POST /run-task"];
+    let finished = [ENTRY_WRITTEN, LOG_SYNCED, "POST /task-runs/t1/complete", COMPLETED_WRITTEN, LOG_SYNCED];
+    a_task_makes_these_calls_in_turn(&scene, &[&received[..], &started, &finished].concat()).await;
+}
+
+#[tokio::test]
+async fn a_power_cut_cannot_hide_that_an_agent_program_was_started() {
+    let scene = Scene::paired().await;
+    scene.use_stand_in(r#"echo '{"type":"result","result":"ok"}'"#, "").await;
+    let supervised = [ENTRY_WRITTEN, LOG_SYNCED, r"execve\(.*__supervise", r"write\(.*/events\.jsonl>.*checkpoint"];
+    let started = [r"sync\(.*/events\.jsonl>", r"fsync\(.*/runs/t1\.\d+>", r"execve\(.*stream-json"];
+    let finished = [ENTRY_WRITTEN, LOG_SYNCED, r"unlink.*events\.jsonl", "POST /task-runs/t1/complete"];
+    a_task_makes_these_calls_in_turn(&scene, &[&supervised[..], &started, &finished].concat()).await;
+}
+
+async fn a_task_makes_these_calls_in_turn(scene: &Scene, steps: &[&str]) {
     let trace = scene.sandbox.root().join("trace");
     let mut strace = scene.sandbox.command("strace");
     // With -D the runtime is our own child, and so ends with the test.
-    strace.args(["-D", "-f", "-y", "-s", "200", "-e", "trace=/^(open|rename|write|send)|sync$", "-o"]).arg(&trace);
+    strace
+        .args(["-D", "-f", "-y", "-s", "200", "-e", "trace=/^(open|rename|write|send|execve|unlink)|sync$", "-o"])
+        .arg(&trace);
     scene.platform.enqueue(AGENT, NewTask::new("hi").id("t1"));
     let _runtime = Running::start(strace.arg(built_program("a2a-runtime")).arg("start"));
     scene.ledger_of("t1").await;
@@ -28,12 +47,9 @@ async fn each_stage_would_survive_a_power_cut_before_the_next_begins() {
         |trace: String| trace.rsplit_once(r#"completed\"}"#).is_some_and(|(_, after)| after.contains("sync("));
     eventually("the last sync in the trace", || is_synced(read())).await;
 
-    let received = [ENTRY_WRITTEN, "task_pulled"];
-    let started = [FOLDER_SYNCED, ENTRY_WRITTEN, LOG_SYNCED, "POST /run-task"];
-    let finished = [ENTRY_WRITTEN, LOG_SYNCED, "POST /task-runs/t1/complete", COMPLETED_WRITTEN, LOG_SYNCED];
     let trace = read();
     let mut calls = trace.lines();
-    for step in [&received[..], &started, &finished].concat() {
+    for step in steps {
         let pattern = Regex::new(step).unwrap();
         assert!(calls.any(|call| pattern.is_match(call)), "{step} is missing or out of turn in:\n{trace}");
     }

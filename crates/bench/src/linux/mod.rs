@@ -6,10 +6,12 @@ mod large;
 mod ledger;
 mod process;
 mod redaction;
+mod supervisor;
 mod table;
 mod tray;
 
-const NAMES: &str = "idle start cpu logs tail claude agents growth waiting answer redact corpus history tray";
+const NAMES: &str =
+    "idle start cpu logs tail claude supervisor agents growth waiting answer redact corpus history tray";
 
 /// Runs the measures that are `wanted`, or all.
 pub async fn run(wanted: &[String]) {
@@ -27,6 +29,7 @@ pub async fn run(wanted: &[String]) {
             "logs" => ledger::logs().await,
             "tail" => ledger::long_tail().await,
             "claude" => claude::turn().await,
+            "supervisor" => supervisor::memory().await,
             "agents" => headless::many_agents().await,
             "growth" => headless::growth().await,
             "waiting" => large::waiting_files().await,

@@ -1,6 +1,6 @@
 //! What the kernel says that a process costs.
 
-use procfs::process::{Process, Stat, all_processes};
+use procfs::process::{Process, all_processes};
 
 const KIB_PER_MIB: f64 = 1024.0;
 const BYTES_PER_MIB: f64 = 1024.0 * KIB_PER_MIB;
@@ -20,6 +20,23 @@ pub fn cpu_milliseconds(pid: u32) -> f64 {
     (stat.utime + stat.stime) as f64 * 1000.0 / procfs::ticks_per_second() as f64
 }
 
+pub fn private_mib(pid: u32) -> f64 {
+    rolled_up_mib(pid, "Pss_Anon")
+}
+
+/// Each with its name.
+pub fn children(pid: u32) -> Vec<(u32, String)> {
+    let all = all_processes().unwrap().filter_map(|process| process.ok()?.stat().ok());
+    all.filter(|child| child.ppid == pid as i32 && child.state != 'Z')
+        .map(|child| (child.pid as u32, child.comm))
+        .collect()
+}
+
+fn rolled_up_mib(pid: u32, name: &str) -> f64 {
+    Process::new(pid as i32).unwrap().smaps_rollup().unwrap().memory_map_rollup.0[0].extension.map[name] as f64
+        / BYTES_PER_MIB
+}
+
 /// A process and all its descendants, in MiB.
 #[derive(Default)]
 pub struct Tree {
@@ -33,12 +50,10 @@ pub struct Tree {
 
 impl Tree {
     pub fn of(pid: u32) -> Self {
-        let all: Vec<Stat> = all_processes().unwrap().filter_map(|process| process.ok()?.stat().ok()).collect();
-        let (mut tree, mut left) = (Self::default(), vec![pid as i32]);
+        let (mut tree, mut left) = (Self::default(), vec![pid]);
         while let Some(pid) = left.pop() {
-            left.extend(all.iter().filter(|child| child.ppid == pid && child.state != 'Z').map(|child| child.pid));
-            let rollup = Process::new(pid).unwrap().smaps_rollup().unwrap();
-            let mib = |name: &str| rollup.memory_map_rollup.0[0].extension.map[name] as f64 / BYTES_PER_MIB;
+            left.extend(children(pid).into_iter().map(|(child, _)| child));
+            let mib = |name| rolled_up_mib(pid, name);
             tree.processes += 1;
             tree.rss += mib("Rss");
             tree.pss += mib("Pss");

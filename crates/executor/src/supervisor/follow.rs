@@ -6,6 +6,7 @@ use std::pin::pin;
 use std::time::Duration;
 
 use a2a_base::{Text, text};
+use futures_util::future::join;
 use jiff::{SignedDuration, Timestamp};
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, ChildStdout};
@@ -71,7 +72,7 @@ pub async fn follow(
         }
         let is_disobedient = stopping.as_ref().is_some_and(|(_, asked)| asked.elapsed() >= TIME_TO_OBEY);
         if seen.ending.is_some() || !is_alive || is_disobedient {
-            seen.wind_up(child.as_mut()).await;
+            seen.wind_up(folder, child.as_mut()).await;
             // A file that we cannot find may have been lost, unless we have only just made its folder.
             let is_whole = is_read
                 .map_or_else(|error| is_ours && error.kind() == io::ErrorKind::NotFound && folder.exists(), |()| true);
@@ -138,7 +139,7 @@ impl Seen {
     }
 
     /// Leaves no supervisor behind, whether running or as a zombie.
-    async fn wind_up(&mut self, child: Option<&mut Child>) {
+    async fn wind_up(&mut self, folder: &RunFolder, child: Option<&mut Child>) {
         if let Some(supervisor) = self.supervisor.as_mut().filter(|_| self.ending.is_none()) {
             supervisor.end(Duration::ZERO).await;
         }
@@ -147,7 +148,7 @@ impl Seen {
                 child.kill().await.ok();
             }
         } else if let Some(supervisor) = &self.supervisor {
-            timeout(TIME_TO_EXIT, supervisor.reap()).await.ok();
+            timeout(TIME_TO_EXIT, join(folder.supervisor_gone(), supervisor.reap())).await.ok();
         }
     }
 
