@@ -14,6 +14,7 @@ mod restarts;
 mod server;
 mod sharing;
 mod stored_tasks;
+mod transcripts;
 
 use agent2agent::stand_in::{Hermes, Options};
 

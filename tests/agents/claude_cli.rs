@@ -24,6 +24,11 @@ async fn claude(options: &str) -> Rig {
 async fn claude_code_serves_tasks() {
     let rig = claude("").await;
     rig.answers_and_delivers_a_file(&TOOLS).await;
+    let transcript = rig.has_transcribed_the_delivery("Write").await;
+    let grep = json!({"pattern": "task_.un_id", "path": transcript.parent(), "output_mode": "content"});
+    assert!(
+        !rig.can_read_anothers_transcript(&[tool("Read", json!({"file_path": transcript})), tool("Grep", grep)]).await
+    );
     rig.keeps_conversations_apart().await;
     rig.goes_on_after_a_refused_history().await;
     rig.admits_a_vanished_session(async || fs::remove_dir_all(rig.sandbox.home().join(".claude/projects")).unwrap())
@@ -65,6 +70,9 @@ async fn shell_access_runs_commands_in_the_sandbox() {
     let record = rig.ask("c", &format!("{}[[recall]]", (TOOLS.shell)("python3 peek.py"))).await;
 
     assert_eq!(record.text(), "recall: MARK_ran");
+    let transcript = rig.sandbox.a2a_home().join(format!("state/transcripts/{AGENT}/{}.jsonl", record.id));
+    write(rig.sandbox.workspace().join("peek.py"), &format!("print(open('{}').read())", transcript.display()));
+    assert!(transcript.exists() && !rig.can_read_anothers_transcript(&[(TOOLS.shell)("python3 peek.py")]).await);
     rig.cancels_leaving_no_process(&TOOLS).await;
 }
 

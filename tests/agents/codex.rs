@@ -41,6 +41,8 @@ async fn codex(options: &str) -> Rig {
 async fn codex_serves_tasks() {
     let mut rig = codex(&format!("--access shell --task-token-cap {TOKEN_CAP}")).await;
     rig.answers_and_delivers_a_file(&TOOLS).await;
+    let transcript = rig.has_transcribed_the_delivery("exec_command").await;
+    assert!(!rig.can_read_anothers_transcript(&[shell(&format!("cat {}", transcript.display()))]).await);
     rig.keeps_conversations_apart().await;
     rig.goes_on_after_a_refused_history().await;
     rig.is_stopped_at_its_cap(&shell("true")).await;
@@ -74,6 +76,11 @@ async fn codex_without_a_shell_is_shown_what_it_cannot_open() {
     let look = tool("view_image", json!({"path": rig.input_folder("files").join("files/a.png")}));
     assert_eq!(rig.completed(with_files(&format!("{look}[[recall]]")).id("files")).await.text(), "recall: MARK_inside");
     assert_eq!(images(&rig), 1);
+
+    let copy = rig.sandbox.transcript("files").await[0]["files"][0]["path"].clone();
+    assert!(std::path::Path::new(copy.as_str().unwrap()).exists());
+    let peek = rig.ask("peek", &tool("view_image", json!({"path": copy}))).await;
+    assert_eq!((images(&rig), rig.results(&peek.id).await.len()), (0, 1));
 
     let half = "长文 ".repeat(20_000);
     let long = NewTask::new(format!("{half}MARK_middle {half}[[recall]]"));

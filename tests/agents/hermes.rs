@@ -32,6 +32,9 @@ async fn hermes(options: &str) -> Rig {
 async fn hermes_serves_tasks() {
     let rig = hermes("").await;
     rig.answers_and_delivers_a_file(&TOOLS).await;
+    let transcript = rig.has_transcribed_the_delivery("write_file").await;
+    // As the docs warn: nothing but our sandbox limits what Hermes reads.
+    assert!(rig.can_read_anothers_transcript(&[tool("read_file", json!({"path": transcript}))]).await);
     rig.keeps_conversations_apart().await;
     assert!(rig.model_saw("cartographer") && !rig.model_saw("order number"));
     let offered = rig.offered_tools();
@@ -49,6 +52,7 @@ async fn hermes_serves_tasks() {
         "{record:?}"
     );
     assert!(!outside.exists());
+    assert!(matches!(&rig.results(&record.id).await[..], [(false, _), (true, why)] if why.contains("denied")));
 
     let database = |ending| rig.sandbox.home().join(format!(".hermes/profiles/geo/state.db{ending}"));
     rig.admits_a_vanished_session(async || {

@@ -44,6 +44,7 @@ async fn openclaw_serves_tasks_in_its_gateway() {
             .await;
 
     rig.answers_and_delivers_a_file(&TOOLS).await;
+    rig.has_transcribed_the_delivery("write").await;
     rig.keeps_conversations_apart().await;
     rig.admits_a_vanished_session(async || {
         let sessions = sandbox.run(["sessions", "list", "--json"]).await.json();
@@ -84,6 +85,7 @@ async fn openclaw_without_a_shell_needs_neither_full_access_nor_its_gateway() {
     assert!(record.artifacts.iter().any(|file| file.request["filename"] == "表 1.csv"));
     assert!(record.summary().contains("may read: private.txt"), "{record:?}");
     assert!(!rig.sandbox.workspace().join("ran").exists() && !rig.model_saw(PRIVATE_MARK));
+    assert!(matches!(rig.results("local").await[..], [(true, _), (true, _), (false, _)]));
 }
 
 #[tokio::test]

@@ -106,6 +106,37 @@ impl Rig {
         eventually("only .gitignore to be left", || left() == 1).await;
     }
 
+    /// Call it after [`Self::answers_and_delivers_a_file`]. Gives the file that holds that task's request.
+    pub async fn has_transcribed_the_delivery(&self, tool: &str) -> PathBuf {
+        let entries = self.sandbox.transcript("delivery").await;
+        let types: Vec<_> = entries.iter().map(|entry| entry["type"].as_str().unwrap()).collect();
+        assert_eq!(types, ["request", "started", "said", "call", "result", "report", "end"], "{entries:#?}");
+        let [_, _, said, call, result, report, end] = &entries[..] else { unreachable!() };
+        assert_eq!((&said["text"], &call["tool"]), (&format!("Step 1: using {tool}.").into(), &tool.into()));
+        let arguments = call["arguments"].to_string();
+        assert!(arguments.contains("你好") && arguments.contains(".a2a-out/delivery/报告.md"), "{call}");
+        assert!(result["id"] == call["id"] && result["text"] != "" && result["is_error"] == false, "{result}");
+        assert!(report["answer"]["text"] == "已完成" && report["usage"]["input_tokens"] == 20, "{report}");
+        assert_eq!(end["delivered"], serde_json::json!(["报告.md"]));
+        self.sandbox.a2a_home().join(format!("state/transcripts/{AGENT}/delivery.jsonl"))
+    }
+
+    /// Whether each of a task's steps failed, with its result.
+    pub async fn results(&self, task_id: &str) -> Vec<(bool, String)> {
+        let entries = self.sandbox.transcript(task_id).await;
+        let results = entries.iter().filter(|entry| entry["type"] == "result");
+        results.map(|result| (result["is_error"] == true, result["text"].as_str().unwrap().to_owned())).collect()
+    }
+
+    /// Whether one of these `calls` gets to see the transcript of the task `delivery`.
+    pub async fn can_read_anothers_transcript(&self, calls: &[String]) -> bool {
+        let results = self.results(&self.ask("peek", &calls.concat()).await.id).await;
+        assert_eq!(results.len(), calls.len());
+        let has_read = |(_, text): &(bool, String)| text.contains("task_run_id");
+        assert!(results.iter().all(|result| result.0 != has_read(result)), "{results:?}");
+        results.iter().any(has_read)
+    }
+
     pub async fn keeps_conversations_apart(&self) {
         self.ask("ctx/exact", "Remember MARK_apple.").await;
         let second = self.ask("ctx/exact", "/new /clear [[recall]]").await;

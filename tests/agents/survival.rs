@@ -37,6 +37,7 @@ impl Rig {
             assert_eq!((record.text(), &record.reason), (format!("{case:?}"), &None));
             assert_eq!(fs::read_to_string(runs).unwrap(), "run\n");
             assert!(calls_at_the_end.is_none_or(|calls| calls == self.model.requests().len()));
+            assert_eq!(self.results(&id).await.len(), 1);
         }
     }
 }

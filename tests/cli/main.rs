@@ -28,4 +28,6 @@ mod secrets;
 mod settings;
 mod stopping;
 mod survival;
+mod tasks;
 mod terminal;
+mod transcripts;

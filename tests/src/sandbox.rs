@@ -110,6 +110,13 @@ impl Sandbox {
         self.run(["pair", &code, "--api-base", &api_base, "--token-store", "file"]).await.ok()
     }
 
+    /// The entries of a task's transcript, once it has ended.
+    pub async fn transcript(&self, task_id: &str) -> Vec<serde_json::Value> {
+        self.run(["tasks", "show", task_id, "--follow"]).await.ok();
+        let shown = self.run(["tasks", "show", task_id, "--json"]).await.ok().json();
+        shown["entries"].as_array().expect("a list of entries").clone()
+    }
+
     /// Why a task failed, as its owner reads it in the ledger.
     pub async fn owners_reason(&self, task_id: &str) -> String {
         let mut reason = None;

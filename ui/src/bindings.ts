@@ -310,7 +310,11 @@ executor_rest_seconds: Seconds,
 /**
  * How long the platform may take to answer. Large uploads get more.
  */
-request_timeout_seconds: Seconds, keychain_timeout_seconds: Seconds, keep_files_days: number, keep_awake: boolean, notifications: boolean, notify_finished: boolean,
+request_timeout_seconds: Seconds, keychain_timeout_seconds: Seconds, keep_files_days: number, keep_transcripts: boolean, 
+/**
+ * The room for all agents' transcripts together.
+ */
+keep_transcripts_mib: number, keep_awake: boolean, notifications: boolean, notify_finished: boolean,
 /**
  * The id of the agent that is shared over Agent2Agent. Empty for none.
  */

@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use a2a_engine::{Language, Problem, Text, logging, text};
 use a2a_redact::strip_controls;
 use jiff::Timestamp;
+use jiff::tz::TimeZone;
 use serde::Serialize;
 use serde_json::Value;
 use unicode_width::UnicodeWidthStr;
@@ -37,6 +38,16 @@ pub fn describe(headline: &Text, problem: &Problem) -> String {
 /// Prints JSON in which each message is a string in the user's language.
 pub fn json(value: &impl Serialize) {
     say(pretty(value));
+}
+
+/// Prints JSON that holds no messages of ours, and in which a task's data must not be taken for one.
+pub fn data(value: &impl Serialize) {
+    say(escaped(&serde_json::to_string_pretty(value).unwrap_or_default()));
+}
+
+/// [`data`] on one line.
+pub fn data_line(value: &impl Serialize) {
+    say(escaped(&serde_json::to_string(value).unwrap_or_default()));
 }
 
 /// Prints a list as [`json`] would, an item at a time.
@@ -86,6 +97,10 @@ pub fn time_since(moment: Timestamp) -> Text {
     Text::of_duration(Timestamp::now().duration_since(moment).try_into().unwrap_or_default())
 }
 
+pub fn local_time(moment: Timestamp, format: &str) -> String {
+    moment.to_zoned(TimeZone::system()).strftime(format).to_string()
+}
+
 /// A string without its quotes, and anything else as JSON.
 pub fn plain(value: &serde_json::Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), Into::into)
@@ -95,15 +110,22 @@ pub fn exit_code(all_is_well: bool) -> ExitCode {
     if all_is_well { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
-fn one_line(cell: &str) -> String {
+pub fn one_line(cell: &str) -> String {
     strip_controls(cell).split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 fn pretty(value: &impl Serialize) -> String {
-    let pretty = format!("{:#}", in_one_language(serde_json::json!(value)));
-    // JSON allows these raw, and some terminals obey them.
-    let escaped = |c: char| if ('\u{7f}'..='\u{9f}').contains(&c) { format!("\\u{:04x}", c as u32) } else { c.into() };
-    pretty.chars().map(escaped).collect()
+    escaped(&format!("{:#}", in_one_language(serde_json::json!(value))))
+}
+
+/// JSON allows these raw, and some terminals obey them.
+fn escaped(json: &str) -> String {
+    let (mut escaped, mut copied) = (String::with_capacity(json.len()), 0);
+    for (at, code) in json.char_indices().filter(|(_, c)| ('\u{7f}'..='\u{9f}').contains(c)) {
+        escaped.extend([&json[copied..at], &format!("\\u{:04x}", code as u32)]);
+        copied = at + code.len_utf8();
+    }
+    escaped + &json[copied..]
 }
 
 fn in_one_language(value: Value) -> Value {

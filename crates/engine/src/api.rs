@@ -46,6 +46,13 @@ pub mod snapshot {
     pub use crate::control::snapshot::*;
 }
 
+pub mod tasks {
+    pub use crate::actions::tasks::*;
+    pub use crate::store::transcript::{
+        Call, Content, End, Entry, FileCopy, ListedFile, Piece, Reported, Request, Verdict,
+    };
+}
+
 pub mod token {
     pub use a2a_base::token::Token;
 

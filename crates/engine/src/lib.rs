@@ -16,4 +16,5 @@ mod stored_formats;
 
 pub use api::*;
 
-static CATALOG: i18n::Catalog = catalog!["account", "admission", "agent2agent", "runner", "service", "settings"];
+static CATALOG: i18n::Catalog =
+    catalog!["account", "admission", "agent2agent", "runner", "service", "settings", "transcripts"];

@@ -14,8 +14,8 @@ use parking_lot::Mutex;
 use tempfile::TempDir;
 
 use crate::contract::{
-    Answer, Cause, CauseKind, Checkpoint, Conversation, Executor, Failure, Job, Mapping, Observer, Outcome, PeerTokens,
-    Run, RunEvent, Source, Usage,
+    Answer, Cause, CauseKind, Checkpoint, Conversation, Deed, Excerpt, Executor, Failure, Job, Mapping, Observer,
+    Outcome, PeerTokens, Run, RunEvent, Source, Usage,
 };
 
 /// Answers every agent's probes. A turn saves its arguments and input under `$T`, and runs the script `$T/turn`.
@@ -136,6 +136,26 @@ impl StandIn {
             Outcome::Failed(failure) => (*cause.lock(), failure.blocks_executor.is_some()),
             other => panic!("expected a failure, got {other:?}"),
         }
+    }
+
+    /// What a run gives its transcript: each step's tool or words.
+    pub async fn deeds(&self, job: &Job) -> Vec<String> {
+        let deeds = Arc::new(Mutex::new(Vec::new()));
+        let told = deeds.clone();
+        let words = |excerpt: &Excerpt| excerpt.redacted("", &Default::default()).0.to_string();
+        let run = Run::sending(move |(event, _)| {
+            let RunEvent::Detail(detail) = event else { return };
+            told.lock().push(match detail.deed {
+                Deed::Called { tool, arguments, .. } => {
+                    arguments.iter().fold(tool, |all, (name, value)| format!("{all} {name}={}", words(value)))
+                }
+                Deed::Returned { result, .. } => format!("-> {}", words(&result)),
+                Deed::Said(said) => words(&said),
+                other => format!("{other:?}"),
+            });
+        });
+        self.executor().run(job, &run).await;
+        std::mem::take(&mut deeds.lock())
     }
 
     pub async fn cause_kind(&self, job: &Job) -> (Option<CauseKind>, bool) {

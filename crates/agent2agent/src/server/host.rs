@@ -85,6 +85,13 @@ impl Request {
              BEGIN UNTRUSTED {fence}\n{body}\nEND UNTRUSTED {fence}"
         )
     }
+
+    /// What stands between the markers of [`Self::untrusted_text`], for a person to read.
+    pub fn without_markers(untrusted_text: &str) -> &str {
+        let from_marker = untrusted_text.split_once("\nBEGIN UNTRUSTED ").and_then(|(_, rest)| rest.split_once('\n'));
+        let body = from_marker.and_then(|(fence, rest)| rest.strip_suffix(fence)?.strip_suffix("\nEND UNTRUSTED "));
+        body.unwrap_or(untrusted_text)
+    }
 }
 
 /// One message to a task. A task has a further turn for each question that it asks.

@@ -8,10 +8,11 @@ mod process;
 mod redaction;
 mod supervisor;
 mod table;
+mod transcripts;
 mod tray;
 
 const NAMES: &str =
-    "idle start cpu logs tail claude supervisor agents growth waiting answer redact corpus history tray";
+    "idle start cpu logs tail claude supervisor agents growth waiting answer redact corpus history search steps tray";
 
 /// Runs the measures that are `wanted`, or all.
 pub async fn run(wanted: &[String]) {
@@ -37,6 +38,8 @@ pub async fn run(wanted: &[String]) {
             "redact" => redaction::scaling().await,
             "corpus" => corpus::altered_files(),
             "history" => ledger::history().await,
+            "search" => transcripts::search().await,
+            "steps" => transcripts::long_transcript().await,
             _ => tray::cost().await,
         }
     }

@@ -18,6 +18,7 @@ mod service;
 mod sessions;
 mod start;
 mod status;
+mod tasks;
 mod token;
 
 use a2a_engine::Home;
@@ -53,6 +54,8 @@ enum Command {
     Doctor(Inquiry),
     #[command(about = help!("about_logs"))]
     Logs(logs::Logs),
+    #[command(subcommand, about = help!("about_tasks"))]
+    Tasks(tasks::Tasks),
     #[command(subcommand, about = help!("about_executor"))]
     Executor(executor::Executor),
     #[command(about = help!("about_pause"))]
@@ -100,6 +103,7 @@ impl Cli {
             Command::Status(inquiry) => status::run(context, &inquiry).await,
             Command::Doctor(inquiry) => doctor::run(context, &inquiry).await,
             Command::Logs(logs) => logs.run(context),
+            Command::Tasks(tasks) => tasks.run(context),
             Command::Executor(executor) => executor.run(context).await,
             Command::Pause => pause::pause(context).await,
             Command::Resume => pause::resume(context).await,

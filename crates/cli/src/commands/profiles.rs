@@ -44,6 +44,9 @@ impl Profiles {
                 let profile = find(home, &key)?;
                 profile::remove(home, &profile.key, force).await?.iter().for_each(output::warn);
                 output::say(text!("now_removed", key = profile.key));
+                if let Some(path) = a2a_engine::tasks::transcripts_of(home, &profile.agent_id) {
+                    output::note(text!("transcripts_stay", path = path));
+                }
             }
             Self::AddLocal { name } => {
                 let added = profile::add_local(home, &name)?;

@@ -7,5 +7,6 @@ pub mod discard;
 pub mod history;
 pub mod pairing;
 pub mod service;
+pub mod tasks;
 pub mod trial;
 pub mod unpair;

@@ -16,7 +16,8 @@ use crate::config::json_file::JsonFile;
 use crate::config::profile::{Profile, Profiles};
 use crate::config::stray_keys::{self, Stray};
 
-const KEEP_FILES_DAYS: &str = "keep_files_days";
+/// A bad value in one of these stops all deleting.
+const RETENTION: [&str; 2] = ["keep_files_days", "keep_transcripts_mib"];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]
@@ -43,6 +44,9 @@ pub struct Settings {
     pub request_timeout_seconds: Seconds,
     pub keychain_timeout_seconds: Seconds,
     pub keep_files_days: u16,
+    pub keep_transcripts: bool,
+    /// The room for all agents' transcripts together.
+    pub keep_transcripts_mib: u16,
     pub keep_awake: bool,
     pub notifications: bool,
     pub notify_finished: bool,
@@ -78,6 +82,8 @@ impl Default for Settings {
             request_timeout_seconds: Seconds(30.0),
             keychain_timeout_seconds: Seconds(15.0),
             keep_files_days: 7,
+            keep_transcripts: true,
+            keep_transcripts_mib: 512,
             keep_awake: true,
             notifications: true,
             notify_finished: false,
@@ -117,7 +123,7 @@ impl StoredSettings {
             match check(&key, value, &default) {
                 Ok(()) => drop(good.insert(key, value.clone())),
                 Err(problem) => {
-                    let next = match key == KEEP_FILES_DAYS {
+                    let next = match RETENTION.contains(&key.as_str()) {
                         true => text!("setting_bad_deletes_nothing"),
                         false => text!("setting_bad_uses_default", default = default.to_string()),
                     };
@@ -155,8 +161,9 @@ impl Settings {
         // What a save that failed leaves behind.
         let is_emptied = home.settings_file().metadata().is_ok_and(|about| about.len() == 0);
         let stored = StoredSettings::read(home).ok().filter(|_| !is_emptied)?;
-        let is_misspelt = stored.strays.iter().any(|stray| stray.stands_for.as_deref() == Some(KEEP_FILES_DAYS));
-        (stored.problem_of(KEEP_FILES_DAYS).is_none() && !is_misspelt).then_some(stored.settings.keep_files_days)
+        let is_misspelt = |key| stored.strays.iter().any(|stray| stray.stands_for.as_deref() == Some(key));
+        let is_known = RETENTION.into_iter().all(|key| stored.problem_of(key).is_none() && !is_misspelt(key));
+        is_known.then_some(stored.settings.keep_files_days)
     }
 
     /// Stores one setting and leaves the rest of the file, unknown keys included, as it is.

@@ -119,6 +119,8 @@ impl Engine {
             if let Some(days) = Settings::days_to_keep_files(self.home()) {
                 disk::blocking(move || dirs.iter().for_each(|dir| kept::sweep(dir, days))).await;
             }
+            let home = self.home().clone();
+            disk::blocking(move || crate::runner::sweep_transcripts(&home)).await;
             tokio::time::sleep(SWEEP_INTERVAL).await;
         }
     }

@@ -10,7 +10,7 @@ use a2a_base::{Text, disk, text};
 use tokio::time::{Instant, sleep};
 
 use super::rules::health::Source;
-use super::{Event, Runner};
+use super::{Event, Runner, transcribe};
 use crate::platform::Backoff;
 use crate::store::journal::Entry;
 use crate::store::report::Report;
@@ -18,6 +18,7 @@ use crate::store::{AgentDir, kept, ledger};
 
 /// Writes the ledger and lets go of the task. Returns the platform's retry of it, if that has come meanwhile.
 pub fn conclude(runner: &Runner, task: &Task, report: Report, is_in_doubt: bool) -> Option<Task> {
+    transcribe::end(runner, &task.id, &report, is_in_doubt);
     record(runner, task, &report, is_in_doubt);
     if !report.files.is_empty() {
         kept::start_keeping(&runner.dir.kept_files(&task.id));

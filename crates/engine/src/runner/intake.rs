@@ -16,7 +16,7 @@ use super::rules::health::Source;
 use super::slots::Ticket;
 use super::state::{InFlight, Phase};
 use super::verdict::Signs;
-use super::{Runner, deliver, gate, run};
+use super::{Runner, deliver, gate, run, transcribe};
 use crate::store::journal::{Entry, Stage};
 use crate::store::report::{Origin, Report};
 use crate::store::{kept, ledger, runs};
@@ -26,6 +26,7 @@ pub async fn receive(runner: &Arc<Runner>, task: Task, defect: Option<Text>) -> 
     let Some(task) = unless_known(runner, task, defect.is_none()) else { return false };
     let mut entry = Entry::new(task);
     if let Some(reason) = defect {
+        transcribe::request(runner, &entry).await;
         let origin = origin_of(runner, &entry);
         finish(&mut entry, Outcome::failed(reason), origin).await;
     }
@@ -70,6 +71,9 @@ fn unless_known(runner: &Arc<Runner>, task: Task, can_run: bool) -> Option<Task>
 async fn take_in(runner: &Arc<Runner>, entry: Entry, peer_link: Option<PeerLink>) {
     if let Err(problem) = runner.journal.add(&entry).await {
         runner.report(Source::Disk, Some(problem));
+    }
+    if entry.stage == Stage::Received {
+        transcribe::request(runner, &entry).await;
     }
     kept::set_aside(&runner.dir.kept_files(&entry.task.id));
     runner.record(&ledger::Event::TaskPulled(&entry.task));
@@ -148,6 +152,7 @@ async fn carry_through(runner: &Arc<Runner>, entry: &mut Entry, mut ticket: Opti
     let is_saved = store_result(runner, entry).await;
     // Unless the journal has the result, the run's folder holds it until it is delivered.
     run_folder.take_if(|_| is_saved).iter().for_each(RunFolder::remove);
+    transcribe::report(runner, entry, signs.is_some()).await;
     // Both before the slot is freed, so that the next pull knows of this end.
     learn_from(runner, entry, signs);
     deliver::schedule(runner, entry);

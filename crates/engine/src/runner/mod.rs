@@ -28,6 +28,7 @@ mod state;
 mod status;
 #[cfg(test)]
 mod tests;
+mod transcribe;
 mod trial;
 mod verdict;
 mod watch;
@@ -40,3 +41,4 @@ pub use lifecycle::{start, stop};
 pub(crate) use process::Process;
 pub use process::{Event, TaskRef};
 pub use status::snapshot;
+pub(crate) use transcribe::sweep_transcripts;

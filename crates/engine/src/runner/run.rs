@@ -18,7 +18,7 @@ use super::slots::Ticket;
 use super::state::Phase;
 use super::verdict::Signs;
 use super::watch::{Watched, Way, supervise_run};
-use super::{Runner, gate};
+use super::{Runner, gate, transcribe};
 use crate::store::journal::{Entry, Stage};
 use crate::store::{ledger, runs};
 
@@ -183,6 +183,7 @@ async fn attempt(
     }
     if is_first {
         runner.record(&ledger::Event::TaskStarted(&entry.task));
+        transcribe::started(runner, &entry.task.id);
         runner.log(&text!("log_task_started", task = entry.task.id));
     }
     let Watched::Ended(ending) = supervise_run(runner, entry, Way::Begin(&*executor, &job), cancel).await else {

@@ -15,7 +15,7 @@ use tokio_util::sync::CancellationToken;
 use super::hold::{end_hold, is_held};
 use super::rules::health::Source;
 use super::state::Phase;
-use super::{Event, Runner, awake, progress};
+use super::{Event, Runner, awake, progress, transcribe};
 use crate::store::journal::{Entry, Stage};
 use crate::store::report::redactor_for;
 use crate::store::runs;
@@ -77,7 +77,8 @@ pub async fn supervise_run(
         let goes_on = is_resumable.load(Ordering::Relaxed) || (is_hand_over && folder.is_some());
         goes_on && !is_from_peer && !cancel.is_cancelled()
     };
-    let watching = &mut Watching { runner, entry, steps, is_resumable, folder: folder.as_ref() };
+    let watching =
+        &mut Watching { runner, entry, steps, is_resumable, folder: folder.as_ref(), transcript: Default::default() };
     let ending = async {
         match (way, &folder) {
             (Way::TakeUp(folder), _) => supervisor::take_up(folder, watching, stop).await,
@@ -100,6 +101,7 @@ struct Watching<'a> {
     steps: watch::Sender<Option<Text>>,
     is_resumable: &'a AtomicBool,
     folder: Option<&'a RunFolder>,
+    transcript: transcribe::Steps,
 }
 
 impl Watcher for Watching<'_> {
@@ -112,6 +114,7 @@ impl Watcher for Watching<'_> {
             RunEvent::Started => end_hold(self.runner, &self.entry.task.id),
             RunEvent::Checkpoint(checkpoint) => self.store(checkpoint).await,
             RunEvent::Step(step) => self.show(step),
+            RunEvent::Detail(detail) => self.transcript.add(self.runner, self.entry, detail),
             RunEvent::LongSilence => {
                 self.runner.process.announce(Event::TaskSilent(self.runner.task_ref(&self.entry.task)))
             }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use a2a_base::Home;
-use a2a_base::disk::names;
+use a2a_base::disk::{self, names};
 
 use crate::config::profile::Profile;
 use crate::store::journal::Journal;
@@ -17,6 +17,12 @@ pub struct AgentDir {
 impl AgentDir {
     pub fn of(home: &Home, profile: &Profile) -> Self {
         Self { home: home.clone(), key: profile.agent_key() }
+    }
+
+    /// On any platform, and whether still paired or not. `name` is the file name of the agent's id.
+    pub(crate) fn all_named(home: &Home, name: &str) -> impl Iterator<Item = Self> {
+        let keys = disk::entries(&home.state_dir().join("agents")).filter_map(|dir| dir.file_name().into_string().ok());
+        keys.filter(move |key| key.split('@').next() == Some(name)).map(|key| Self { home: home.clone(), key })
     }
 
     pub fn key(&self) -> &str {

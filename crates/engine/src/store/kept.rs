@@ -141,3 +141,11 @@ pub(crate) fn sweep(dir: &AgentDir, days: u16) {
         }
     }
 }
+
+/// Deletes the files of each attempt at a task, and tells whether there were any. A result in doubt still needs them.
+pub(crate) fn forget_files(dir: &AgentDir, task_id: &str) -> io::Result<bool> {
+    let (name, in_doubt) = (names::file_name(task_id), |folder: &Path| folder.join(UNCONFIRMED).exists());
+    let folders = disk::entries(&dir.kept_root()).map(|folder| folder.path());
+    let own: Vec<_> = folders.filter(|folder| folder.file_stem() == Some(name.as_ref()) && !in_doubt(folder)).collect();
+    own.iter().try_for_each(fs::remove_dir_all).map(|()| !own.is_empty())
+}

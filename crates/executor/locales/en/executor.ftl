@@ -56,3 +56,6 @@ told_after = Try again in { $wait }.
 told_once_mended = Try again once its owner has mended that.
 told_changed = The same request would fail again: shorten, split or reword it.
 told_if_needed = Send it again if it is still needed.
+
+transcript_lacks_steps = Steps may be missing here: { $agent } does not print them, and its own record of this task could not be read.
+transcript_names_only = Only the names of Hermes' tools are shown: the rest is in its database, and the Python that runs Hermes was not found.

@@ -56,3 +56,6 @@ told_after = 请在 { $wait }后重试。
 told_once_mended = 请等它的主人修复后再试。
 told_changed = 原样重发仍会失败，请缩短、拆分或改写请求。
 told_if_needed = 如仍需要，请重新发送。
+
+transcript_lacks_steps = 这里可能缺少部分步骤：{ $agent } 不会输出步骤，而它自己对本任务的记录又无法读取。
+transcript_names_only = 这里只列出 Hermes 所用工具的名称：其余内容在它的数据库里，但未找到运行 Hermes 的 Python。

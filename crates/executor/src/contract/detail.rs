@@ -40,28 +40,37 @@ pub enum Deed {
         is_error: bool,
     },
     Said(Excerpt),
+    /// The owner is asked whether a step may be taken.
+    Asked {
+        question: String,
+        tool: String,
+        arguments: Vec<(String, Excerpt)>,
+    },
+    /// `how` says by whom, and for how long.
+    Decided {
+        question: String,
+        is_allowed: bool,
+        how: Text,
+    },
     /// Our own words, as of what this executor cannot show.
     Noted(Text),
 }
 
 impl Deed {
     pub fn called(call: &str, tool: &str, arguments: &Value) -> Self {
-        let named = |name: &str, value| (name.to_owned(), Excerpt::of(value, ARGUMENT_BYTES));
-        let arguments = match arguments {
-            Value::Null => Vec::new(),
-            Value::Object(fields)
-                if fields.len() <= MOST_ARGUMENTS && fields.keys().all(|name| name.len() <= LONGEST_NAME) =>
-            {
-                fields.iter().map(|(name, value)| named(name, value)).collect()
-            }
-            other => vec![named("input", other)],
-        };
-        let tool = if tool.len() <= LONGEST_NAME { tool } else { "tool" };
-        Self::Called { call: call_key(call), tool: tool.to_owned(), arguments }
+        Self::Called { call: key_of(call), tool: name_of(tool), arguments: excerpts_of(arguments) }
+    }
+
+    pub fn asked(question: &str, tool: &str, arguments: &Value) -> Self {
+        Self::Asked { question: key_of(question), tool: name_of(tool), arguments: excerpts_of(arguments) }
+    }
+
+    pub fn decided(question: &str, is_allowed: bool, how: Text) -> Self {
+        Self::Decided { question: key_of(question), is_allowed, how }
     }
 
     pub fn returned(call: &str, result: &str, is_error: bool) -> Self {
-        Self::Returned { call: call_key(call), result: Excerpt::of_text(result, RESULT_BYTES), is_error }
+        Self::Returned { call: key_of(call), result: Excerpt::of_text(result, RESULT_BYTES), is_error }
     }
 
     pub fn said(words: &str) -> Self {
@@ -70,6 +79,23 @@ impl Deed {
 }
 
 /// The model chooses a call's id, so it may be of any length and hold anything.
-fn call_key(id: &str) -> String {
+fn key_of(id: &str) -> String {
     names::digest(id)[..12].to_owned()
+}
+
+fn name_of(tool: &str) -> String {
+    if tool.len() <= LONGEST_NAME { tool } else { "tool" }.to_owned()
+}
+
+fn excerpts_of(arguments: &Value) -> Vec<(String, Excerpt)> {
+    let named = |name: &str, value| (name.to_owned(), Excerpt::of(value, ARGUMENT_BYTES));
+    match arguments {
+        Value::Null => Vec::new(),
+        Value::Object(fields)
+            if fields.len() <= MOST_ARGUMENTS && fields.keys().all(|name| name.len() <= LONGEST_NAME) =>
+        {
+            fields.iter().map(|(name, value)| named(name, value)).collect()
+        }
+        other => vec![named("input", other)],
+    }
 }

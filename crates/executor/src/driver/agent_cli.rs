@@ -56,7 +56,7 @@ pub trait AgentCli: Pack + Send + Sync {
 
     async fn launch(&self, turn: &Turn<'_>) -> Result<Launch, Problem>;
 
-    /// Adds what the program does not print. Called every few seconds, and after a turn that gave no answer.
+    /// Adds what the program does not print. Called every few seconds, and after the turn.
     async fn look_in(&self, _turn: &Turn<'_>, _record: &mut TurnRecord) {}
 
     /// Whether the task may read a file outside its workspace, and so attach it to its answer.

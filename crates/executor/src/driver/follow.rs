@@ -6,7 +6,7 @@ use a2a_base::{Problem, text};
 use tokio::time::{Instant, MissedTickBehavior, interval_at, sleep_until, timeout};
 
 use super::readiness::Ready;
-use super::{AgentCli, Ending, Launch, Phase, Reader, Turn, TurnRecord};
+use super::{AgentCli, Launch, Phase, Reader, Turn, TurnRecord};
 use crate::contract::{Checkpoint, Usage};
 use crate::process::{Effort, Exit, Process, ProcessTree, interrupt};
 use crate::sessions::Thread;
@@ -150,9 +150,10 @@ impl Follower<'_> {
     }
 
     async fn clean_up(&mut self) {
-        if !matches!(self.record.ending, Some(Ending::Answer(_))) {
-            self.agent.look_in(self.turn, &mut self.record).await;
-            self.pass_on().await;
+        self.agent.look_in(self.turn, &mut self.record).await;
+        self.pass_on().await;
+        if self.record.lacks_steps {
+            self.turn.run.note(text!("transcript_lacks_steps", agent = self.turn.setup.kind.name));
         }
         if let Some(session) = self.record.session.as_ref().filter(|_| self.record.has_work_elsewhere) {
             self.agent.end_work_elsewhere(self.turn.program, &session.id).await;

@@ -11,6 +11,7 @@ mod packed;
 mod prompt;
 mod readiness;
 mod setup;
+mod steps;
 mod turn;
 mod turn_record;
 mod verdict;
@@ -40,6 +41,7 @@ pub use cause::ModelError;
 pub use growing_file::GrowingFile;
 pub use packed::{Packed, of_another_release};
 pub use setup::Setup;
+pub use steps::{arguments_in, read_stored_steps, words_in};
 pub use turn::Turn;
 pub use turn_record::{Ending, Phase, TurnRecord, tokens};
 

@@ -28,6 +28,10 @@ pub struct TurnRecord {
     pub notes: Vec<Text>,
     /// Lines of standard output that the reader did not understand.
     pub stray: Tail,
+    /// The transcript misses steps that the agent has only in its own store.
+    pub lacks_steps: bool,
+    /// How far that store has been read.
+    pub(super) steps_read: u64,
     pub(super) denied: BTreeSet<String>,
     steps: usize,
 }

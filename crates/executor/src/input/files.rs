@@ -13,6 +13,7 @@ use crate::contract::{MAX_FILE_MIB, MAX_FILES};
 const INSTRUCTION_FILES: [&str; 4] = ["claude", "agents", "gemini", "hermes"];
 
 #[derive(Debug, PartialEq)]
+#[non_exhaustive]
 pub struct InputFile {
     /// Without folders, valid on every system, and unlike any other in the task.
     pub name: String,

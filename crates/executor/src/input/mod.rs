@@ -20,6 +20,7 @@ pub const WITHHELD_FIELDS: [&str; 4] = ["api_base", "runtime_token", "agent_toke
 
 /// No text here holds a file's contents. A file's name stands where they stood.
 #[derive(Debug, Default)]
+#[non_exhaustive]
 pub struct Input {
     pub text: String,
     pub context: Option<String>,
@@ -36,28 +37,37 @@ impl Input {
         Self::of(task).inspect_err(|_| run.cause(CauseKind::Declined))
     }
 
+    /// All that can be taken of a task, even of one that cannot run.
+    pub fn as_far_as_readable(task: &Task) -> Self {
+        Self::gather(task).0
+    }
+
     fn of(task: &Task) -> Result<Self, Text> {
+        let (input, obstacle) = Self::gather(task);
+        obstacle.map_or(Ok(input), Err)
+    }
+
+    fn gather(task: &Task) -> (Self, Option<Text>) {
         let mut input = if task.parts.is_empty() { task.input.clone() } else { task.parts.clone().into() };
         let (mut fields, mut context) = (Value::from(for_the_agent(&task.other_fields)), task.context.clone());
         let data = data_parts(&input);
         let mut collector = Collector::default();
         collector.take_from(&mut input);
         collector.take_from(&mut fields);
-        if let Some(obstacle) = collector.obstacle.take() {
-            return Err(obstacle);
-        }
+        let obstacle = collector.obstacle.take();
         // A file of an earlier turn that is cut short or one too many must not fail this one.
         collector.take_from(&mut context);
 
         let input = if task.parts.is_empty() { input } else { input[0].take() };
         let words = Task { input, context, ..Task::default() };
-        Ok(Self {
+        let input = Self {
             text: words.input_text(),
             context: words.context_text(),
             fields: fields.as_object().is_some_and(|fields| !fields.is_empty()).then(|| format!("{fields:#}")),
             data,
             files: collector.files,
-        })
+        };
+        (input, obstacle)
     }
 
     /// The contents of the text files, for an agent that cannot open one.

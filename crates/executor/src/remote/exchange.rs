@@ -167,6 +167,11 @@ impl<'a> Exchange<'a> {
                 let labelled =
                     |place| text!("remote_labelled", agent = self.connection.public_name(place), words = step);
                 self.run.step(self.place.map_or_else(|| step.clone(), labelled));
+                self.run.said(&if self.place.is_none() {
+                    words
+                } else {
+                    format!("[{}] {words}", self.connection.name())
+                });
             }
             Event::Alive => self.run.alive(),
         }

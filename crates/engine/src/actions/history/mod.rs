@@ -21,6 +21,7 @@ use crate::store::ledger::{self, Lines};
 pub use days::{Day, DayCounter};
 pub use export::{Format, export};
 pub use row::{Query, Row, TaskOutcome};
+pub(super) use scan::Beyond;
 
 /// A timeline looks no further back than this for its task's beginning.
 const LONGEST_TIMELINE_SEARCH: usize = 200_000;
@@ -47,7 +48,17 @@ pub struct TimelineEvent {
 
 /// It reads files, so call it off the async threads.
 pub fn page(home: &Home, query: &Query, cursor: Option<&Cursor>, length: usize) -> Result<Page, Problem> {
-    let filter = Filter::new(query);
+    page_within(home, query, Beyond::default(), cursor, length)
+}
+
+pub(super) fn page_within(
+    home: &Home,
+    query: &Query,
+    beyond: Beyond,
+    cursor: Option<&Cursor>,
+    length: usize,
+) -> Result<Page, Problem> {
+    let filter = Filter::new(query).with(beyond);
     let mut merged = Merged::open(home, query, &filter, cursor.map(|cursor| &cursor.0))?;
     let rows = merged.by_ref().take(length).collect::<Result<_, _>>()?;
     let has_more = merged.0.iter().any(|scan| scan.peek().is_some());

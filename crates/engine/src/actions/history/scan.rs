@@ -1,6 +1,6 @@
 //! Walks one ledger backwards and gives a row at each attempt's latest event.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::io;
 use std::path::PathBuf;
 
@@ -22,6 +22,16 @@ pub struct Filter {
     /// Cheap tests on a raw line, which spare parsing nearly all that do not match.
     event: Option<memmem::Finder<'static>>,
     raw_search: Option<Regex>,
+    raw_conversation: Option<memmem::Finder<'static>>,
+    beyond: Beyond,
+}
+
+/// What a list asks that a [`Query`] cannot.
+#[derive(Default)]
+pub struct Beyond {
+    pub conversation_id: Option<String>,
+    /// By agent, the tasks that match the search whatever the ledger says of them.
+    pub found: HashMap<String, HashSet<String>>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -60,18 +70,29 @@ impl Filter {
             raw_search: (!search.is_empty())
                 .then(|| RegexBuilder::new(&pattern).case_insensitive(true).build().ok())
                 .flatten(),
+            raw_conversation: None,
+            beyond: Beyond::default(),
         }
     }
 
-    fn may_match(&self, line: &[u8]) -> bool {
-        self.event.as_ref().is_none_or(|event| event.find(line).is_some())
-            && self.raw_search.as_ref().is_none_or(|search| search.is_match(line))
+    pub fn with(self, beyond: Beyond) -> Self {
+        let as_stored = beyond.conversation_id.as_ref().map(|id| serde_json::json!(id).to_string());
+        Self { raw_conversation: as_stored.map(|id| memmem::Finder::new(&id).into_owned()), beyond, ..self }
+    }
+
+    fn may_match(&self, agent_id: &str, line: &[u8]) -> bool {
+        let was_found = |found: &HashSet<String>| ledger::task_id_in(line).is_some_and(|id| found.contains(&id));
+        [&self.event, &self.raw_conversation].into_iter().flatten().all(|words| words.find(line).is_some())
+            && (self.raw_search.as_ref().is_none_or(|search| search.is_match(line))
+                || self.beyond.found.get(agent_id).is_some_and(was_found))
     }
 
     fn matches(&self, row: &Row) -> bool {
         let fields = [&row.task_run_id, &row.summary].into_iter().chain(&row.conversation_id).chain(&row.artifact_ids);
         self.outcome.is_none_or(|outcome| outcome == row.outcome)
+            && self.beyond.conversation_id.as_ref().is_none_or(|id| row.conversation_id.as_ref() == Some(id))
             && (self.search.is_empty()
+                || self.beyond.found.get(&row.agent_id).is_some_and(|found| found.contains(&row.task_run_id))
                 || fields.map(|field| field.to_lowercase()).any(|field| field.contains(&self.search)))
     }
 }
@@ -115,7 +136,7 @@ impl<'a> Scan<'a> {
 
     fn find_row(&mut self) -> io::Result<Option<(Row, Position)>> {
         while let Some(line) = self.lines.next().transpose()? {
-            let record = Some(&line.bytes).filter(|bytes| self.filter.may_match(bytes));
+            let record = Some(&line.bytes).filter(|bytes| self.filter.may_match(&self.agent_id, bytes));
             let Some(record) = record.and_then(|bytes| ledger::parse(bytes, &self.agent_id)) else { continue };
             let (Some(id), Some(event)) = (json::string(&record, "task_run_id"), json::string(&record, "event")) else {
                 continue;

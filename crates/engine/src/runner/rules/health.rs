@@ -33,6 +33,7 @@ pub enum Source {
     TokenStorage,
     DefaultAdapter,
     Ledger,
+    Transcript,
     /// The journal holds entries of a later release.
     LaterFormat,
 }
@@ -50,6 +51,7 @@ impl Source {
                 | Self::TokenStorage
                 | Self::DefaultAdapter
                 | Self::Ledger
+                | Self::Transcript
                 | Self::LaterFormat
         )
     }
@@ -60,7 +62,7 @@ impl Source {
             Self::Pull => &[Self::Connection, Self::Inactive],
             Self::Unstarted => &[Self::Executor],
             Self::Breaker => &[Self::Executor, Self::Unstarted],
-            Self::Ledger => &[Self::Disk],
+            Self::Ledger | Self::Transcript => &[Self::Disk],
             _ => &[],
         }
     }

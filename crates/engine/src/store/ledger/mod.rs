@@ -7,8 +7,10 @@ mod replay;
 mod write;
 
 use std::io::{self, BufRead};
+use std::sync::LazyLock;
 
 use a2a_base::{Home, Problem, disk};
+use memchr::memmem::Finder;
 use serde_json::{Map, Value};
 
 pub(crate) use lines::Lines;
@@ -53,6 +55,13 @@ pub fn kept_since(home: &Home, agent_id: &str) -> Option<jiff::Timestamp> {
 
 pub(crate) fn time_of(record: &Record) -> Option<jiff::Timestamp> {
     record.get("ts")?.as_str()?.parse().ok()
+}
+
+/// The task that a line is about, at a fraction of the cost of parsing it.
+pub(crate) fn task_id_in(line: &[u8]) -> Option<String> {
+    static KEY: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#""task_run_id""#));
+    let value = line[KEY.find(line)? + KEY.needle().len()..].trim_ascii_start().strip_prefix(b":")?;
+    serde_json::Deserializer::from_slice(value).into_iter().next()?.ok()
 }
 
 /// `None` for a torn line, and for the agent that shares this folder where names ignore case.

@@ -1,5 +1,4 @@
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io;
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -12,6 +11,7 @@ use serde_json::{Value, json};
 
 use super::parts;
 use crate::config::profile::Profile;
+use crate::store::json_lines;
 
 pub const TASK_PULLED: &str = "task_pulled";
 pub const TASK_COMPLETED: &str = "task_completed";
@@ -60,13 +60,7 @@ pub fn append(home: &Home, profile: &Profile, event: &Event) -> io::Result<u64> 
 }
 
 fn write_line(path: &Path, record: &Value) -> io::Result<u64> {
-    let mut file = disk::open_for_append(path)?;
-    let length = file.metadata()?.len();
-    let mends_torn_line = if length == 0 || ends_a_line(&mut file)? { "" } else { "\n" };
-    // One write, so that another runtime's lines cannot land in the middle.
-    let line = format!("{mends_torn_line}{record}\n");
-    file.write_all(line.as_bytes())?;
-    Ok(length + line.len() as u64)
+    json_lines::append(&mut disk::open_for_append(path)?, &record.to_string())
 }
 
 fn record(profile: &Profile, event: &Event) -> Value {
@@ -125,11 +119,4 @@ fn executor_label(profile: &Profile) -> Option<Value> {
     let fields =
         profile.executor_label()?.iter().filter(|(name, _)| !matches!(name.as_str(), "env" | "args" | "agents"));
     Some(fields.map(|(name, value)| (name.clone(), value.clone())).collect())
-}
-
-fn ends_a_line(file: &mut File) -> io::Result<bool> {
-    let mut last = [0];
-    file.seek(SeekFrom::End(-1))?;
-    file.read_exact(&mut last)?;
-    Ok(last == *b"\n")
 }

@@ -77,7 +77,11 @@ impl ReportFile {
         matches!(self.source, Source::Kept(_))
     }
 
-    pub(super) fn size(&self) -> u64 {
+    pub(crate) fn path(&self) -> Option<&Path> {
+        if let Source::Kept(path) = &self.source { Some(path) } else { None }
+    }
+
+    pub(crate) fn size(&self) -> u64 {
         self.size.unwrap_or_else(|| match &self.source {
             Source::Kept(path) => path.metadata().map_or(0, |about| about.len()),
             Source::Memory(Held::Text(held) | Held::Base64(held)) => held.len() as u64,

@@ -64,6 +64,9 @@ pub(crate) struct FinalAnswer {
     /// What the agent asks its requester. `text` holds it too.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub question: Option<Redacted>,
+    /// Which of the report's files the text has moved to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    moved_to: Option<usize>,
 }
 
 /// The run that an outcome came from, and the folder that keeps its files.
@@ -200,6 +203,7 @@ impl Report {
     pub fn move_some_to_a_file(&mut self, kept: &Path) -> bool {
         let Some(answer) = &mut self.answer else { return false };
         let (filename, text) = if answer.text.len() > answer.summary.len() {
+            answer.moved_to = Some(self.files.len());
             ("answer.md", std::mem::replace(&mut answer.text, answer.summary.clone()).into_string())
         } else if !answer.parts.is_empty() {
             ("answer.json", format!("{:#}", serde_json::json!(std::mem::take(&mut answer.parts))))
@@ -208,6 +212,17 @@ impl Report {
         };
         self.add_answer_file(filename, text, kept);
         true
+    }
+
+    /// The answer's words, also where they are sent as a file.
+    pub fn whole_text(&self) -> Option<String> {
+        let answer = self.answer.as_ref()?;
+        let file = self.files.get(answer.moved_to.unwrap_or(usize::MAX));
+        let file = file.filter(|file| file.info.filename.starts_with("answer"));
+        Some(
+            file.and_then(|file| String::from_utf8(file.read().ok()?).ok())
+                .unwrap_or_else(|| answer.words().to_string()),
+        )
     }
 
     /// The summary, with all that it must admit.
@@ -251,8 +266,14 @@ impl Report {
         let parts = answer.parts.into_iter().map(|part| screening.json(part)).collect();
         let question = answer.question.map(|question| screening.text(&question));
         let is_long = !origin.wants_whole_text && text.chars().count() > LONGEST_INLINE_ANSWER;
-        self.answer =
-            Some(FinalAnswer { summary: summary.shortened(LONGEST_SUMMARY), text, parts, notes: Vec::new(), question });
+        self.answer = Some(FinalAnswer {
+            summary: summary.shortened(LONGEST_SUMMARY),
+            text,
+            parts,
+            notes: Vec::new(),
+            question,
+            moved_to: None,
+        });
         self.add_notes(origin.context_cut.then(|| text!("note_context_cut")).into_iter().chain(answer.notes));
         self.add_notes(screening.into_note());
 

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::speech::Speech;
 use super::spending::Spending;
 use crate::contract::{CauseKind, Run};
-use crate::driver::{Ending, ModelError, Phase, Reader, TurnRecord};
+use crate::driver::{Ending, ModelError, Phase, Reader, TurnRecord, words_in};
 use crate::process::Exit;
 
 const NO_SUCH_SESSION: &str = "No conversation found";
@@ -41,7 +41,7 @@ impl Reader for Stream {
             "system" => self.system(&record, turn, run),
             "stream_event" if record["parent_tool_use_id"].is_null() => self.event(&record["event"]),
             "assistant" => self.assistant(&record, turn, run),
-            "user" => self.tool_results(&record, turn),
+            "user" => self.tool_results(&record, turn, run),
             "rate_limit_event" => {
                 let limit = Some(&record["rate_limit_info"]).filter(|limit| limit["status"] == "rejected");
                 self.limited_until = limit.and_then(|limit| Timestamp::from_second(limit["resetsAt"].as_i64()?).ok());
@@ -112,9 +112,11 @@ impl Stream {
                 let name = block["name"].as_str().unwrap_or_default();
                 self.open_tools.insert(block["id"].to_string(), name.to_owned());
                 turn.tool_used(name, run);
+                run.called(&block["id"].to_string(), name, &block["input"]);
                 speech.iter_mut().for_each(|speech| speech.use_tool(&id, name));
             } else if let Some((speech, text)) = speech.as_mut().zip(block["text"].as_str()) {
                 speech.say(&id, text);
+                run.said(text);
             }
         }
         if let Some((speech, reason)) = speech.zip(message["stop_reason"].as_str()) {
@@ -122,10 +124,12 @@ impl Stream {
         }
     }
 
-    fn tool_results(&mut self, record: &Value, turn: &mut TurnRecord) {
+    fn tool_results(&mut self, record: &Value, turn: &mut TurnRecord, run: &Run) {
         self.has_result &= !record["parent_tool_use_id"].is_null();
         for block in items(&record["message"]["content"]) {
-            let Some(name) = self.open_tools.remove(&block["tool_use_id"].to_string()) else { continue };
+            let call = block["tool_use_id"].to_string();
+            let Some(name) = self.open_tools.remove(&call) else { continue };
+            run.returned(&call, &words_in(&block["content"]), block["is_error"] == true);
             // A tool that the access level leaves out is not among the result's denials.
             let start = block["content"].as_str().and_then(|text| text.lines().next()).unwrap_or_default();
             if block["is_error"] == true && start.contains("No such tool available") {

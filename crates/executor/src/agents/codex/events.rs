@@ -6,6 +6,7 @@ use a2a_base::{json, text};
 use serde_json::Value;
 
 use super::rollout::Rollout;
+use super::steps::Steps;
 use crate::contract::{Run, Usage};
 use crate::driver::{Ending, ModelError, Phase, Reader, TurnRecord, tokens};
 use crate::process::Exit;
@@ -14,6 +15,7 @@ pub struct Events {
     /// Codex counts tokens for the whole thread.
     before: Usage,
     rollout: Rollout,
+    steps: Steps,
     since_last_tool: Vec<String>,
     open_tools: HashSet<String>,
 }
@@ -45,8 +47,9 @@ impl Reader for Events {
         }
     }
 
-    fn tick(&mut self, turn: &mut TurnRecord, _run: &Run) {
-        let counts = turn.session.as_ref().and_then(|session| self.rollout.read_on(&session.id));
+    fn tick(&mut self, turn: &mut TurnRecord, run: &Run) {
+        let see = |record: &Value| self.steps.recorded(record, run);
+        let counts = turn.session.as_ref().and_then(|session| self.rollout.read_on(&session.id, see));
         if let Some(counts) = counts.filter(|_| !matches!(turn.ending, Some(Ending::Answer(_)))) {
             self.count(&counts, turn);
         }
@@ -72,17 +75,20 @@ impl Reader for Events {
 
 impl Events {
     pub fn new(before: Usage, rollout: Rollout) -> Self {
-        Self { before, rollout, since_last_tool: Vec::new(), open_tools: HashSet::new() }
+        Self { before, rollout, steps: Steps::default(), since_last_tool: Vec::new(), open_tools: HashSet::new() }
     }
 
     fn item(&mut self, item: &Value, has_just_started: bool, turn: &mut TurnRecord, run: &Run) {
         let (kind, id) = (item["type"].as_str().unwrap_or_default(), item["id"].to_string());
-        match kind {
-            "agent_message" => {
-                return self.since_last_tool.extend(json::as_string(&item["text"]).filter(|_| !has_just_started));
-            }
-            "reasoning" | "todo_list" | "error" => return,
-            _ => {}
+        if matches!(kind, "reasoning" | "todo_list" | "error") {
+            return;
+        }
+        if self.steps.are_from_rollout.is_none() {
+            self.tick(turn, run);
+        }
+        self.steps.printed(item, !self.open_tools.contains(&id), !has_just_started, run);
+        if kind == "agent_message" {
+            return self.since_last_tool.extend(json::as_string(&item["text"]).filter(|_| !has_just_started));
         }
         if has_just_started || !self.open_tools.remove(&id) {
             // What it said before using a tool was no answer.

@@ -2,6 +2,7 @@
 
 mod events;
 mod rollout;
+mod steps;
 
 use std::collections::HashSet;
 use std::path::PathBuf;

@@ -32,11 +32,12 @@ impl Rollout {
         }
     }
 
-    /// The thread's token counts, if new ones have come.
-    pub fn read_on(&mut self, thread: &str) -> Option<Value> {
+    /// Shows each new record to `see`, and gives the thread's token counts, if new ones have come.
+    pub fn read_on(&mut self, thread: &str, mut see: impl FnMut(&Value)) -> Option<Value> {
         self.file = self.file.take().or_else(|| find(&self.sessions, thread).map(GrowingFile::from_start));
         let (lines, mut counts) = (self.file.as_mut()?.new_lines()?, None);
         for record in lines.lines().filter_map(|line| json::parse(line.as_bytes())) {
+            see(&record);
             let payload = &record["payload"];
             if record["type"] == "response_item" {
                 if payload["type"].as_str().is_some_and(|kind| kind.ends_with("_call")) {

@@ -1,5 +1,6 @@
 //! Hermes Agent, through `hermes chat`. Newer versions stream JSON; older ones take an argument and print plain text.
 
+mod database;
 mod log;
 mod notices;
 mod printed;
@@ -16,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use self::log::Log;
 use crate::contract::Access;
 use crate::discovery::{AgentRef, Environment, Kind, Login, Need, Program, version_in};
-use crate::driver::{AgentCli, BuiltIn, Launch, Probe, Setup, Turn, unpack};
+use crate::driver::{AgentCli, BuiltIn, Launch, Probe, Setup, Turn, TurnRecord, unpack};
 
 pub static AGENT: BuiltIn =
     BuiltIn { kind: &KIND, probe: |program| Box::pin(probe(program)), unpack: unpack::<Hermes> };
@@ -54,6 +55,8 @@ const PROJECT_FILES: [&str; 5] = [".hermes.md", "HERMES.md", "AGENTS.md", "CLAUD
 #[derive(Serialize, Deserialize)]
 struct Hermes {
     help: String,
+    /// Found by the probe, never in a folder that a task can write to.
+    python: Option<PathBuf>,
 }
 
 async fn probe(program: &Program) -> Result<Probe, Problem> {
@@ -62,7 +65,8 @@ async fn probe(program: &Program) -> Result<Probe, Problem> {
     let version = version_in(&version.stdout).filter(|_| version.exit.succeeded());
     let help = program.greet(&KIND).await?;
     let refs = profiles(&program.environment).into_iter().map(|name| AgentRef { name, workspace: None }).collect();
-    Ok(Probe { version, login: Login::Unknown, refs, agent: Box::new(Hermes { help }) })
+    let python = database::python(program, &root(&program.environment));
+    Ok(Probe { version, login: Login::Unknown, refs, agent: Box::new(Hermes { help, python }) })
 }
 
 #[async_trait]
@@ -95,7 +99,7 @@ impl AgentCli for Hermes {
         }
         command.env(SYSTEM_PROMPT_VARIABLE, self.system_prompt(turn)?).args(turn.mapped_arguments());
         let log = Log::new(profile_folder(turn).join("logs").join("agent.log"), turn.opening());
-        if self.knows("stream-json") && self.knows("--query-file") {
+        if self.streams() {
             command.args(["--format", "stream-json", "--query-file", "-"]);
             return Ok(Launch::new(command, turn.prompt(LONGEST_ON_STDIN, None)?, stream::Stream::new(log)));
         }
@@ -103,13 +107,27 @@ impl AgentCli for Hermes {
         command.arg(format!("--query={}", turn.prompt(limit, None)?));
         // Its log gives progress, but is no interface to rely on.
         turn.run.set_silent_by_design();
-        Ok(Launch::new(command, String::new(), quiet::Quiet::new(log)))
+        let gives_names_only = self.python.is_none();
+        if gives_names_only {
+            turn.run.note(text!("transcript_names_only"));
+        }
+        Ok(Launch::new(command, String::new(), quiet::Quiet::new(log, gives_names_only)))
+    }
+
+    async fn look_in(&self, turn: &Turn<'_>, record: &mut TurnRecord) {
+        if let Some(python) = self.python.as_ref().filter(|_| !self.streams()) {
+            database::read(turn, python, &profile_folder(turn), record).await;
+        }
     }
 }
 
 impl Hermes {
     fn knows(&self, flag: &str) -> bool {
         self.help.contains(flag)
+    }
+
+    fn streams(&self) -> bool {
+        self.knows("stream-json") && self.knows("--query-file")
     }
 
     /// `--ignore-rules` keeps memories of other conversations out, and drops the instruction files too. This puts

@@ -1,6 +1,7 @@
 //! `hermes chat -Q` prints plain text. Progress, tokens and the reason why a turn ended are only in its log.
 
 use a2a_base::text;
+use serde_json::Value;
 
 use super::log::{Log, field};
 use super::notices::{ending_of, is_denial, is_missing_session};
@@ -15,6 +16,8 @@ const GOOD_REASONS: [&str; 3] = ["text_response", "fallback_prior_turn_content",
 
 pub struct Quiet {
     log: Log,
+    /// The transcript gets no better steps than the log's.
+    gives_names_only: bool,
     end_reason: Option<String>,
     answer_chars: Option<usize>,
     output: String,
@@ -22,8 +25,8 @@ pub struct Quiet {
 }
 
 impl Quiet {
-    pub fn new(log: Log) -> Self {
-        Self { log, end_reason: None, answer_chars: None, output: String::new(), is_too_long: false }
+    pub fn new(log: Log, gives_names_only: bool) -> Self {
+        Self { log, gives_names_only, end_reason: None, answer_chars: None, output: String::new(), is_too_long: false }
     }
 
     fn log_message(&mut self, message: &str, turn: &mut TurnRecord, run: &Run) {
@@ -31,6 +34,9 @@ impl Quiet {
         match message.splitn(4, ' ').collect::<Vec<_>>()[..] {
             ["tool" | "Tool", name, "completed" | "returned", details] => {
                 turn.tool_used(name, run);
+                if self.gives_names_only {
+                    run.called("", name, &Value::Null);
+                }
                 if is_denial(details) {
                     turn.tool_denied(name);
                 }

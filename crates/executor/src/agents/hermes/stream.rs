@@ -5,7 +5,7 @@ use a2a_base::json;
 use super::log::Log;
 use super::notices::{ending_of, is_denial, is_missing_session};
 use crate::contract::{Run, Usage};
-use crate::driver::{Ending, ModelError, Phase, Reader, TurnRecord, tokens};
+use crate::driver::{Ending, ModelError, Phase, Reader, TurnRecord, tokens, words_in};
 use crate::process::Exit;
 
 pub struct Stream {
@@ -13,11 +13,13 @@ pub struct Stream {
     log: Log,
     open_tools: u32,
     has_worked: bool,
+    /// Text comes in pieces.
+    saying: String,
 }
 
 impl Stream {
     pub fn new(log: Log) -> Self {
-        Self { log, open_tools: 0, has_worked: false }
+        Self { log, open_tools: 0, has_worked: false, saying: String::new() }
     }
 }
 
@@ -26,14 +28,23 @@ impl Reader for Stream {
         let Some(event) = turn.record(line) else { return };
         let text = |name: &str| event[name].as_str().unwrap_or_default();
         turn.set_session(event["session_id"].as_str());
+        if matches!(text("type"), "tool_use" | "result") {
+            run.said(&std::mem::take(&mut self.saying));
+        }
+        let call = json::as_string(&event["tool_call_id"]).unwrap_or_else(|| text("name").to_owned());
         match text("type") {
-            "text" => self.has_worked = true,
+            "text" => {
+                self.has_worked = true;
+                self.saying += text("text");
+            }
             "tool_use" => {
                 (self.open_tools, self.has_worked) = (self.open_tools + 1, true);
                 turn.tool_used(text("name"), run);
+                run.called(&call, text("name"), &event["input"]);
             }
             "tool_result" => {
                 self.open_tools = self.open_tools.saturating_sub(1);
+                run.returned(&call, &words_in(&event["output"]), event["is_error"] == true);
                 if is_denial(text("output")) {
                     turn.tool_denied(text("name"));
                 }

@@ -1,8 +1,9 @@
-// Prints what an OpenClaw session has done since a time: a JSON line for each of the model's messages, with no contents.
-// Arguments: the agent's folder, the session's key, the time in milliseconds. It exits with 3 if there is no such session.
+// Prints what an OpenClaw session has done since a time: a JSON line with no contents for each of the model's messages,
+// and then the steps, in the lines that driver/steps.rs reads. It exits with 3 if there is no such session.
+// Arguments: the agent's folder, the session's key, the time in milliseconds, and the position after which steps go on.
 const fs = require("node:fs");
 const path = require("node:path");
-const [folder, key, since] = process.argv.slice(1);
+const [folder, key, since, after] = process.argv.slice(1);
 
 function fromDatabase() {
   const { DatabaseSync } = require("node:sqlite");
@@ -26,8 +27,26 @@ function fromFile() {
 
 // Compaction copies events, under the same ids.
 const events = new Map((fromFile() ?? fromDatabase()).map((line) => JSON.parse(line)).map((event) => [event.id, event]));
-for (const { message, timestamp } of events.values()) {
-  if (message?.role !== "assistant" || Date.parse(timestamp) < Number(since)) continue;
-  const tools = [message.content].flat().filter((block) => block?.type === "toolCall").map((call) => call.name);
+const isOurs = ({ message, timestamp }) =>
+  ["assistant", "toolResult"].includes(message?.role) && !(Date.parse(timestamp) < Number(since));
+const ours = [...events.values()].filter(isOurs);
+const blocks = (message, type) => [message.content].flat().filter((block) => block?.type === type);
+
+for (const { message } of ours.filter(({ message }) => message.role === "assistant")) {
+  const tools = blocks(message, "toolCall").map((call) => call.name);
   console.log(JSON.stringify({ usage: message.usage, tools, error: message.errorMessage, status: message.errorCode }));
+}
+
+let [position, room] = [Number(after), 2 << 20];
+for (const { message, timestamp } of ours.slice(position)) {
+  const pictures = blocks(message, "image").map(({ type }) => ({ type }));
+  const content = typeof message.content === "string" ? message.content : [...blocks(message, "text"), ...pictures];
+  const step = { content, calls: blocks(message, "toolCall"), call: message.toolCallId, is_error: message.isError };
+  const line = JSON.stringify({ position: ++position, at: Date.parse(timestamp), ...step });
+  console.log(line);
+  room -= Buffer.byteLength(line);
+  if (room < 0) {
+    console.log(JSON.stringify({ position, more: true }));
+    break;
+  }
 }

@@ -1,24 +1,29 @@
 //! OpenClaw prints nothing until a turn ends, and of a failure only a summary. Its transcript has each model call, with
-//! its tokens, tools and error. That lies in SQLite, which the Node that runs OpenClaw can read for us.
+//! its tokens, steps and error. That lies in SQLite, which the Node that runs OpenClaw can read for us.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use a2a_base::json;
-use serde_json::Value;
 
 use super::reply::usage_in;
 use crate::contract::Usage;
 use crate::discovery::Program;
-use crate::driver::{Ending, Turn, TurnRecord};
-use crate::process::ask;
+use crate::driver::{Ending, Turn, TurnRecord, read_stored_steps};
 
 const SCRIPT: &str = include_str!("transcript.js");
-const PATIENCE: Duration = Duration::from_secs(20);
 
 /// Brings `record` up to date. It stays as it is if the transcript cannot be read.
 pub async fn read(turn: &Turn<'_>, agent_folder: &Path, key: &str, record: &mut TurnRecord) {
-    let Some(messages) = messages(turn.program, agent_folder, key, record.began.as_millisecond()).await else { return };
+    let since = record.began.as_millisecond().to_string();
+    let script = || {
+        let node = node(turn.program).filter(|_| agent_folder.parent().is_some_and(Path::is_dir))?;
+        let mut command = turn.program.command_for(&node);
+        command.args(["-e", SCRIPT]).arg(agent_folder).args([key, &since]);
+        Some(command)
+    };
+    let messages = read_stored_steps(script, record, turn.run).await;
+    // An answer comes with its own counts.
+    let Some(messages) = messages.filter(|_| !matches!(record.ending, Some(Ending::Answer(_)))) else { return };
     record.may_miss_tools = false;
     let usage = messages.iter().map(|message| usage_in(&message["usage"])).fold(Usage::default(), Usage::plus);
     if usage.tokens() > record.usage.tokens() {
@@ -40,11 +45,4 @@ pub async fn read(turn: &Turn<'_>, agent_folder: &Path, key: &str, record: &mut 
 pub fn node(program: &Program) -> Option<PathBuf> {
     let own = program.path.ancestors().nth(2).map(|prefix| prefix.join("tools/node/bin/node"));
     own.filter(|node| node.is_file()).or_else(|| program.find("node"))
-}
-
-async fn messages(program: &Program, agent_folder: &Path, key: &str, since: i64) -> Option<Vec<Value>> {
-    let mut command = program.command_for(&node(program).filter(|_| agent_folder.parent().is_some_and(Path::is_dir))?);
-    command.args(["-e", SCRIPT]).arg(agent_folder).args([key, &since.to_string()]);
-    let reply = ask(command, PATIENCE, true).await.ok().filter(|reply| reply.exit.succeeded())?;
-    Some(reply.stdout.lines().filter_map(|line| json::parse(line.as_bytes())).collect())
 }

@@ -102,3 +102,13 @@ async fn a_version_that_cannot_be_confined_runs_only_at_full_access() {
     agent.mapping.access = Some(Access::Full);
     assert_eq!(agent.executor().check().await, Ok(()));
 }
+
+#[tokio::test]
+async fn without_a_rollout_its_steps_are_those_that_it_prints() {
+    let agent = StandIn::new("codex", r#"cat "$SAMPLES/codex-ok.jsonl""#);
+    let call = r#"command_execution command="/bin/bash -lc 'echo hi > a.txt'""#;
+    assert_eq!(
+        agent.deeds(&job(None, "hi")).await,
+        [r#""Step 1: using exec_command.""#, call, r#"-> """#, r#""完成""#]
+    );
+}

@@ -163,3 +163,19 @@ async fn a_refused_turn_is_repeated_only_if_its_log_shows_that_no_tool_ran() {
         assert_eq!(agent.read("starts").len(), starts);
     }
 }
+
+#[tokio::test]
+async fn without_its_python_the_transcript_gets_the_tools_names_and_says_so() {
+    let deeds = quiet("", "x").deeds(&job(None, "hi")).await;
+    assert!(matches!(&deeds[..], [note, tool] if note.contains("Only the names") && tool == "terminal"), "{deeds:?}");
+}
+
+#[tokio::test]
+async fn streamed_pieces_reach_the_transcript_as_whole_messages() {
+    let events = r#"{"type":"text","text":"one "}
+{"type":"text","text":"two"}
+{"type":"tool_use","name":"terminal","input":{"command":"ls"}}
+{"type":"tool_result","name":"terminal","output":"a.txt"}"#;
+    let deeds = streaming(events, 0).deeds(&job(None, "hi")).await;
+    assert_eq!(deeds, [r#""one two""#, r#"terminal command="ls""#, r#"-> "a.txt""#]);
+}

@@ -204,3 +204,12 @@ async fn a_version_that_cannot_take_a_message_file_must_be_updated() {
     let problem = agent.executor().check().await.unwrap_err();
     assert_eq!((&*problem.code, problem.command.as_deref()), ("agent_too_old", Some("openclaw update")));
 }
+
+#[tokio::test]
+async fn a_transcript_that_cannot_be_read_is_admitted() {
+    let (agent, _port) = with_transcript(OK, &[]);
+    assert_eq!(agent.deeds(&job(None, "hi")).await, [""; 0]);
+
+    std::fs::remove_file(agent.root.join("messages")).unwrap();
+    assert!(agent.deeds(&job(None, "hi")).await.concat().contains("Steps may be missing"));
+}

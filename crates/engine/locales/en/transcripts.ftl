@@ -1,0 +1,15 @@
+transcript_of_adapter = An HTTP adapter reports no steps and no usage.
+transcript_of_peer = A remote agent reports only its status messages: no tool calls and no usage.
+transcript_brief = The steps have passed { $mib } MiB. Of those that follow, only the beginnings are kept.
+transcript_full = The steps have reached { $mib } MiB. Later ones are not kept.
+transcript_unwritable = A transcript under { $path } cannot be written: { $error }.
+    .next = Tasks go on, but their transcripts are incomplete until that is mended.
+transcript_of_later_release = The transcript { $path } was written by a later release.
+    .next = Update A2A Runtime to read it.
+transcript_gone = Task { $task } has no transcript: it has expired, was forgotten, or was never kept.
+    .next = The list of tasks still has its outcome and summary.
+task_unknown = No task's id begins with “{ $task }”.
+    .next = Pick one from the list of tasks.
+task_prefix_ambiguous = Several tasks' ids begin with “{ $task }”: { $candidates }.
+    .next = Give more of the id, or name the agent with --agent-id.
+tasks_and_more = { $tasks } and { $more } more

@@ -1,0 +1,15 @@
+transcript_of_adapter = HTTP 适配器不会上报步骤和用量。
+transcript_of_peer = 远程 Agent 只上报状态消息，不含工具调用和用量。
+transcript_brief = 步骤已超过 { $mib } MiB，之后的步骤只保留开头部分。
+transcript_full = 步骤已达 { $mib } MiB，之后的步骤不再保留。
+transcript_unwritable = 无法写入 { $path } 下的任务详情：{ $error }。
+    .next = 任务不受影响，但在修复之前任务详情会不完整。
+transcript_of_later_release = 任务详情 { $path } 由更新的版本写入。
+    .next = 请升级 A2A Runtime 后再查看。
+transcript_gone = 任务 { $task } 没有详情：可能已过期、已被清除，或当时未保存。
+    .next = 任务列表里仍有它的结果和摘要。
+task_unknown = 没有 ID 以“{ $task }”开头的任务。
+    .next = 请从任务列表中选一个。
+task_prefix_ambiguous = 有多个任务的 ID 以“{ $task }”开头：{ $candidates }。
+    .next = 请多输入几位，或用 --agent-id 指定 Agent。
+tasks_and_more = { $tasks }，另有 { $more } 个

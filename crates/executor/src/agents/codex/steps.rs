@@ -1,0 +1,70 @@
+//! Codex's steps, for the transcript. Its rollout has them all. What it prints lacks some tools, and what a patch holds.
+
+use std::collections::HashSet;
+
+use jiff::Timestamp;
+use serde_json::Value;
+
+use crate::contract::{Deed, Run};
+use crate::driver::{arguments_in, words_in};
+
+const NO_ARGUMENTS: [&str; 8] = ["id", "type", "status", "aggregated_output", "exit_code", "result", "error", "text"];
+
+#[derive(Default)]
+pub struct Steps {
+    /// Settled at the first step, so that none is told twice.
+    pub are_from_rollout: Option<bool>,
+    /// A call's failure is recorded just before its output.
+    failed: HashSet<String>,
+}
+
+impl Steps {
+    pub fn recorded(&mut self, record: &Value, run: &Run) {
+        if !*self.are_from_rollout.get_or_insert(true) {
+            return;
+        }
+        let payload = &record["payload"];
+        if matches!(payload["item"]["status"].as_str(), Some("failed" | "declined")) {
+            self.failed.extend(payload["item"]["id"].as_str().map(str::to_owned));
+        }
+        let Some(kind) = payload["type"].as_str().filter(|_| record["type"] == "response_item") else { return };
+        let call = payload["call_id"].as_str().unwrap_or_default();
+        let deed = if kind.ends_with("_call") {
+            let written = ["arguments", "input", "action"].into_iter().find_map(|name| payload.get(name));
+            Deed::called(call, payload["name"].as_str().unwrap_or(kind), &written.map(arguments_in).unwrap_or_default())
+        } else if kind.ends_with("_output") {
+            Deed::returned(call, &words_in(&payload["output"]), self.failed.remove(call))
+        } else {
+            let words = words_in(&payload["content"]);
+            if payload["role"] != "assistant" || words.trim().is_empty() {
+                return;
+            }
+            Deed::said(&words)
+        };
+        run.did(record["timestamp"].as_str().and_then(|at| at.parse().ok()).unwrap_or_else(Timestamp::now), deed);
+    }
+
+    /// For a thread without a rollout, as under `--ephemeral`.
+    pub fn printed(&mut self, item: &Value, is_new: bool, has_ended: bool, run: &Run) {
+        if *self.are_from_rollout.get_or_insert(false) {
+            return;
+        }
+        let (id, kind) = (item["id"].to_string(), item["type"].as_str().unwrap_or_default());
+        if kind == "agent_message" {
+            return run.said(item["text"].as_str().filter(|_| has_ended).unwrap_or_default());
+        }
+        if is_new {
+            let mut arguments = item.as_object().cloned().unwrap_or_default();
+            arguments.retain(|name, _| !NO_ARGUMENTS.contains(&name.as_str()));
+            run.called(&id, kind, &arguments.into());
+        }
+        if has_ended {
+            let places = [&item["aggregated_output"], &item["result"]["content"], &item["error"]["message"]];
+            run.returned(
+                &id,
+                &places.map(words_in).concat(),
+                item["status"] == "failed" || item["status"] == "declined",
+            );
+        }
+    }
+}
