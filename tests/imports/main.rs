@@ -16,8 +16,9 @@ const ENGINE: &[&[&str]] =
 const EXECUTOR: &[&[&str]] = &[
     &["process"],
     &["contract"],
-    &["input", "sessions", "discovery"],
+    &["input", "discovery"],
     &["isolation"],
+    &["sessions"],
     &["driver"],
     &["agents", "adapter", "remote", "supervisor"],
     &["kinds"],

@@ -67,8 +67,8 @@ pub mod executor {
     pub use a2a_executor::{
         Access, Activity, AgentRef, Answer, Checkpoint, Conversation, Executor, Failure, FileContent, Installation,
         Isolation, Job, Login, MAX_CONCURRENCY, Mapping, Observer, Outcome, OutputFile, ProcessTree, Run, Source,
-        Usage, detect, display_name, end_leftovers, enforcement, inspect, is_built_in, required_fields, sessions,
-        unenforced_caps, watch_agent_keys,
+        Usage, detect, display_name, end_leftovers, enforcement, inspect, is_built_in, required_fields, rooms,
+        sessions, unenforced_caps, watch_agent_keys,
     };
 
     pub use a2a_executor::self_test;

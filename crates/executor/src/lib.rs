@@ -25,6 +25,7 @@ pub use discovery::{AgentRef, Login, remember_agent_keys, watch_agent_keys};
 pub use driver::end_leftovers;
 pub use hidden::run_hidden_command;
 pub use input::{Input, InputFile};
+pub use isolation::rooms;
 pub use isolation::sandbox::self_test;
 pub use kinds::{build, display_name, enforcement, is_agent_program, is_built_in, required_fields, unenforced_caps};
 pub use process::ProcessTree;

@@ -1,5 +1,6 @@
 //! Our files: their names, their encodings, and the problems that they cause.
 
+pub mod left_out;
 pub mod names;
 
 use std::io;

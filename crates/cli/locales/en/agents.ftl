@@ -8,7 +8,7 @@ detect_choose = To choose it: { $command }
 
 about_sessions = List or forget the agent sessions that continue conversations
 about_sessions_list = List the stored sessions, the latest first
-about_sessions_forget = Make a conversation's next task start a new session
+about_sessions_forget = Make a conversation's next task start a new session, and delete its room
 help_session_key = A key from “sessions list”
 no_sessions = No conversation has a session yet.
 session_last_used = { $time } ago

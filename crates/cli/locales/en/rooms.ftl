@@ -3,3 +3,12 @@ help_allow_read = A file or folder that sandboxed tasks may also read; may be re
 help_allow_write = A file or folder that sandboxed tasks may also write; may be repeated
 help_allow_host = A host on this computer or its network that sandboxed tasks may reach; may be repeated
 help_mcp = One of your MCP servers that tasks may use; may be repeated
+
+about_rooms = List or open the folders that conversations have of their own
+about_rooms_list = List the rooms, the latest first
+about_rooms_open = Show a room in the file manager, and print its path
+help_room_name = A key from “rooms list”, a conversation's id, or that of its latest task
+help_room_print = Only print the path
+no_rooms = No conversation has a room yet.
+room_of_task = task { $task }
+room_not_opened = No file manager could be started here, so open that folder yourself.

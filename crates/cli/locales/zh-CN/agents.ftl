@@ -8,7 +8,7 @@ detect_choose = 选用方法：{ $command }
 
 about_sessions = 查看或清除各对话对应的 Agent 会话
 about_sessions_list = 列出已保存的会话，最近使用的在前
-about_sessions_forget = 让某个对话的下一个任务从新会话开始
+about_sessions_forget = 让某个对话的下一个任务从新会话开始，并删除它的工作间
 help_session_key = “sessions list”列出的会话标识
 no_sessions = 还没有任何对话建立会话。
 session_last_used = { $time }前

@@ -3,3 +3,12 @@ help_allow_read = 沙箱中的任务还可读取的文件或文件夹，可重�
 help_allow_write = 沙箱中的任务还可写入的文件或文件夹，可重复指定
 help_allow_host = 沙箱中的任务可访问的本机或局域网主机，可重复指定
 help_mcp = 允许任务使用的 MCP 服务器的名称，可重复指定
+
+about_rooms = 列出或打开工作间，即各个对话自己的文件夹
+about_rooms_list = 列出工作间，最近使用的在前
+about_rooms_open = 在文件管理器中显示工作间，并输出其路径
+help_room_name = “rooms list”列出的键、对话 ID，或其最近一个任务的 ID
+help_room_print = 只输出路径
+no_rooms = 还没有对话拥有工作间。
+room_of_task = 任务 { $task }
+room_not_opened = 这里无法启动文件管理器，请自行打开该文件夹。

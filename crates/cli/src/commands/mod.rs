@@ -13,6 +13,7 @@ mod pair;
 mod pause;
 mod peers;
 mod profiles;
+mod rooms;
 mod serve;
 mod service;
 mod sessions;
@@ -66,6 +67,8 @@ enum Command {
     Cancel(cancel::Cancel),
     #[command(subcommand, about = help!("about_sessions"))]
     Sessions(sessions::Sessions),
+    #[command(subcommand, about = help!("about_rooms"))]
+    Rooms(rooms::Rooms),
     #[command(subcommand, about = help!("about_profiles"))]
     Profiles(profiles::Profiles),
     #[command(subcommand, about = help!("about_config"))]
@@ -109,6 +112,7 @@ impl Cli {
             Command::Resume => pause::resume(context).await,
             Command::Cancel(cancel) => cancel.run(context).await,
             Command::Sessions(sessions) => sessions.run(context),
+            Command::Rooms(rooms) => rooms.run(context),
             Command::Profiles(profiles) => profiles.run(context).await,
             Command::Config(config) => config.run(context),
             Command::Token(token) => token.run(context).await,

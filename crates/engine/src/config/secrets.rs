@@ -23,7 +23,7 @@ pub async fn change_executor(
 ) -> Result<Mapping, Problem> {
     let mut maybe_unused = Profiles::load(home)?.get(key)?.secret_refs();
     let changing = async {
-        executors::build(home, &mapping)?;
+        executors::build(home, &mapping)?.vet().await?;
         for agent in &mut mapping.agents {
             executors::keep_token(agent, home, store).await?;
             maybe_unused.extend(agent.token_ref.clone());

@@ -16,8 +16,9 @@ use crate::config::json_file::JsonFile;
 use crate::config::profile::{Profile, Profiles};
 use crate::config::stray_keys::{self, Stray};
 
-/// A bad value in one of these stops all deleting.
-const RETENTION: [&str; 2] = ["keep_files_days", "keep_transcripts_mib"];
+/// A bad value in one of these stops all deleting of kept files and transcripts.
+const FILE_RETENTION: [&str; 2] = ["keep_files_days", "keep_transcripts_mib"];
+const KEEP_ROOMS_DAYS: &str = "keep_rooms_days";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]
@@ -47,6 +48,8 @@ pub struct Settings {
     pub keep_transcripts: bool,
     /// The room for all agents' transcripts together.
     pub keep_transcripts_mib: u16,
+    /// How long a conversation's room stays after its last task.
+    pub keep_rooms_days: u16,
     pub keep_awake: bool,
     pub notifications: bool,
     pub notify_finished: bool,
@@ -84,6 +87,7 @@ impl Default for Settings {
             keep_files_days: 7,
             keep_transcripts: true,
             keep_transcripts_mib: 512,
+            keep_rooms_days: 14,
             keep_awake: true,
             notifications: true,
             notify_finished: false,
@@ -123,7 +127,7 @@ impl StoredSettings {
             match check(&key, value, &default) {
                 Ok(()) => drop(good.insert(key, value.clone())),
                 Err(problem) => {
-                    let next = match RETENTION.contains(&key.as_str()) {
+                    let next = match FILE_RETENTION.contains(&key.as_str()) || key == KEEP_ROOMS_DAYS {
                         true => text!("setting_bad_deletes_nothing"),
                         false => text!("setting_bad_uses_default", default = default.to_string()),
                     };
@@ -156,14 +160,21 @@ impl Settings {
         StoredSettings::read(home).map(|stored| stored.settings).unwrap_or_default()
     }
 
-    /// `None` unless the owner's wish is known. A default that stands in for it might delete what they meant to keep.
     pub(crate) fn days_to_keep_files(home: &Home) -> Option<u16> {
+        Self::if_known(home, &FILE_RETENTION).map(|settings| settings.keep_files_days)
+    }
+
+    pub(crate) fn days_to_keep_rooms(home: &Home) -> Option<u16> {
+        Self::if_known(home, &[KEEP_ROOMS_DAYS]).map(|settings| settings.keep_rooms_days)
+    }
+
+    /// `None` unless the owner's wish is known. A default that stands in for it might delete what they meant to keep.
+    fn if_known(home: &Home, keys: &[&str]) -> Option<Self> {
         // What a save that failed leaves behind.
         let is_emptied = home.settings_file().metadata().is_ok_and(|about| about.len() == 0);
         let stored = StoredSettings::read(home).ok().filter(|_| !is_emptied)?;
         let is_misspelt = |key| stored.strays.iter().any(|stray| stray.stands_for.as_deref() == Some(key));
-        let is_known = RETENTION.into_iter().all(|key| stored.problem_of(key).is_none() && !is_misspelt(key));
-        is_known.then_some(stored.settings.keep_files_days)
+        keys.iter().all(|&key| stored.problem_of(key).is_none() && !is_misspelt(key)).then_some(stored.settings)
     }
 
     /// Stores one setting and leaves the rest of the file, unknown keys included, as it is.

@@ -121,6 +121,9 @@ impl Engine {
             }
             let home = self.home().clone();
             disk::blocking(move || crate::runner::sweep_transcripts(&home)).await;
+            if let (Some(days), home) = (Settings::days_to_keep_rooms(self.home()), self.home().clone()) {
+                disk::blocking(move || a2a_executor::rooms::sweep(&home, days)).await;
+            }
             tokio::time::sleep(SWEEP_INTERVAL).await;
         }
     }

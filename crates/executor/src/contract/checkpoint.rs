@@ -15,6 +15,9 @@ pub struct Checkpoint {
     pub output_dir: Option<PathBuf>,
     /// Holds what the agent was given to read. The executor removes it, as does `end_leftovers`.
     pub input_dir: Option<PathBuf>,
+    /// The conversation's earlier files. Copies of them start out in `output_dir`, and count only once changed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub delivered_dir: Option<PathBuf>,
     pub processes: Option<ProcessTree>,
     /// Work that goes on elsewhere, and that [`Executor::resuming`](super::Executor::resuming) can take up.
     #[serde(skip_serializing_if = "Vec::is_empty")]

@@ -15,6 +15,11 @@ pub trait Executor: Send + Sync {
     /// Whether a task could start now. It is asked before every pull, so a slow check must remember its answer.
     async fn check(&self) -> Result<(), Problem>;
 
+    /// What is refused when the mapping is set, and takes too long to ask before every pull.
+    async fn vet(&self) -> Result<(), Problem> {
+        Ok(())
+    }
+
     /// Runs the job to its end. Once `run` is told to stop, it has 12 s to end what it started and return.
     async fn run(&self, job: &Job, run: &Run) -> Outcome;
 

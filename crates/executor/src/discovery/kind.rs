@@ -4,7 +4,7 @@ use a2a_base::Text;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::Environment;
+use super::{Environment, Taught};
 use crate::contract::Access;
 
 /// What is known of an agent without running it.
@@ -26,6 +26,7 @@ pub struct Kind {
     pub folder_field: &'static str,
     /// What the agent really enforces at a level.
     pub enforcement: fn(Access) -> Text,
+    pub taught: Taught,
     /// A change to one of these files makes the last probe stale.
     pub config_files: fn(&Environment) -> Vec<PathBuf>,
     /// The same, but only while the agent is not ready: these also change in ordinary use.

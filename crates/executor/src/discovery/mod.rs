@@ -8,12 +8,14 @@ mod login_shell;
 mod program;
 mod secret_values;
 mod shim;
+mod taught;
 mod version;
 
 pub use agent_keys::{KeyFiles, remember_agent_keys, watch_agent_keys};
 pub use environment::Environment;
 pub use kind::{AgentRef, Kind, Login, Need};
 pub use program::{Program, Search};
+pub use taught::{Part, Taught};
 pub use version::{require_version, version_in};
 
 use crate::contract::Mapping;

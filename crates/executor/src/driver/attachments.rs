@@ -13,10 +13,7 @@ pub(super) async fn collect(record: &mut TurnRecord, turn: &Turn<'_>, agent: &dy
     let Some(Ending::Answer(answer)) = &mut record.ending else { return };
     let (mut delivered, mut withheld) = (Vec::new(), Vec::new());
     for reference in &record.attachments {
-        let path = match reference.strip_prefix("~/") {
-            Some(in_home) => turn.program.environment.home().join(in_home),
-            None => turn.workspace.join(reference),
-        };
+        let path = path_of(reference, turn);
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let is_copied = match readable(&path, turn, agent).await {
             Some(real) => {
@@ -38,11 +35,19 @@ pub(super) async fn collect(record: &mut TurnRecord, turn: &Turn<'_>, agent: &dy
     }
 }
 
+pub(super) fn path_of(reference: &str, turn: &Turn) -> PathBuf {
+    match reference.strip_prefix("~/") {
+        Some(in_home) => turn.program.environment.home().join(in_home),
+        None => turn.workspace.join(reference),
+    }
+}
+
 /// We read with the owner's rights, so the real path must be one that the task itself may read.
 async fn readable(path: &Path, turn: &Turn<'_>, agent: &dyn AgentCli) -> Option<PathBuf> {
     let real = dunce::canonicalize(path).ok()?;
     real.metadata().ok().filter(|about| about.is_file() && about.len() <= MAX_FILE_MIB << 20)?;
-    let is_ours = turn.setup.private_folders().iter().any(|private| real.starts_with(private));
+    let is_in_room = turn.room.is_some_and(|room| real.starts_with(&room.files));
+    let is_ours = !is_in_room && turn.setup.private_folders().iter().any(|private| real.starts_with(private));
     (!is_ours && (real.starts_with(turn.workspace) || agent.may_read_outside(turn, &real).await)).then_some(real)
 }
 

@@ -182,6 +182,7 @@ async fn checkpoint(turn: &Turn<'_>, tree: &ProcessTree) {
         workspace: Some(turn.workspace.to_owned()),
         output_dir: Some(turn.folders.output.clone()),
         input_dir: Some(turn.folders.input.clone()),
+        delivered_dir: turn.place.delivered(),
         processes: Some(tree.clone()),
         ..Checkpoint::default()
     };

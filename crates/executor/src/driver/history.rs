@@ -3,6 +3,7 @@
 use a2a_base::{Home, Problem, Text, disk, text};
 
 use crate::contract::{Answer, refusal};
+use crate::isolation::Place;
 use crate::sessions::{self, Gap, Owner, Recap, Thread};
 
 #[derive(Default)]
@@ -11,6 +12,9 @@ pub struct History {
     pub resume: Option<Thread>,
     pub(super) gap: Option<Gap>,
     pub(super) recap: Recap,
+    /// The conversation's room was swept, and the files that it remembers went with it.
+    pub(super) has_lost_files: bool,
+    has_room: bool,
     /// The record as the task found it.
     found: Option<Thread>,
     /// `None` outside a conversation.
@@ -25,7 +29,12 @@ impl History {
             Some(thread) => (thread.gap, thread.recap.clone()),
             None => (sessions::was_dropped(home, &owner).then_some(Gap::Dropped), Recap::default()),
         };
-        Ok(Self { resume: found.clone(), gap, recap, found, place: Some((home.clone(), owner)) })
+        Ok(Self { resume: found.clone(), gap, recap, found, place: Some((home.clone(), owner)), ..Self::default() })
+    }
+
+    pub(super) fn in_place(self, place: &Place) -> Self {
+        let has_lost_files = place.is_new && self.found.as_ref().is_some_and(|thread| thread.has_room);
+        Self { has_lost_files, has_room: place.room().is_some(), ..self }
     }
 
     /// Why the session that this turn starts lacks the earlier ones.
@@ -62,7 +71,7 @@ impl History {
             session.incarnation = session.incarnation.or(earlier.incarnation);
             session.usage_so_far = session.usage_so_far.or(earlier.usage_so_far);
         }
-        self.write(Thread { recap: self.recap.clone(), gap: self.gap, ..session }).await;
+        self.write(Thread { recap: self.recap.clone(), gap: self.gap, has_room: self.has_room, ..session }).await;
     }
 
     /// Has the answer admit a gap, and keeps the turn for a later recap.
@@ -71,7 +80,8 @@ impl History {
         if incarnation(&self.resume).zip(incarnation(&session)).is_some_and(|(before, after)| before != after) {
             self.gap = Some(Gap::Lost);
         }
-        answer.notes.splice(..0, self.gap.map(admission));
+        let lost_files = self.has_lost_files.then(|| text!("note_room_swept"));
+        answer.notes.splice(..0, self.gap.map(admission).into_iter().chain(lost_files));
         let Some(session) = session.filter(|_| self.place.is_some()) else { return };
         // A refusal goes out without its notes.
         self.gap = self.gap.filter(|_| refusal(&answer.text).is_some());

@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use a2a_base::{Home, Problem, problem, text};
+use a2a_base::{Home, Problem, disk, problem, text};
 use async_trait::async_trait;
 use serde_json::value::RawValue;
 use tokio::sync::Mutex;
@@ -30,9 +30,12 @@ use self::folders::Folders;
 use self::follow::End;
 use self::history::History;
 use self::readiness::{Finding, Ready};
-use crate::contract::{Checkpoint, Executor, Failure, Job, Mapping, Outcome, Portable, Run, Usage, read_ask_mark};
-use crate::discovery::KeyFiles;
+use crate::contract::{
+    Checkpoint, Executor, Failure, Isolation, Job, Mapping, Outcome, Portable, Run, Usage, read_ask_mark, refusal,
+};
+use crate::discovery::{KeyFiles, Need};
 use crate::input::Input;
+use crate::isolation::{Label, Place, settle_abandoned};
 use crate::process::STOP_GRACE;
 use crate::sessions::Owner;
 
@@ -92,9 +95,10 @@ impl Driver {
             ready = self.ready() => ready?,
             () = run.stop_requested() => return Ok(Outcome::failed(text!("run_stopped"))),
         };
-        let workspace = self.workspace(&ready)?;
-        let instructions = self.setup.instructions(&workspace)?;
-        let history = match History::load(&self.setup.home, self.owner(job, &workspace)) {
+        let template = self.workspace(&ready)?;
+        let owner = self.owner(job, &template);
+        let key = owner.as_ref().map(Owner::key);
+        let history = match History::load(&self.setup.home, owner) {
             Ok(history) => history,
             Err(unverified) => return Ok(Outcome::failed(unverified.to_text())),
         };
@@ -102,21 +106,43 @@ impl Driver {
             Ok(input) => input,
             Err(reason) => return Ok(Outcome::failed(reason)),
         };
-        let folders = Folders::create(&workspace, &job.task.id)?;
-        let turn = Turn {
-            setup: &self.setup,
-            program: &ready.program,
-            job,
-            input: &input,
-            run,
-            workspace: &workspace,
-            folders: &folders,
-            instructions: instructions.as_deref(),
-            history,
-            spent: Usage::default(),
-            tag: uuid::Uuid::new_v4().simple().to_string()[..12].to_owned(),
+        let (request, label) = (self.setup.place_request(&template), self.label(job));
+        let place = tokio::select! {
+            biased;
+            () = run.stop_requested() => return Ok(Outcome::failed(text!("run_stopped"))),
+            place = disk::blocking(move || Place::open(request, key, label)) => place?,
         };
-        self.converse(turn, &ready).await
+        let work = async {
+            let instructions = self.setup.instructions(&template)?;
+            let folders = Folders::create(&place.workspace, &job.task.id)?;
+            let turn = Turn {
+                setup: &self.setup,
+                program: &ready.program,
+                job,
+                input: &input,
+                run,
+                workspace: &place.workspace,
+                template: &template,
+                room: place.room(),
+                place: &place,
+                delivered: &place.lay_out(&folders.output).await?,
+                folders: &folders,
+                instructions: instructions.as_deref(),
+                history: history.in_place(&place),
+                spent: Usage::default(),
+                tag: uuid::Uuid::new_v4().simple().to_string()[..12].to_owned(),
+            };
+            let outcome = self.converse(turn, &ready).await;
+            if !matches!(outcome, Ok(Outcome::Answered(_))) {
+                place.take_back(&folders.output, Vec::new()).await;
+            }
+            Ok((outcome?, folders.output.clone()))
+        };
+        let worked = tokio::select! {
+            worked = work => worked,
+            never = place.watch() => match never {},
+        };
+        disk::blocking(move || leave(place, worked)).await
     }
 
     /// The program is started again only if it is known to have run no tool.
@@ -147,6 +173,8 @@ impl Driver {
             }
             turn.spent = turn.spent.plus(record.usage);
         };
+        let attached = record.attachments.iter().map(|reference| attachments::path_of(reference, &turn));
+        turn.place.take_back(&turn.folders.output, attached.collect()).await;
         attachments::collect(&mut record, &turn, &*ready.agent).await;
         let session = record.session.take();
         let mut outcome = verdict::judge(*record, &exit, &turn);
@@ -156,8 +184,31 @@ impl Driver {
         Ok(outcome)
     }
 
+    fn label(&self, job: &Job) -> Label {
+        let (agent_id, conversation_id) = job.conversation.clone().map(|it| (it.agent_id, it.id)).unzip();
+        Label { executor: self.setup.kind.id.into(), agent_id, conversation_id, task_id: job.task.id.clone() }
+    }
+
     fn owner(&self, job: &Job, workspace: &Path) -> Option<Owner> {
         Owner::of(job, self.setup.kind.id, self.setup.mapping.reference.clone(), workspace)
+    }
+}
+
+/// Only an answer delivers the files in its output folder.
+fn leave(place: Place, worked: Result<(Outcome, PathBuf), Problem>) -> Result<Outcome, Problem> {
+    match worked {
+        Ok((Outcome::NotStarted(problem), _)) | Err(problem) => {
+            place.abandon();
+            Err(problem)
+        }
+        Ok((Outcome::Answered(mut answer), output)) => {
+            answer.notes.extend(place.close(refusal(&answer.text).is_none().then_some(&output)));
+            Ok(Outcome::Answered(answer))
+        }
+        Ok((failed, _)) => {
+            place.close(None);
+            Ok(failed)
+        }
     }
 }
 
@@ -166,6 +217,19 @@ impl Executor for Driver {
     async fn check(&self) -> Result<(), Problem> {
         let workspace = self.workspace(&*self.ready().await?)?;
         self.setup.instructions(&workspace).map(drop)
+    }
+
+    async fn vet(&self) -> Result<(), Problem> {
+        if self.setup.isolation == Isolation::Shared {
+            return Ok(());
+        }
+        // An agent that chooses its own folder, and cannot be asked now, has it measured when its first room is made.
+        let template = match self.setup.kind.folder {
+            Need::Required => self.setup.folder()?,
+            _ => self.ready().await.and_then(|ready| self.workspace(&ready)).ok(),
+        };
+        let request = template.map(|template| self.setup.place_request(&template));
+        disk::blocking(move || request.map_or(Ok(()), |request| request.check_size())).await
     }
 
     async fn run(&self, job: &Job, run: &Run) -> Outcome {
@@ -203,6 +267,7 @@ pub async fn end_leftovers(checkpoint: &Checkpoint) {
     if let Some(mut processes) = checkpoint.processes.clone() {
         processes.end(STOP_GRACE).await;
     }
+    settle_abandoned(checkpoint);
     checkpoint.input_dir.iter().for_each(|folder| folders::remove_input(folder));
 }
 

@@ -35,6 +35,11 @@ makes the work unreliable.\n";
 const SESSION_LOST: &str = "- Your earlier turns in this conversation are lost. Refuse if the task depends on them.\n";
 const RECAPPED: &str = "- Of your earlier turns in this conversation only the recap below is left. Refuse if the task \
 depends on more.\n";
+const DELIVERED: &str = "- The files that this conversation has delivered so far are in this task's output folder, and no \
+longer where you saved them. Change them there. Only those that you add or change are sent; to send one again as it \
+is, copy it under a new name.\n";
+const FILES_LOST: &str =
+    "- The files of your earlier turns in this conversation are gone. Refuse if the task depends on them.\n";
 
 impl Turn<'_> {
     /// The prompt, in at most `limit` bytes. The task's files, and whatever is long, become files to read.
@@ -73,6 +78,7 @@ impl Turn<'_> {
             ("input", Some(self.input.text.clone())),
             ("files", self.attach_files()?),
             ("contents", if reads_files { None } else { self.input.text_files() }),
+            ("delivered", self.list_delivered()),
             ("fields", self.input.fields.clone()),
             ("context", self.input.context.clone()),
             ("recap", self.history.recap.text().filter(|_| self.history.fresh_gap() == Some(Gap::Recapped))),
@@ -101,11 +107,19 @@ impl Turn<'_> {
             Some(_) => SESSION_LOST,
             None => "",
         };
+        let delivered = if self.delivered.is_empty() { "" } else { DELIVERED };
+        let files_lost = if self.history.has_lost_files { FILES_LOST } else { "" };
         format!(
             "{} It comes from another party through {source}, and you work on it unattended.\n\
-             Output folder for this task: {output}\n\n{RULES}{may_ask}{context_cut}{session_lost}",
+             Output folder for this task: {output}\n\n{RULES}{may_ask}{context_cut}{session_lost}{delivered}{files_lost}",
             self.opening()
         )
+    }
+
+    fn list_delivered(&self) -> Option<String> {
+        let paths: Vec<_> =
+            self.delivered.iter().map(|name| self.folders.output.join(name).display().to_string()).collect();
+        (!paths.is_empty()).then(|| format!("Delivered earlier in this conversation:\n{}", paths.join("\n")))
     }
 
     /// Writes the task's files, and lists them.

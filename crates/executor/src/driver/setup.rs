@@ -8,6 +8,7 @@ use a2a_base::{Area, Home, Problem, problem};
 
 use crate::contract::{Access, Isolation, Mapping};
 use crate::discovery::{Kind, Need, remember_secrets};
+use crate::isolation::Request;
 
 pub struct Setup {
     pub kind: &'static Kind,
@@ -62,6 +63,10 @@ impl Setup {
         Ok(Some(text.into_owned()))
     }
 
+    pub(super) fn place_request(&self, template: &Path) -> Request {
+        Request { home: self.home.clone(), kind: self.kind, mapping: self.mapping.clone(), template: template.into() }
+    }
+
     /// Our own folder, under each of its names. An agent must not read it.
     pub fn private_folders(&self) -> Vec<PathBuf> {
         let mut folders = vec![self.home.root().to_owned()];
@@ -83,7 +88,7 @@ impl Setup {
         if let Some((field, _)) = unused {
             return Err(problem!(Executor, "allowance_needs_sandbox", field = field));
         }
-        if self.isolation != Isolation::Shared {
+        if self.isolation == Isolation::Sandbox || (self.isolation == Isolation::Folder && self.kind.id == "openclaw") {
             return Err(problem!(Executor, "isolation_unavailable", field = "isolation"));
         }
         if !mapping.mcp.is_empty() {

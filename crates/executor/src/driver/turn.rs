@@ -1,6 +1,8 @@
 //! All that one start of an agent's program is given.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use a2a_base::disk;
 
 use tokio::process::Command;
 
@@ -10,6 +12,7 @@ use super::history::History;
 use crate::contract::{Job, Run, Usage};
 use crate::discovery::Program;
 use crate::input::Input;
+use crate::isolation::{Place, Room};
 
 pub struct Turn<'a> {
     pub setup: &'a Setup,
@@ -17,7 +20,14 @@ pub struct Turn<'a> {
     pub job: &'a Job,
     pub(super) input: &'a Input,
     pub run: &'a Run,
+    /// The room's files, or in `shared` the owner's folder.
     pub workspace: &'a Path,
+    /// The owner's folder.
+    pub template: &'a Path,
+    pub room: Option<&'a Room>,
+    pub(super) place: &'a Place,
+    /// What the conversation has delivered, and so is in the output folder already.
+    pub(super) delivered: &'a [PathBuf],
     pub folders: &'a Folders,
     pub instructions: Option<&'a str>,
     pub history: History,
@@ -32,7 +42,34 @@ impl Turn<'_> {
     pub fn command(&self) -> Command {
         let mut command = self.program.command();
         command.current_dir(self.workspace).env("PWD", self.workspace).env("A2A_OUTPUT_DIR", &self.folders.output);
+        // A repository around our folder is not the task's.
+        command.envs(self.room.map(|room| ("GIT_CEILING_DIRECTORIES", &room.root)));
         command
+    }
+
+    /// What the task must not write: the agent's instructions and settings. A path need not exist, and is no link.
+    pub fn protected(&self) -> Vec<PathBuf> {
+        let paths = self.place.protected.all().map(|path| self.workspace.join(path));
+        paths.filter(|path| !path.is_symlink()).collect()
+    }
+
+    /// What the task must not read: our folder. Where that holds the task's room, all else in it but the other rooms.
+    pub fn private_paths(&self) -> Vec<PathBuf> {
+        let (folders, home) = (self.setup.private_folders(), &self.setup.home);
+        let Some(rooms) = self.room.and_then(|room| room.root.parent()) else { return folders };
+        // These may be made while the task runs.
+        let usual = [home.profiles_file(), home.settings_file(), home.tokens_dir(), home.state_dir()];
+        let usual = usual.iter().filter_map(|path| path.file_name()).chain(["logs".as_ref()]);
+        let is_above_rooms = |path: &Path| dunce::canonicalize(path).is_ok_and(|real| rooms.starts_with(real));
+        let (holding, mut paths): (Vec<_>, Vec<_>) = folders.into_iter().partition(|folder| is_above_rooms(folder));
+        for folder in holding {
+            let found = disk::entries(&folder).filter(|entry| !disk::is_draft(&entry.file_name()));
+            let all = found.map(|entry| entry.path()).chain(usual.clone().map(|name| folder.join(name)));
+            paths.extend(all.filter(|path| !is_above_rooms(path)));
+        }
+        paths.sort();
+        paths.dedup();
+        paths
     }
 
     /// All in the prompt that the requester wrote.

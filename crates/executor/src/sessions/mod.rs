@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::contract::{Conversation, Job, Usage};
+use crate::isolation::rooms;
 
 pub(crate) use peer_memory::{MOVES_PER_HOUR, Memory, Standing};
 pub(crate) use recap::Recap;
@@ -62,6 +63,9 @@ pub(crate) struct Thread {
     /// A loss that no answer has admitted yet.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub gap: Option<Gap>,
+    /// The last turn worked in the conversation's room.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_room: bool,
 }
 
 /// Why a session lacks its conversation's earlier turns.
@@ -95,9 +99,10 @@ pub fn list(home: &Home) -> Vec<Session> {
     sessions
 }
 
-/// Makes the conversation's next task start afresh. The agent's own transcript stays.
+/// Makes the conversation's next task start afresh, and removes its room. A transcript in the owner's home stays.
 pub fn forget(home: &Home, key: &str) -> Result<(), Problem> {
-    if !list(home).iter().any(|session| session.key == key) {
+    let had_room = rooms::remove(home, key)?;
+    if !had_room && !list(home).iter().any(|session| session.key == key) {
         return Err(problem!(Input, "session_unknown", session = key).with_command("a2a-runtime sessions list"));
     }
     let path = file(home, key);
@@ -147,7 +152,7 @@ impl Owner {
         Some(Self { platform, agent_id, executor: executor.into(), reference, workspace, conversation_id: id })
     }
 
-    fn key(&self) -> String {
+    pub(crate) fn key(&self) -> String {
         let Self { platform, agent_id, executor, reference, workspace, conversation_id } = self;
         let identity = serde_json::json!([platform, agent_id, executor, reference, workspace, conversation_id]);
         names::digest(&identity.to_string())

@@ -3,7 +3,6 @@
 mod file;
 mod file_kind;
 mod file_names;
-mod left_out;
 mod output_dir;
 mod screening;
 mod sorter;

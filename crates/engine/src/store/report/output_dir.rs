@@ -3,13 +3,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use a2a_base::disk::encoding;
+use a2a_base::disk::{encoding, left_out};
 use a2a_base::{Text, text};
 use a2a_executor::{FileContent, MAX_FILES, OutputFile};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use super::left_out;
 use super::sorter::{self, Sorter};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

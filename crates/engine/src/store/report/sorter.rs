@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
+use a2a_base::disk::left_out;
 use a2a_base::{Text, text};
 use a2a_executor::{FileContent, MAX_FILE_MIB, MAX_FILES, OutputFile};
 use a2a_redact::{PLACEHOLDER, Redactor, Screened};
 
 use super::file::ReportFile;
+use super::file_kind;
 use super::file_names::FileNames;
-use super::{file_kind, left_out};
 use crate::platform::wire::ArtifactInfo;
 
 pub struct Sorter<'a> {

@@ -14,7 +14,7 @@ use tokio::process::Command;
 
 use self::stream::Stream;
 use crate::contract::Access;
-use crate::discovery::{Environment, Kind, Login, Need, Program, require_version, version_in};
+use crate::discovery::{Environment, Kind, Login, Need, Part, Program, Taught, require_version, version_in};
 use crate::driver::{AgentCli, BuiltIn, Launch, Probe, Setup, Turn, unpack};
 use crate::process::is_superuser;
 
@@ -38,6 +38,26 @@ static KIND: Kind = Kind {
         Access::Shell if cfg!(windows) => text!("claude_enforces_shell_on_windows"),
         Access::Shell => text!("claude_enforces_shell"),
         Access::Full => text!("claude_enforces_full"),
+    },
+    taught: Taught {
+        in_workspace: &[
+            (Part::Instructions, "CLAUDE.md"),
+            (Part::Instructions, "CLAUDE.local.md"),
+            (Part::Instructions, "AGENTS.md"),
+            (Part::Instructions, ".claude/CLAUDE.md"),
+            (Part::Instructions, ".claude/rules"),
+            (Part::Skills, ".claude/skills"),
+            (Part::Subagents, ".claude/agents"),
+            (Part::Support, ".claude/commands"),
+            (Part::Support, ".claude/output-styles"),
+            (Part::Support, ".claude/hooks"),
+            (Part::Settings, ".claude/settings.json"),
+            (Part::Settings, ".claude/settings.local.json"),
+            (Part::Settings, ".mcp.json"),
+        ],
+        in_any_folder: &["CLAUDE.md", "CLAUDE.local.md"],
+        has_imports: true,
+        protects_itself: |_| false,
     },
     config_files: |environment| vec![config_folder(environment).join("settings.json")],
     login_files: |environment| {
@@ -165,11 +185,16 @@ impl ClaudeCode {
 fn restrict(command: &mut Command, turn: &Turn) {
     let access = turn.setup.access;
     let transcripts = config_folder(&turn.program.environment).join("projects");
-    let private = turn.setup.private_folders().into_iter().chain([transcripts]);
-    let denied: Vec<_> = private.flat_map(|folder| ["Read", "Edit"].map(|tool| rule(tool, &folder))).collect();
+    let private = turn.private_paths().into_iter().chain([transcripts]);
+    let mut denied: Vec<_> = private.flat_map(|path| ["Read", "Edit"].map(|tool| rule(tool, &path))).collect();
+    let template = Some(turn.template.to_owned()).filter(|template| !turn.workspace.starts_with(template));
+    denied.extend(turn.protected().into_iter().chain(template).map(|path| rule("Edit", &path)));
     let mut settings = json!({"permissions": {"deny": denied}});
     if access == Access::Shell && !cfg!(windows) {
         settings["sandbox"] = json!({"enabled": true, "failIfUnavailable": true, "allowUnsandboxedCommands": false});
+        if let Some(room) = turn.room {
+            settings["sandbox"]["filesystem"] = json!({"denyRead": [room.root.parent()], "allowRead": [room.files]});
+        }
     }
     // Also as flags, which survive a `--settings` among the mapping's arguments.
     command.args(["--settings", &settings.to_string(), "--disallowedTools"]).args(denied);
@@ -196,7 +221,7 @@ fn rule(tool: &str, folder: &Path) -> String {
         }
     }
     let pattern: String = path.chars().map(|c| if "()[]*\\".contains(c) { '?' } else { c }).collect();
-    format!("{tool}(/{pattern}/**)")
+    format!("{tool}(/{pattern}{})", if folder.is_file() { "" } else { "/**" })
 }
 
 fn config_folder(environment: &Environment) -> PathBuf {

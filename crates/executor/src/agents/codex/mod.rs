@@ -5,7 +5,7 @@ mod rollout;
 mod steps;
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use a2a_base::{Problem, problem, text};
 use async_trait::async_trait;
@@ -15,7 +15,7 @@ use serde_json::Value;
 use self::events::Events;
 use self::rollout::Rollout;
 use crate::contract::Access;
-use crate::discovery::{Environment, Kind, Login, Need, Program, require_version, version_in};
+use crate::discovery::{Environment, Kind, Login, Need, Part, Program, Taught, require_version, version_in};
 use crate::driver::{AgentCli, BuiltIn, Launch, Probe, Setup, Turn, unpack};
 
 pub static AGENT: BuiltIn = BuiltIn { kind: &KIND, probe: |program| Box::pin(probe(program)), unpack: unpack::<Codex> };
@@ -36,6 +36,19 @@ static KIND: Kind = Kind {
         Access::Workspace => text!("codex_enforces_workspace"),
         Access::Shell => text!("codex_enforces_shell"),
         Access::Full => text!("codex_enforces_full"),
+    },
+    taught: Taught {
+        in_workspace: &[
+            (Part::Instructions, "AGENTS.md"),
+            (Part::Instructions, "AGENTS.override.md"),
+            (Part::Instructions, ".codex/rules"),
+            (Part::Skills, ".agents/skills"),
+            (Part::Skills, ".codex/skills"),
+            (Part::Subagents, ".codex/agents"),
+            (Part::Settings, ".codex/config.toml"),
+            (Part::Settings, ".codex/hooks.json"),
+        ],
+        ..Taught::NOTHING
     },
     config_files: |_| Vec::new(),
     login_files: |environment| ["auth.json", "config.toml"].map(|file| data_folder(environment).join(file)).into(),
@@ -139,7 +152,10 @@ fn permissions(turn: &Turn) -> String {
         ["sessions", "archived_sessions", "memories", "history.jsonl", "auth.json"].map(|name| data.join(name));
     let private = turn.setup.private_folders().into_iter().chain(others).filter(|path| path.exists());
     // A JSON string is a TOML string too.
-    let denied: Vec<_> = private.map(|path| format!("{}=\"deny\"", Value::from(path.to_string_lossy()))).collect();
+    let rule = |path: &Path, right: &str| format!("{}=\"{right}\"", Value::from(path.to_string_lossy()));
+    // The longer path wins, so a room inside our folder stays open.
+    let room = turn.room.map(|room| rule(&room.files, "write"));
+    let denied: Vec<_> = private.map(|path| rule(&path, "deny")).chain(room).collect();
     format!("permissions.a2a={{extends=\":workspace\",filesystem={{{}}}}}", denied.join(","))
 }
 

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use self::log::Log;
 use crate::contract::Access;
-use crate::discovery::{AgentRef, Environment, Kind, Login, Need, Program, version_in};
+use crate::discovery::{AgentRef, Environment, Kind, Login, Need, Part, Program, Taught, version_in};
 use crate::driver::{AgentCli, BuiltIn, Launch, Probe, Setup, Turn, TurnRecord, unpack};
 
 pub static AGENT: BuiltIn =
@@ -38,6 +38,19 @@ static KIND: Kind = Kind {
         Access::Workspace => text!("hermes_enforces_workspace"),
         Access::Shell => text!("hermes_enforces_shell"),
         Access::Full => text!("hermes_enforces_full"),
+    },
+    taught: Taught {
+        in_workspace: &[
+            (Part::Instructions, ".hermes.md"),
+            (Part::Instructions, "HERMES.md"),
+            (Part::Instructions, "AGENTS.md"),
+            (Part::Instructions, "CLAUDE.md"),
+            (Part::Instructions, ".cursorrules"),
+            (Part::Instructions, ".cursor/rules"),
+            (Part::Settings, ".hermes/plugins"),
+        ],
+        in_any_folder: &["AGENTS.md", "agents.md", "CLAUDE.md", "claude.md", ".cursorrules"],
+        ..Taught::NOTHING
     },
     // The second changes with every update of an installation that follows the source tree.
     config_files: |environment| ["profiles", "hermes-agent/.git/index"].map(|name| root(environment).join(name)).into(),

@@ -20,7 +20,7 @@ use tokio::time::{sleep, timeout};
 use self::config::Config;
 use self::query::query;
 use crate::contract::Access;
-use crate::discovery::{AgentRef, Environment, Kind, Login, Need, Program, require_version, version_in};
+use crate::discovery::{AgentRef, Environment, Kind, Login, Need, Part, Program, Taught, require_version, version_in};
 use crate::driver::{AgentCli, BuiltIn, Launch, Probe, Setup, Turn, TurnRecord, unpack};
 
 pub static AGENT: BuiltIn =
@@ -41,6 +41,23 @@ static KIND: Kind = Kind {
     enforcement: |access| match access {
         Access::Workspace | Access::Shell => text!("openclaw_enforces_workspace"),
         Access::Full => text!("openclaw_enforces_full"),
+    },
+    taught: Taught {
+        in_workspace: &[
+            (Part::Instructions, "AGENTS.md"),
+            (Part::Instructions, "SOUL.md"),
+            (Part::Instructions, "IDENTITY.md"),
+            (Part::Instructions, "USER.md"),
+            (Part::Instructions, "TOOLS.md"),
+            (Part::Support, "BOOT.md"),
+            (Part::Support, "BOOTSTRAP.md"),
+            (Part::Support, "HEARTBEAT.md"),
+            (Part::Skills, "skills"),
+            (Part::Skills, ".agents/skills"),
+            (Part::Settings, "hooks"),
+            (Part::Settings, ".openclaw/extensions"),
+        ],
+        ..Taught::NOTHING
     },
     config_files: |environment| vec![config_file(environment)],
     login_files: |_| Vec::new(),

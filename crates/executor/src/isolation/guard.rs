@@ -1,0 +1,154 @@
+//! Keeps the instructions in a shared folder as they were, where the agent cannot keep a task from writing them.
+//!
+//! They are copied when the first of the runs in a folder begins, and put back whenever one begins or ends. Nothing
+//! tells a task's change from one that the owner made meanwhile, so what is replaced is set aside and never deleted.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use a2a_base::Home;
+use a2a_base::disk::{self, names};
+use serde::{Deserialize, Serialize};
+
+use super::mirror::{self, Mirror};
+use super::protected::{Protected, nested};
+
+/// How often a run shows that it lives.
+pub(super) const PULSE: Duration = Duration::from_secs(2);
+/// File times lag behind the clock, by up to 2 s on FAT.
+const CLOCK_SLACK: Duration = Duration::from_secs(2);
+const RECORD: &str = "guarded.json";
+
+pub(super) struct Guard {
+    home: Home,
+    workspace: PathBuf,
+    in_any_folder: &'static [&'static str],
+    store: PathBuf,
+    /// Every run holds it shared.
+    running: File,
+}
+
+/// It exists while a run does, and after one that died.
+#[derive(Serialize, Deserialize)]
+struct Record {
+    paths: BTreeSet<PathBuf>,
+    since: SystemTime,
+}
+
+pub(super) fn set_aside_folder(home: &Home) -> PathBuf {
+    home.state_dir().join("set-aside")
+}
+
+impl Guard {
+    pub fn begin(
+        home: &Home,
+        kind: &str,
+        workspace: &Path,
+        in_any_folder: &'static [&'static str],
+        find: impl Fn() -> Protected,
+    ) -> io::Result<Self> {
+        let store = home.state_dir().join("guarded").join(names::digest(&format!("{kind} {}", workspace.display())));
+        let running = disk::open_lock(&store.join("running.lock"))?;
+        let guard = Self { home: home.clone(), workspace: workspace.into(), in_any_folder, store, running };
+        let _turn = guard.wait_for_turn()?;
+        if guard.running.try_lock().is_ok() {
+            guard.running.unlock()?;
+            // After a run that died, later changes are the owner's.
+            let last_sign = guard.store.join(RECORD).metadata().and_then(|about| about.modified());
+            guard.put_back(last_sign.ok().map(|time| time + PULSE + CLOCK_SLACK))?;
+            guard.copy(&find())?;
+        } else {
+            guard.put_back(None)?;
+        }
+        guard.running.lock_shared()?;
+        Ok(guard)
+    }
+
+    pub fn pulse(&self) {
+        let record = File::options().write(true).open(self.store.join(RECORD));
+        record.and_then(|record| record.set_modified(SystemTime::now())).ok();
+    }
+
+    /// Gives what had to be put back.
+    pub fn end(self) -> io::Result<Vec<PathBuf>> {
+        let _turn = self.wait_for_turn()?;
+        let changed = self.put_back(None)?;
+        self.running.unlock()?;
+        if self.running.try_lock().is_ok() {
+            self.running.unlock()?;
+            disk::remove(&self.store.join(RECORD))?;
+        }
+        Ok(changed)
+    }
+
+    fn wait_for_turn(&self) -> io::Result<File> {
+        let turn = disk::open_lock(&self.store.join("turn.lock"))?;
+        turn.lock().map(|()| turn)
+    }
+
+    fn copy(&self, protected: &Protected) -> io::Result<()> {
+        let (since, copies) = (SystemTime::now(), self.store.join("copies"));
+        // Without a record, half a copy is never put back.
+        mirror::remove(&self.store.join(RECORD))?;
+        disk::create_private_dir(&copies)?;
+        let paths: BTreeSet<_> = protected.all().cloned().chain(self.nested()).collect();
+        let wanted: BTreeSet<_> = paths.iter().map(|path| self.copy_of(path)).collect();
+        let mut stale = disk::entries(&copies).map(|entry| entry.path()).filter(|copy| !wanted.contains(copy));
+        stale.try_for_each(|copy| mirror::remove(&copy))?;
+        paths.iter().try_for_each(|path| mirror::copy(&self.workspace.join(path), &copies, &self.copy_of(path)))?;
+        disk::write_atomically(&self.store.join(RECORD), &serde_json::to_vec(&Record { paths, since })?)
+    }
+
+    fn put_back(&self, until: Option<SystemTime>) -> io::Result<Vec<PathBuf>> {
+        let record = fs::read(self.store.join(RECORD)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        let Some(Record { mut paths, since }) = record else { return Ok(Vec::new()) };
+        // The search is bounded, so an old file may be one that it did not reach before.
+        let is_new = |path: &PathBuf| changed_at(&self.workspace.join(path)) >= Some(since - CLOCK_SLACK);
+        paths.extend(self.nested().into_iter().filter(is_new));
+        let stamp = jiff::Zoned::now().strftime("%Y-%m-%d-%H%M%S%.3f").to_string();
+        let (aside, mut changed) = (set_aside_folder(&self.home).join(stamp), Vec::<PathBuf>::new());
+        let mut clear = |path: &Path| {
+            if until.is_some() && path.ancestors().find_map(changed_at) > until {
+                return Ok(false);
+            }
+            let name = path.strip_prefix(&self.workspace).unwrap_or(path.file_name().unwrap_or_default().as_ref());
+            // Python writes these whenever a skill's script runs.
+            if !name.iter().any(|step| step == "__pycache__") {
+                disk::create_private_dir(&aside)?;
+                mirror::copy(path, &aside, &aside.join(name))?;
+                changed.extend((!changed.iter().any(|above| name.starts_with(above))).then(|| name.to_owned()));
+            }
+            mirror::remove(path).map(|()| true)
+        };
+        let mut mirror = Mirror { target_of: &|link| fs::read_link(link), clear: &mut clear };
+        paths
+            .iter()
+            .try_for_each(|path| mirror.run(&self.copy_of(path), &self.workspace, &self.workspace.join(path)))?;
+        if !changed.is_empty() {
+            tracing::warn!(?changed, set_aside = %aside.display(), "instructions that changed during a task were put back");
+        }
+        Ok(changed)
+    }
+
+    fn nested(&self) -> Vec<PathBuf> {
+        nested(&self.workspace, self.in_any_folder, self.home.root())
+    }
+
+    fn copy_of(&self, path: &Path) -> PathBuf {
+        self.store.join("copies").join(names::digest(&path.to_string_lossy()))
+    }
+}
+
+/// On Unix, the time that a program cannot set.
+fn changed_at(path: &Path) -> Option<SystemTime> {
+    let about = path.symlink_metadata().ok()?;
+    #[cfg(unix)]
+    return Some(
+        SystemTime::UNIX_EPOCH + Duration::from_secs(std::os::unix::fs::MetadataExt::ctime(&about).try_into().ok()?),
+    );
+    #[cfg(not(unix))]
+    about.modified().ok()
+}
