@@ -109,7 +109,9 @@ async fn the_owners_edits_reach_an_old_room_and_a_tasks_do_not_last() {
         "echo x > CLAUDE.md; echo x > CLAUDE.local.md; rm -r .claude sub; ln -s ~/diary .claude; ln -s ~/diary sub";
     owner.task("a", plant).await;
 
-    ["AGENTS.md", ".claude/skills/new/SKILL.md", "sub/CLAUDE.md", "data"].map(|name| write(&owner.path(name), "two\n"));
+    for name in ["AGENTS.md", ".claude/skills/new/SKILL.md", "sub/CLAUDE.md", "data"] {
+        write(&owner.path(name), "two\n");
+    }
     fs::remove_dir_all(owner.path(".claude/skills/old")).unwrap();
 
     assert_eq!(owner.said("a", "cat CLAUDE*.md sub/CLAUDE.md data; ls .claude/skills").await, "[two two one new]");

@@ -342,6 +342,37 @@ async fn a_task_whose_agent_had_not_been_started_runs() {
 
 #[cfg(target_os = "linux")]
 #[tokio::test]
+async fn the_supervisor_never_holds_the_runtime_token_even_if_the_platform_puts_it_beside_the_task() {
+    let scene = Scene::paired().await;
+    scene.use_stand_in(AGENT_SCRIPT, "").await;
+    let (token, request) = (scene.token(), "a request like no other");
+    let task = NewTask::new(request).field("runtime_token", &*token).field("runtime", json!({"runtimeToken": token}));
+    let working = Working { id: scene.platform.enqueue(AGENT, task), runtime: scene.start(), scene };
+    eventually("the agent's start", || working.file("pids").exists()).await;
+
+    let memory = writable_memory(working.scene.sandbox.supervisors()[0]);
+    assert_eq!((memory.contains(request), memory.contains(&token)), (true, false));
+    working.finish();
+    working.nothing_is_left().await;
+}
+
+#[cfg(target_os = "linux")]
+fn writable_memory(pid: u32) -> String {
+    use std::os::unix::fs::FileExt;
+    let (maps, memory) = (fs::read_to_string(format!("/proc/{pid}/maps")), fs::File::open(format!("/proc/{pid}/mem")));
+    let (maps, memory) = (maps.unwrap(), memory.unwrap());
+    let ranges = maps.lines().filter_map(|line| line.split_once(" rw")?.0.split_once('-'));
+    let read = |range: (&str, &str)| {
+        let [start, end] = <[&str; 2]>::from(range).map(|address| u64::from_str_radix(address, 16).unwrap());
+        let mut bytes = vec![0; (end - start) as usize];
+        memory.read_exact_at(&mut bytes, start).ok();
+        String::from_utf8_lossy(&bytes).into_owned()
+    };
+    ranges.map(read).collect()
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
 async fn a_full_disk_loses_no_answer() {
     for is_taken_up in [false, true] {
         let twice_on_a_small_disk = |scene: &Scene| {

@@ -314,7 +314,11 @@ request_timeout_seconds: Seconds, keychain_timeout_seconds: Seconds, keep_files_
 /**
  * The room for all agents' transcripts together.
  */
-keep_transcripts_mib: number, keep_awake: boolean, notifications: boolean, notify_finished: boolean,
+keep_transcripts_mib: number, 
+/**
+ * How long a conversation's room stays after its last task.
+ */
+keep_rooms_days: number, keep_awake: boolean, notifications: boolean, notify_finished: boolean,
 /**
  * The id of the agent that is shared over Agent2Agent. Empty for none.
  */

@@ -77,7 +77,7 @@ impl Input {
     }
 }
 
-fn for_the_agent(fields: &Object) -> Object {
+pub(crate) fn for_the_agent(fields: &Object) -> Object {
     let mut fields = fields.clone();
     fields.retain(|name, value| !value.is_null() && !name.to_ascii_lowercase().ends_with("token"));
     withhold(&mut fields);

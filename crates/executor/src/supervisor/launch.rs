@@ -5,6 +5,7 @@ use std::path::Path;
 use std::pin::pin;
 use std::process::Stdio;
 
+use a2a_base::task::Task;
 use a2a_base::{Home, Language, Problem, Text, problem};
 use tokio::io::{AsyncWriteExt, BufReader};
 use tokio::process::Command;
@@ -15,6 +16,7 @@ use super::order::{Order, SUPERVISE_COMMAND};
 use super::run_folder::RunFolder;
 use super::watchdog::{Ending, Watcher, supervise};
 use crate::contract::{CauseKind, Executor, Job, Outcome};
+use crate::input::for_the_agent;
 use crate::process::{own_program, spawn_survivor};
 
 /// Whether [`begin`] gives the executor's runs a process of their own.
@@ -75,8 +77,9 @@ async fn run(
     let (mut stop, limits) = (pin!(stop), watcher.limits());
     let launching = async {
         let (home, language) = (home.root().to_owned(), Language::current());
+        let job = without_tokens(job);
         let order = Order { version: VERSION, home, language, executor: portable.pack().await?, job, limits, is_trial };
-        launch(program, folder, &order).await.map_err(|error| cannot_start(program, &error))
+        launch(program, folder, order).await.map_err(|error| cannot_start(program, &error))
     };
     let launched = tokio::select! {
         launched = launching => launched,
@@ -90,8 +93,14 @@ async fn run(
     ending
 }
 
-async fn launch(program: &Path, folder: &RunFolder, order: &Order<&Job>) -> io::Result<Launched> {
-    let (lock, input) = (folder.lock_as_follower().ok(), serde_json::to_vec(order)?);
+/// The platform may put the runtime's token beside a task.
+fn without_tokens(Job { task, source, conversation }: &Job) -> Job {
+    let task = Task { other_fields: for_the_agent(&task.other_fields), ..task.clone() };
+    Job { task, source: source.clone(), conversation: conversation.clone() }
+}
+
+async fn launch(program: &Path, folder: &RunFolder, order: Order<Job>) -> io::Result<Launched> {
+    let (lock, input) = (folder.lock_as_follower().ok(), serde_json::to_vec(&order)?);
     let mut command = Command::new(program);
     command.arg(SUPERVISE_COMMAND).arg(folder.path()).current_dir(program.parent().unwrap_or(program));
     // They may hold a token, or the mark of a run that we are a part of.
