@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
+use futures_util::future::BoxFuture;
 use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 use tokio_util::sync::CancellationToken;
@@ -35,6 +36,17 @@ pub trait Host: Send + Sync + 'static {
     /// Stands in for [`run`](Self::run), under the same rules, in a host that asks questions or answers with data.
     async fn run_turn(&self, turn: Turn, progress: Progress, cancel: CancellationToken) -> TurnEnd {
         self.run(turn.request, progress, cancel).await.into()
+    }
+
+    /// Asked at the start, for each turn that an earlier server left unfinished. A host whose work has gone on meanwhile
+    /// gives its end, under the rules of [`run`](Self::run). With `None`, the task fails as interrupted.
+    fn take_up(
+        &self,
+        _turn_id: &str,
+        _progress: Progress,
+        _cancel: CancellationToken,
+    ) -> Option<BoxFuture<'static, TurnEnd>> {
+        None
     }
 }
 
@@ -112,9 +124,15 @@ pub struct Turn {
 #[non_exhaustive]
 pub enum TurnEnd {
     Answered(Answer),
-    Failed { reason: String },
-    Rejected { reason: String },
+    Failed {
+        reason: String,
+    },
+    Rejected {
+        reason: String,
+    },
     Canceled,
+    /// It has not ended. This server is about to stop, and the next will [take it up](Host::take_up).
+    GoesOn,
 }
 
 impl From<Outcome> for TurnEnd {
@@ -157,6 +175,11 @@ impl Progress {
     /// The work has left the queue.
     pub fn started(&self) {
         self.registry.report(&self.task_id, State::Working, None);
+    }
+
+    /// Whether the call that sent the message, blocking or streaming, still waits for the turn's end.
+    pub fn is_awaited(&self) -> bool {
+        self.registry.is_called(&self.task_id)
     }
 
     pub fn say(&self, text: &str) {

@@ -98,6 +98,9 @@ async fn cancel(shared: &Arc<Shared>, call: &Call) -> Result<Value, Fault> {
         if watch.record.state.is_final() {
             break;
         }
+        if !watch.record.state.ends_turn() {
+            return Err(Fault::new(code::INTERNAL, "The agent is restarting. Send the cancel again in a moment."));
+        }
         let _admission = shared.admission.lock().await;
         if call.watch_task(shared)?.record.state.awaits_caller()
             && let Some(record) = shared.registry.end_turn(&id, State::Canceled, None, None).await

@@ -1,8 +1,8 @@
 //! Serves a [`Host`] as a standard agent, in both versions.
 //!
 //! A task is on disk before its work starts and outlives its connection; its result is on disk before anyone
-//! hears of it. Work that a restart cut short is failed, never run again. A task that has asked a question waits
-//! for its answer, across restarts too. [`limits`] states every limit.
+//! hears of it. Work that a restart cut short is failed unless the host takes it up, and never run again.
+//! A task that has asked a question waits for its answer, across restarts too. [`limits`] states every limit.
 
 mod access;
 mod answer;
@@ -91,6 +91,9 @@ impl Server {
         });
         for record in shared.registry.select(|record| record.owes_push()) {
             push::notify(&shared, &record);
+        }
+        for record in shared.registry.select(|record| !record.state.ends_turn()) {
+            work::take_up(&shared, &record).await;
         }
         shared.registry.sweep(jiff::Timestamp::now()).await;
         let listening = tokio::spawn(listener::serve(socket, shared.clone()));

@@ -36,6 +36,8 @@ struct Entry {
     cancel: Option<CancellationToken>,
     /// Each [`Watch`] holds a clone.
     watchers: Arc<()>,
+    /// Each send that waits for the turn's end holds a clone.
+    calls: Arc<()>,
     /// An ending that the disk refused. It is served from here, and saved again later.
     unsaved: Option<Unsaved>,
 }
@@ -75,7 +77,7 @@ impl Watch {
 impl Entry {
     fn new(record: Record, cancel: Option<CancellationToken>) -> Self {
         let updates = (!record.state.is_final()).then(|| broadcast::Sender::new(32));
-        Self { record, updates, cancel, watchers: Arc::default(), unsaved: None }
+        Self { record, updates, cancel, watchers: Arc::default(), calls: Arc::default(), unsaved: None }
     }
 
     fn watch(&self) -> Watch {
@@ -164,7 +166,26 @@ impl Registry {
         Ok(entry.watch())
     }
 
-    /// Progress is not worth a write: after a restart the task is failed anyway.
+    /// Counts an unfinished turn from the disk as under way.
+    pub fn reopen(&self, id: &str, cancel: CancellationToken) {
+        self.entries.lock().entry(id.into()).and_modify(|entry| entry.cancel = Some(cancel));
+    }
+
+    /// Lets those who wait go, and keeps the turn unfinished for the next server.
+    pub fn leave(&self, id: &str) {
+        self.entries.lock().entry(id.into()).and_modify(|entry| (entry.cancel, entry.updates) = (None, None));
+    }
+
+    /// [`Self::is_called`] holds while this is kept.
+    pub fn note_call(&self, id: &str) -> Option<Arc<()>> {
+        self.entries.lock().get(id).map(|entry| entry.calls.clone())
+    }
+
+    pub fn is_called(&self, id: &str) -> bool {
+        self.entries.lock().get(id).is_some_and(|entry| Arc::strong_count(&entry.calls) > 1)
+    }
+
+    /// Progress is not worth a write: after a restart the task is failed, or reports anew.
     pub fn report(&self, id: &str, state: State, text: Option<&str>) {
         if let Some(entry) = self.entries.lock().get_mut(id).filter(|entry| entry.cancel.is_some()) {
             entry.record.set(state, text);

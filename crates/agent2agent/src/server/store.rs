@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::answer::{Answer, Stored, artifacts_of};
-use super::record::{INTERRUPTED, Record};
-use crate::model::{Artifact, File, State};
+use super::record::Record;
+use crate::model::{Artifact, File};
 
 #[derive(Clone)]
 pub struct Store {
@@ -26,7 +26,7 @@ impl Store {
         tokio::task::spawn_blocking(move || work(&store)).await?
     }
 
-    /// Reads all records, and settles those that the last run left unfinished.
+    /// Reads all records, and ends the unfinished turns whose answer is there.
     pub fn load(&self) -> io::Result<Vec<Record>> {
         fs::create_dir_all(&self.folder)?;
         #[cfg(unix)]
@@ -77,10 +77,8 @@ impl Store {
             return Ok(record);
         }
         let bytes = fs::read(self.answer_path(&record.turn_id())).unwrap_or_default();
-        match Stored::decode(&bytes) {
-            Ok(answer) => record.end_turn(answer.state(), answer.question.as_deref()),
-            Err(_) => record.end_turn(State::Failed, Some(INTERRUPTED)),
-        }
+        let Ok(answer) = Stored::decode(&bytes) else { return Ok(record) };
+        record.end_turn(answer.state(), answer.question.as_deref());
         record.answer_bytes += bytes.len() as u64;
         self.save(&record, None)?;
         Ok(record)

@@ -33,6 +33,7 @@ type Output = mpsc::Sender<String>;
 impl Waiter {
     pub fn stream(self, watch: Watch) -> Response {
         respond("text/event-stream", |output| async move {
+            let _call = self.shared.registry.note_call(&watch.record.id);
             self.write_task(&watch, &output).await?;
             match watch.record.state.ends_turn() {
                 true => self.write_event(Ok(watch.record.status_update()), &output).await,
@@ -52,8 +53,9 @@ impl Waiter {
     pub fn reply_at_end(self, mut watch: Watch) -> Response {
         respond("application/json", |output| async move {
             let reply_timeout = self.shared.settings.read().reply_timeout;
-            let in_time = self.keep_alive(timeout(reply_timeout, watch.turn_ended()), &output, "\n").await?.is_ok();
-            if !in_time && !watch.record.state.ends_turn() {
+            let _call = self.shared.registry.note_call(&watch.record.id);
+            self.keep_alive(timeout(reply_timeout, watch.turn_ended()), &output, "\n").await?.ok();
+            if !watch.record.state.ends_turn() {
                 let id = &watch.record.id;
                 watch.record.text = Some(format!("Still working. The answer will be kept: call GetTask with id {id}."));
             }

@@ -16,7 +16,32 @@ use crate::model::State;
 
 pub async fn run(shared: Arc<Shared>, turn: Turn, cancel: CancellationToken) {
     let id = turn.request.task_id.clone();
-    let (state, text, answer) = match outcome(&shared, turn, &cancel).await {
+    let (host, progress, token) = (shared.host.clone(), progress_of(&shared, &id), cancel.clone());
+    see_through(shared, id, async move { host.run_turn(turn, progress, token).await }, cancel).await;
+}
+
+/// Follows a turn that an earlier server left unfinished, or fails it.
+pub async fn take_up(shared: &Arc<Shared>, record: &Record) {
+    let cancel = shared.stopping.child_token();
+    shared.registry.reopen(&record.id, cancel.clone());
+    match shared.host.take_up(&record.turn_id(), progress_of(shared, &record.id), cancel.clone()) {
+        Some(work) => drop(shared.jobs.spawn(see_through(shared.clone(), record.id.clone(), work, cancel))),
+        None => {
+            if let Some(record) = shared.registry.end_turn(&record.id, State::Failed, Some(INTERRUPTED), None).await {
+                push::notify(shared, &record);
+            }
+        }
+    }
+}
+
+async fn see_through(
+    shared: Arc<Shared>,
+    id: String,
+    work: impl Future<Output = TurnEnd> + Send + 'static,
+    cancel: CancellationToken,
+) {
+    let (state, text, answer) = match outcome(work, &cancel).await {
+        TurnEnd::GoesOn => return shared.registry.leave(&id),
         // Work that was finished is kept, even if a cancel came at the same moment.
         TurnEnd::Answered(answer) if !answer.is_empty() => {
             let answer = Stored::new(answer);
@@ -41,11 +66,13 @@ pub async fn after_turn(shared: &Arc<Shared>, record: &Record) {
     shared.registry.save_unsaved().await;
 }
 
-async fn outcome(shared: &Shared, turn: Turn, cancel: &CancellationToken) -> TurnEnd {
-    let progress = Progress { registry: shared.registry.clone(), task_id: turn.request.task_id.clone() };
-    let (host, token) = (shared.host.clone(), cancel.clone());
+fn progress_of(shared: &Shared, task_id: &str) -> Progress {
+    Progress { registry: shared.registry.clone(), task_id: task_id.into() }
+}
+
+async fn outcome(work: impl Future<Output = TurnEnd> + Send + 'static, cancel: &CancellationToken) -> TurnEnd {
     // On a task of its own, a host that panics or hangs still gets an ending.
-    let mut work = tokio::spawn(async move { host.run_turn(turn, progress, token).await });
+    let mut work = tokio::spawn(work);
     let overdue = async {
         cancel.cancelled().await;
         sleep(CANCEL_GRACE).await;
