@@ -18,7 +18,7 @@ use std::process::ExitCode;
 
 use a2a_engine::i18n::Catalog;
 use a2a_engine::logging::{FlushAtEnd, Logging};
-use a2a_engine::{Home, Settings, catalog};
+use a2a_engine::{Home, Settings, catalog, restart};
 use clap::Parser;
 
 use crate::names::PROGRAM;
@@ -38,8 +38,12 @@ fn main() -> anyhow::Result<ExitCode> {
     if let Some(code) = a2a_engine::run_hidden_command() {
         return Ok(code);
     }
-    let Arguments { hidden } = Arguments::parse();
+    let Arguments { hidden } = Arguments::parse_from(restart::arguments());
     let home = Home::locate()?;
+    if restart::passes_rehearsal() {
+        return Ok(ExitCode::SUCCESS);
+    }
+    restart::offer();
     Settings::in_force(&home).language.resolve().make_current();
     Logging { file: Some((home.clone(), PROGRAM)), terminal: Some(tracing::Level::ERROR) }.install();
     a2a_engine::executor::watch_agent_keys();

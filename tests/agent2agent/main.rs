@@ -14,6 +14,8 @@ mod restarts;
 mod server;
 mod sharing;
 mod stored_tasks;
+#[cfg(all(test, unix))]
+mod taking_up;
 mod transcripts;
 
 use agent2agent::stand_in::{Hermes, Options};

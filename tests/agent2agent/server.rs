@@ -151,7 +151,7 @@ async fn a_silent_executor_is_ended_by_the_watchdog() {
 /// A stand-in for Claude Code that notes its pid and never ends.
 #[cfg(unix)]
 #[tokio::test]
-async fn an_agents_process_is_ended_by_a_cancel_and_after_a_crash() {
+async fn an_agents_process_is_ended_by_a_cancel_and_when_a_crash_has_lost_its_task() {
     let sandbox = Sandbox::new();
     let pid_file = sandbox.root().join("pid");
     let script = format!(
@@ -187,6 +187,7 @@ async fn an_agents_process_is_ended_by_a_cancel_and_after_a_crash() {
     caller.start("two").await;
     let pid = next_pid().await;
     server.kill().wait().await;
+    std::fs::remove_dir_all(sandbox.a2a_home().join("state/agents/desk@local/shared")).unwrap();
     let _server = sandbox.serve().await;
     a2a_tests::eventually_async("the end of the leftover agent", async || is_gone(&pid).await).await;
 }

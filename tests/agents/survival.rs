@@ -1,4 +1,4 @@
-//! What every agent must do when the runtime dies under it.
+//! What every agent must do when the runtime dies under it or is restarted.
 
 use std::fs;
 
@@ -11,26 +11,31 @@ use crate::rig::{AGENT, Rig, Tools};
 enum Break {
     KilledAndStartedAtOnce,
     KilledAndStartedAfterTheEnd,
+    Restarted,
 }
 
 impl Rig {
     /// The agent must work in the sandbox's workspace.
     pub async fn outlives_the_runtime(&mut self, tools: &Tools) {
-        for case in [Break::KilledAndStartedAtOnce, Break::KilledAndStartedAfterTheEnd] {
+        for case in [Break::KilledAndStartedAtOnce, Break::KilledAndStartedAfterTheEnd, Break::Restarted] {
             let [runs, go] = ["runs", "go"].map(|name| self.sandbox.workspace().join(format!("{case:?}.{name}")));
             let wait = format!("echo run >> {}; until test -e {}; do sleep 0.1; done", runs.display(), go.display());
             let id = self.platform.enqueue(AGENT, NewTask::new(format!("{}[[say {case:?}]]", (tools.shell)(&wait))));
             eventually("the agent's command to start", || runs.exists()).await;
 
-            self.runtime.kill().wait().await;
             let mut calls_at_the_end = None;
-            if case == Break::KilledAndStartedAfterTheEnd {
-                fs::write(&go, "").unwrap();
-                eventually("the run's end", || self.sandbox.supervisors().is_empty()).await;
-                calls_at_the_end = Some(self.model.requests().len());
+            if case == Break::Restarted {
+                self.sandbox.run(["restart"]).await.ok();
+            } else {
+                self.runtime.kill().wait().await;
+                if case == Break::KilledAndStartedAfterTheEnd {
+                    fs::write(&go, "").unwrap();
+                    eventually("the run's end", || self.sandbox.supervisors().is_empty()).await;
+                    calls_at_the_end = Some(self.model.requests().len());
+                }
+                self.runtime = self.sandbox.spawn(["start"]);
+                self.runtime.wait_for_output("is taken up").await;
             }
-            self.runtime = self.sandbox.spawn(["start"]);
-            self.runtime.wait_for_output("is taken up").await;
             fs::write(&go, "").unwrap();
 
             let record = within("the task's end", self.platform.ended(&id)).await;

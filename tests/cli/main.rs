@@ -23,6 +23,7 @@ mod main_job;
 mod online;
 mod pairing;
 mod profiles;
+mod restart;
 mod rooms;
 mod scene;
 mod secrets;

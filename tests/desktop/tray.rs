@@ -1,7 +1,7 @@
 use std::fs;
 
 use a2a_local_platform::{Fault, NewTask, Route, TaskState};
-use a2a_tests::{Running, built_program, eventually, eventually_async, within};
+use a2a_tests::{GATED_AGENT, Running, built_program, eventually, eventually_async, within};
 
 use crate::harness::{AGENT, Desktop, Panel, TITLE};
 
@@ -53,6 +53,36 @@ async fn hidden_the_tray_shows_each_state_with_no_webview_until_it_is_clicked() 
     click_first_button(&desktop).await;
     app.wait().await.ok();
     assert_reported_as_stopped(&desktop, &task);
+}
+
+#[tokio::test]
+async fn a_restart_brings_the_app_back_hidden_or_shown_as_it_was_with_its_task() {
+    let desktop = Desktop::paired().await;
+    let (program, workspace) = (desktop.sandbox.script("gated", GATED_AGENT).await, desktop.sandbox.workspace());
+    let [program, cwd] = [&program, &workspace].map(|path| path.to_str().unwrap());
+    desktop.cli(["executor", "set", "claude_cli", "--cwd", cwd, "--program", program]).await;
+    let panel = Panel::start(&desktop).await;
+    let mut app = desktop.launch(&[]);
+    let task = desktop.platform.enqueue(AGENT, NewTask::new("work"));
+    eventually("the agent's start", || workspace.join("runs").exists()).await;
+    desktop.screen.wait_for_windows(1).await;
+    let has_window = async || desktop.tool("wmctrl", ["-l"]).await.stdout.contains(TITLE);
+
+    desktop.cli(["restart"]).await.says("a2a-tray").says(&app.pid().to_string());
+    eventually_async("the new window", &has_window).await;
+    desktop.screen.close_window().await;
+    desktop.screen.wait_for_windows(0).await;
+    eventually_async("WebKit's end", async || children(&desktop, &app, "WebKit").await == 0).await;
+
+    desktop.cli(["restart"]).await;
+    panel.shows("working").await;
+    fs::write(workspace.join("go"), "").unwrap();
+    assert_eq!(within("the task's end", desktop.platform.ended(&task)).await.text(), "done");
+    panel.shows("online").await;
+    assert_eq!(fs::read(workspace.join("runs")).unwrap().len(), 1);
+    assert_eq!((has_window().await, children(&desktop, &app, "WebKit").await), (false, 0));
+    panel.choose("Quit").await;
+    app.wait().await.ok();
 }
 
 #[tokio::test]

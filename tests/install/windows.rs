@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use a2a_local_platform::{LocalPlatform, NewTask, TaskState};
-use a2a_tests::{Sandbox, eventually, within};
+use a2a_tests::{Running, Sandbox, built_program, eventually, within};
 use serde_json::Value;
 
 /// It answers once the workspace holds no `wait`. With `hang` there, it leaves a descendant that has `held` open.
@@ -110,6 +110,33 @@ async fn a_run_outlives_the_runtime_and_is_delivered_once() {
         assert!(sandbox.files_containing(r#"{"header":"#).is_empty());
         fs::remove_file(&runs).unwrap();
     }
+}
+
+#[tokio::test]
+async fn the_service_is_restarted_from_a_new_file_under_a_run_and_can_still_be_stopped() {
+    let (sandbox, platform) = paired().await;
+    let [wait, runs] = ["wait", "runs"].map(|name| sandbox.workspace().join(name));
+    let program = sandbox.root().join("a2a-runtime.exe");
+    let install = || fs::copy(built_program("a2a-runtime"), &program).unwrap();
+    install();
+    let mut service = Running::start(sandbox.command(&program).args(["service", "run"]).arg(sandbox.a2a_home()));
+    fs::write(&wait, "").unwrap();
+    let id = platform.enqueue("ag_1", NewTask::new("hi"));
+    eventually("the agent's start", || runs.exists()).await;
+    // A running program's file cannot be replaced, only renamed.
+    fs::rename(&program, program.with_extension("old")).unwrap();
+    install();
+
+    sandbox.run(["restart"]).await.ok();
+
+    let holder = sandbox.run(["status", "--json"]).await.json()["holder"]["pid"].take();
+    assert!(holder.is_number() && holder != service.pid(), "{holder}");
+    assert!(service.is_running(), "Task Scheduler would take the service for ended");
+    fs::remove_file(&wait).unwrap();
+    assert_eq!(within("the task's end", platform.ended(&id)).await.text(), "from a batch file");
+    assert_eq!(fs::read_to_string(&runs).unwrap().lines().count(), 1);
+    fs::write(sandbox.a2a_home().join("state/control/service.stop"), "").unwrap();
+    service.wait().await.ok();
 }
 
 fn is_open(file: &Path) -> bool {

@@ -37,3 +37,9 @@ pub use scripted_model::{ModelFault, ScriptedModel};
 #[cfg(target_os = "linux")]
 pub use tls::TlsFront;
 pub use waiting::{eventually, eventually_async, within};
+
+/// A script in Claude Code's place. It adds a byte to `runs`, and answers `done` once there is a file `go`.
+pub const GATED_AGENT: &str = r#"[ -n "$A2A_OUTPUT_DIR" ] || exit 0
+echo >> runs
+until [ -e go ]; do [ -e runs ] || exit 1; sleep 0.1; done
+echo '{"type":"result","subtype":"success","is_error":false,"result":"done","session_id":"s1"}'"#;

@@ -14,7 +14,7 @@ const USAGE_ERROR: u8 = 2;
 
 /// An error is the exit code, its message having been printed.
 pub fn arguments() -> Result<Cli, ExitCode> {
-    let mut words: Vec<_> = std::env::args_os().collect();
+    let mut words = a2a_engine::restart::arguments();
     // clap's own `help` command cannot be translated.
     if words.get(1).is_some_and(|word| word == "help") {
         words.remove(1);

@@ -33,6 +33,12 @@ pub mod profile {
     pub use crate::config::secrets::{change_executor, set_executor};
 }
 
+pub mod restart {
+    pub use crate::actions::restart::*;
+    pub use crate::control::successor::{arguments, offer, passes_rehearsal};
+    pub use crate::host::succession::{FrontEnd, until_replaced};
+}
+
 pub mod settings {
     pub use crate::config::settings::*;
 }

@@ -17,4 +17,4 @@ mod stored_formats;
 pub use api::*;
 
 static CATALOG: i18n::Catalog =
-    catalog!["account", "admission", "agent2agent", "runner", "service", "settings", "transcripts"];
+    catalog!["account", "admission", "agent2agent", "restart", "runner", "service", "settings", "transcripts"];

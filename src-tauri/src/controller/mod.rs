@@ -10,6 +10,7 @@ pub mod fake;
 mod history;
 mod pairing;
 mod quit;
+mod restart;
 mod shell;
 mod state;
 #[cfg(test)]

@@ -30,16 +30,15 @@ impl Controller {
     /// Every way out passes through here. A second caller waits for the first.
     pub async fn shut_down(&self) {
         let stop_everything = || async {
-            self.change(|state| {
-                state.quitting = true;
-                state.stop_test.cancel();
-            });
-            let stop_trial_and_demo = async {
-                let _ended = self.trial_lock.lock().await;
-                self.stop_demo().await.ok();
-            };
-            tokio::join!(self.engine.shutdown(), stop_trial_and_demo);
+            self.change(|state| state.quitting = true);
+            tokio::join!(self.engine.shutdown(), self.stop_test_and_demo());
         };
         self.shut_down.get_or_init(stop_everything).await;
+    }
+
+    pub(super) async fn stop_test_and_demo(&self) {
+        self.state().stop_test.cancel();
+        let _ended = self.trial_lock.lock().await;
+        self.stop_demo().await.ok();
     }
 }

@@ -26,6 +26,8 @@ pub trait Shell: Send + Sync + 'static {
     /// Asked anew each time, because the system's own settings can change it.
     fn autostart(&self) -> bool;
     fn set_autostart(&self, wanted: bool) -> io::Result<()>;
+    /// From now on, a second instance starts instead of calling on this one.
+    fn admit_successor(&self) {}
     fn exit(&self);
 }
 

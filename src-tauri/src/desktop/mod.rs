@@ -29,6 +29,8 @@ pub fn run(home: Home, hidden: bool) -> anyhow::Result<()> {
     if cfg!(target_os = "linux") && !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") {
         bail!(problem!(Process, "no_display"));
     }
+    #[cfg(target_os = "linux")]
+    webkit::reap_inherited_processes();
     // Tauri's own runtime would start a thread for each core.
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
     tauri::async_runtime::set(runtime.handle().clone());
@@ -62,6 +64,7 @@ fn start(app: &AppHandle, home: Home, hidden: bool) {
     let controller = Controller::start(home, shell::Desktop::new(app.clone()));
     app.manage(controller.clone());
     tokio::spawn(signals::quit_on_request(controller.clone()));
+    tokio::spawn(controller.clone().restart_on_request());
     #[cfg(target_os = "linux")]
     display_loss::shut_down_first(controller.clone());
 

@@ -86,6 +86,12 @@ impl Shell for Desktop {
         if wanted { autostart::enable(&self.app) } else { autostart::disable(&self.app) }
     }
 
+    /// On Unix the successor replaces this process, and its claim goes with it.
+    #[cfg(windows)]
+    fn admit_successor(&self) {
+        tauri_plugin_single_instance::destroy(&self.app);
+    }
+
     fn exit(&self) {
         self.app.exit(0);
     }

@@ -33,6 +33,7 @@ about_doctor = Find out what is wrong and what to do next
 about_logs = Show the latest entries of the local execution ledger
 help_tail = How many entries (default: 20)
 about_pause = Take no new tasks; running ones go on
+about_restart = Replace the running app or command line with the program now on disk; tasks go on
 about_resume = Take tasks again, also after an executor's failure
 about_cancel = Stop a running task, or a delivery that cannot pass, and report it as failed
 help_task = Its id, as status shows it

@@ -23,6 +23,8 @@ next_test = To try it: a2a-runtime executor test
 
 starting = Running { $agent } ({ $profile }). Ctrl-C stops it.
 stopping = Stopping. Running tasks have 10 s to finish; a second signal exits at once.
+restart_waits = Waiting for task { $task }, which could not go on across a restart. “a2a-runtime cancel” ends it; Ctrl-C calls the restart off.
+restarted = Restarted { $holder }.
 stopping_profile_removed = Stopping, because the profile was removed.
 holder = { $program }, process { $pid }
 holder_unknown = another process

@@ -33,6 +33,7 @@ about_doctor = 诊断问题，并给出下一步操作
 about_logs = 查看最近的本地执行记录
 help_tail = 显示的条数（默认 20）
 about_pause = 暂停领取新任务，进行中的任务不受影响
+about_restart = 用磁盘上的程序替换正在运行的应用或命令行，任务不受影响
 about_resume = 恢复领取任务（执行器出错后也可使用）
 about_cancel = 中止进行中的任务或无法完成的回传，并上报为失败
 help_task = 任务 ID，可通过 status 查看

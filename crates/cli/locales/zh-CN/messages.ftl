@@ -23,6 +23,8 @@ next_test = 试运行：a2a-runtime executor test
 
 starting = 正在运行 { $agent }（{ $profile }），按 Ctrl-C 停止。
 stopping = 正在停止。进行中的任务还有 10 秒可以收尾；再按一次 Ctrl-C 将立即退出。
+restart_waits = 正在等待任务 { $task }：它无法跨重启继续。“a2a-runtime cancel”可结束它；按 Ctrl-C 可取消重启。
+restarted = 已重启 { $holder }。
 stopping_profile_removed = 连接档案已被移除，正在停止。
 holder = { $program }，进程 { $pid }
 holder_unknown = 另一个进程

@@ -13,6 +13,7 @@ mod pair;
 mod pause;
 mod peers;
 mod profiles;
+mod restart;
 mod rooms;
 mod serve;
 mod service;
@@ -49,6 +50,8 @@ enum Command {
     Pair(pair::Pair),
     #[command(about = help!("about_start"))]
     Start(start::Start),
+    #[command(about = help!("about_restart"))]
+    Restart,
     #[command(about = help!("about_status"))]
     Status(Inquiry),
     #[command(about = help!("about_doctor"))]
@@ -94,6 +97,7 @@ impl Cli {
         let context = &Context { home, choice: Choice { profile: self.profile, agent_id: self.agent_id } };
         let logging = match self.command {
             Command::Start(_) | Command::Serve(_) | Command::Service(service::Service::Run { .. }) => {
+                a2a_engine::restart::offer();
                 Logging { file: Some((context.home.clone(), PROGRAM)), terminal: Some(tracing::Level::INFO) }
             }
             _ => Logging { file: None, terminal: Some(tracing::Level::WARN) },
@@ -103,6 +107,7 @@ impl Cli {
         match self.command {
             Command::Pair(pair) => pair.run(context).await,
             Command::Start(start) => start.run(context).await,
+            Command::Restart => restart::run(context).await,
             Command::Status(inquiry) => status::run(context, &inquiry).await,
             Command::Doctor(inquiry) => doctor::run(context, &inquiry).await,
             Command::Logs(logs) => logs.run(context),

@@ -2,7 +2,7 @@ use std::net::{AddrParseError, IpAddr, Ipv4Addr};
 
 use a2a_engine::settings::StoredSettings;
 use a2a_engine::share::{self, Listen, SharingStatus, peers};
-use a2a_engine::{Engine, Problem, Scope, signals, text};
+use a2a_engine::{Engine, Problem, Scope, restart, signals, text};
 use clap::Args;
 use futures_util::StreamExt;
 
@@ -26,6 +26,9 @@ impl Serve {
         profile.mapping()?;
         let settings = StoredSettings::read(home)?.settings;
         share::check(home, &profile, &settings, listen).map_err(|problem| self.reword(problem))?;
+        if restart::passes_rehearsal() {
+            return Ok(std::process::ExitCode::SUCCESS);
+        }
 
         let engine = Engine::start(home.clone(), Scope::One(Box::new(profile.clone())), PROGRAM);
         hosting::announce(&engine.snapshot().agents).map_err(|problem| match problem.is("already_running") {
@@ -42,11 +45,13 @@ impl Serve {
             engine.shutdown().await;
             return listening.map(|_| std::process::ExitCode::SUCCESS).map_err(|problem| self.reword(problem));
         };
+        let port_in_use = url.trim_end_matches('/').rsplit(':').next().and_then(|port| port.parse().ok());
+        let port = if self.port.unwrap_or(settings.share_port) == 0 { port_in_use } else { self.port };
         // A paused terminal must not hold up the engine, which shares this thread.
         tokio::task::spawn_blocking(move || output::say(url));
         let count = peers::list(&profile)?.len();
         output::note(if count == 0 { text!("serve_open_locally") } else { text!("serve_needs_token", count = count) });
-        Ok(hosting::run_until_stopped(&engine, stop_requests, true).await)
+        Ok(hosting::run_until_stopped(&engine, stop_requests, hosting::Role::Serve(Listen { port, ..listen })).await)
     }
 
     /// A setting would not change the port that the command line names.

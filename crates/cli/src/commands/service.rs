@@ -9,6 +9,7 @@ use futures_util::{FutureExt, stream};
 use super::context::{Context, Exit};
 use super::start::Start;
 use crate::help::help;
+use crate::hosting::Role;
 use crate::output;
 
 #[derive(Subcommand)]
@@ -42,7 +43,7 @@ impl Service {
             Self::Run { .. } => {
                 let listener = stop::Listener::new(&context.home)?;
                 let requests = stream::select(signals::stop_requests(), listener.requested().boxed().into_stream());
-                return Start::all().run_until(context, requests).await;
+                return Start::all().run_until(context, requests, Role::Service).await;
             }
         }
         Ok(ExitCode::SUCCESS)

@@ -1,12 +1,14 @@
+use std::process::ExitCode;
+
 use a2a_engine::profile::{self, Profile, Profiles};
 use a2a_engine::settings::StoredSettings;
-use a2a_engine::{Engine, Problem, Scope, Settings, share, signals};
+use a2a_engine::{Engine, Problem, Scope, Settings, restart, share, signals};
 use clap::Args;
 use futures_util::Stream;
 
 use super::context::{Context, Exit, PROGRAM};
 use crate::help::help;
-use crate::hosting::{announce, run_until_stopped};
+use crate::hosting::{Role, announce, run_until_stopped};
 use crate::platform_flags::Platform;
 
 #[derive(Args, Default)]
@@ -25,15 +27,20 @@ impl Start {
     }
 
     pub async fn run(self, context: &Context) -> Exit {
-        self.run_until(context, signals::stop_requests()).await
+        let role = if self.all { Role::StartAll } else { Role::StartOne };
+        self.run_until(context, signals::stop_requests(), role).await
     }
 
-    pub async fn run_until(self, context: &Context, stop_requests: impl Stream<Item = ()> + Unpin) -> Exit {
+    pub async fn run_until(self, context: &Context, stop_requests: impl Stream<Item = ()> + Unpin, role: Role) -> Exit {
         // The engine names each bad value, and goes on without it.
         StoredSettings::read(&context.home)?;
-        let engine = Engine::start(context.home.clone(), self.scope(context)?, PROGRAM);
+        let scope = self.scope(context)?;
+        if restart::passes_rehearsal() {
+            return Ok(ExitCode::SUCCESS);
+        }
+        let engine = Engine::start(context.home.clone(), scope, PROGRAM);
         announce(&engine.snapshot().agents)?;
-        Ok(run_until_stopped(&engine, stop_requests, !self.all).await)
+        Ok(run_until_stopped(&engine, stop_requests, role).await)
     }
 
     fn scope(&self, context: &Context) -> Result<Scope, Problem> {

@@ -6,6 +6,7 @@ pub mod diagnosis;
 pub mod discard;
 pub mod history;
 pub mod pairing;
+pub mod restart;
 pub mod service;
 pub mod tasks;
 pub mod trial;

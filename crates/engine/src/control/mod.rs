@@ -2,7 +2,9 @@
 
 pub(crate) mod lock;
 mod requests;
+pub(crate) mod restart_order;
 pub(crate) mod snapshot;
+pub(crate) mod successor;
 
-pub(crate) use requests::{Request, not_running, refresh, take_requests};
+pub(crate) use requests::{Request, not_running, refresh, send, take_requests};
 pub use requests::{cancel, pause, resume, retry, wait_until};

@@ -19,6 +19,8 @@ pub(crate) enum Request {
     Cancel(String),
     Retry,
     Refresh,
+    /// For the whole process. It names its order.
+    Restart(String),
 }
 
 /// Stops pulling; running tasks go on. It lasts across restarts.
@@ -84,7 +86,7 @@ pub(crate) fn take_requests(home: &Home, is_ours: impl Fn(&str) -> bool) -> Vec<
     disk::entries(&home.control_dir()).filter_map(take).collect()
 }
 
-fn send(home: &Home, profile: &Profile, request: &Request) -> Result<(), Problem> {
+pub(crate) fn send(home: &Home, profile: &Profile, request: &Request) -> Result<(), Problem> {
     let dir = AgentDir::of(home, profile);
     if !lock::is_held(&dir) {
         return Ok(());

@@ -58,6 +58,9 @@ pub struct AgentSnapshot {
     pub warnings: Vec<Problem>,
     /// The process that runs this profile, if one does.
     pub holder: Option<Holder>,
+    /// Whether that process can be asked to replace itself.
+    #[ts(skip)]
+    pub can_restart: bool,
     /// Changes whenever the ledger has grown.
     #[ts(type = "number")]
     pub ledger_revision: u64,

@@ -2,6 +2,7 @@
 
 mod roster;
 pub mod signals;
+pub(crate) mod succession;
 pub(crate) mod watcher;
 
 use std::sync::Arc;
@@ -11,6 +12,7 @@ use a2a_base::{Home, disk};
 use parking_lot::Mutex;
 use tokio::sync::{broadcast, watch};
 use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
 
 use self::roster::Roster;
 use crate::config::Settings;
@@ -32,6 +34,8 @@ pub struct Engine {
     roster: Arc<Mutex<Roster>>,
     runtime: tokio::runtime::Handle,
     stopped: CancellationToken,
+    /// Runners that are letting go of their agents for a restart.
+    handing_over: TaskTracker,
 }
 
 impl Engine {
@@ -41,8 +45,10 @@ impl Engine {
         // Before the first reading, so that no change falls between the two.
         let files = watcher::Files::watch(&process.home);
         let roster = Arc::new(Mutex::new(Roster::new(process.clone(), scope)));
-        let engine =
-            Self { process, roster, runtime: tokio::runtime::Handle::current(), stopped: CancellationToken::new() };
+        let (runtime, stopped, handing_over) =
+            (tokio::runtime::Handle::current(), CancellationToken::new(), TaskTracker::new());
+        handing_over.close();
+        let engine = Self { process, roster, runtime, stopped, handing_over };
         engine.reload();
         engine.spawn(engine.clone().follow(files));
         engine.spawn(engine.clone().sweep());
@@ -94,8 +100,48 @@ impl Engine {
     /// Stops pulling, gives running tasks 10 s, ends them and reports, all within 30 s.
     pub async fn shutdown(&self) {
         self.stopped.cancel();
+        // A stop that comes during a restart still ends and reports the tasks, so they are taken back first.
+        self.handing_over.wait().await;
+        self.roster.lock().take_back();
         let runners = self.roster.lock().all_to_stop();
         futures_util::future::join_all(runners.iter().map(|runner| crate::runner::stop(runner))).await;
+    }
+
+    async fn restart_ordered(&self) -> String {
+        let mut changes = self.changes();
+        loop {
+            if let Some(order_id) = self.roster.lock().take_restart_order() {
+                return order_id;
+            }
+            changes.changed().await.ok();
+        }
+    }
+
+    /// Lets go of every agent, and leaves its runs going. It is carried through even if nobody waits for it.
+    async fn hand_over(&self) {
+        {
+            let mut roster = self.roster.lock();
+            for runner in if self.stopped.is_cancelled() { Vec::new() } else { roster.suspend() } {
+                self.handing_over.spawn(async move { crate::runner::hand_over(&runner).await });
+            }
+        }
+        self.handing_over.wait().await;
+    }
+
+    /// After a restart that did not come about.
+    fn go_on(&self) {
+        let mut roster = self.roster.lock();
+        if !self.stopped.is_cancelled() {
+            roster.take_back();
+            roster.runners().for_each(|runner| crate::runner::close_for_restart(runner, false));
+            self.process.changed();
+        }
+    }
+
+    /// A successor has the agents now.
+    fn retire(&self) {
+        self.stopped.cancel();
+        self.roster.lock().give_up();
     }
 
     async fn follow(self, mut files: watcher::Files) {

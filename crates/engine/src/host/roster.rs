@@ -6,8 +6,9 @@ use a2a_base::Problem;
 
 use crate::config::profile::{Profile, Profiles};
 use crate::config::settings::{self, StoredSettings};
+use crate::control::restart_order::Order;
 use crate::control::snapshot::{AgentSnapshot, AgentState};
-use crate::control::{self, lock};
+use crate::control::{self, lock, successor};
 use crate::runner::{self, Process, Runner};
 use crate::store::AgentDir;
 
@@ -27,6 +28,9 @@ pub struct Roster {
     leaving: Vec<Arc<Runner>>,
     stopping: Vec<Weak<Runner>>,
     problems: Vec<Problem>,
+    restart_order: Option<String>,
+    /// The runners have been told to hand over, and are only shown.
+    is_suspended: bool,
 }
 
 enum Placement {
@@ -40,12 +44,15 @@ impl Roster {
             Scope::All => None,
             Scope::One(profile) => Some(profile),
         };
-        let (placements, leaving, stopping, problems) = Default::default();
-        Self { process, only, profiles: Profiles::default(), placements, leaving, stopping, problems }
+        let (profiles, placements, leaving, stopping, problems, restart_order) = Default::default();
+        Self { process, only, profiles, placements, leaving, stopping, problems, restart_order, is_suspended: false }
     }
 
     /// Returns whether the snapshot has changed.
     pub fn reconcile(&mut self) -> bool {
+        if self.is_suspended {
+            return false;
+        }
         let before = (self.snapshots(), self.problems.clone(), self.process.settings());
         self.read_files();
         let mut earlier = std::mem::take(&mut self.placements);
@@ -88,6 +95,28 @@ impl Roster {
 
     pub fn all_to_stop(&self) -> Vec<Arc<Runner>> {
         self.runners().cloned().chain(self.stopping.iter().filter_map(Weak::upgrade)).collect()
+    }
+
+    pub fn take_restart_order(&mut self) -> Option<String> {
+        self.restart_order.take()
+    }
+
+    /// Gives the runners that are to hand over. No agent is placed until [`Self::take_back`].
+    pub fn suspend(&mut self) -> Vec<Arc<Runner>> {
+        self.is_suspended = true;
+        self.runners().cloned().collect()
+    }
+
+    pub fn take_back(&mut self) {
+        if self.is_suspended {
+            self.give_up();
+            self.reconcile();
+        }
+    }
+
+    /// Forgets the runners that have handed over.
+    pub fn give_up(&mut self) {
+        (self.placements, self.leaving, self.is_suspended) = (Vec::new(), Vec::new(), false);
     }
 
     pub fn snapshots(&self) -> Vec<AgentSnapshot> {
@@ -138,7 +167,10 @@ impl Roster {
 
     fn place(&self, profile: &Profile) -> Placement {
         let (home, dir) = (&self.process.home, AgentDir::of(&self.process.home, profile));
-        match lock::acquire(&dir) {
+        // A process on standby must not take an agent in the moment between a process and its successor.
+        let is_promised =
+            |order: Order| order.agents.iter().any(|key| key == dir.key()) && !successor::is_heir_to(&order);
+        match if Order::standing(home).is_some_and(is_promised) { Ok(None) } else { lock::acquire(&dir) } {
             Ok(Some(lock)) => {
                 // Requests to a process that has died must not hit the tasks of this one.
                 control::take_requests(home, |key| key == dir.key());
@@ -167,10 +199,18 @@ impl Roster {
         tokio::spawn(async move { runner::stop(&runner).await });
     }
 
-    fn pass_on_requests(&self) {
+    fn pass_on_requests(&mut self) {
         let find = |key: &str| self.runners().find(|runner| runner.dir().key() == key);
+        let mut ordered = None;
         for (key, request) in control::take_requests(&self.process.home, |key| find(key).is_some()) {
-            find(&key).iter().for_each(|runner| runner.handle(&request));
+            match request {
+                control::Request::Restart(order_id) => ordered = Some(order_id),
+                request => find(&key).iter().for_each(|runner| runner.handle(&request)),
+            }
+        }
+        if ordered.is_some() {
+            self.restart_order = ordered;
+            self.process.changed();
         }
     }
 }

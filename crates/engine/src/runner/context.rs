@@ -1,6 +1,7 @@
 //! The state that one profile's loops share.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use a2a_base::task::{Caller, Task};
 use a2a_base::{Problem, problem};
@@ -42,6 +43,7 @@ pub struct Runner {
     pub(super) wake_ups: watch::Sender<()>,
     /// What a stop waits for: tasks, and a pull that may be claiming one.
     pub(super) work: TaskTracker,
+    pub(super) is_pulling: AtomicBool,
     pub(super) stop: Stop,
     pub(super) lock: Mutex<Option<Lock>>,
 }
@@ -70,6 +72,7 @@ impl Runner {
             waits: Arc::default(),
             wake_ups: watch::Sender::new(()),
             work: TaskTracker::new(),
+            is_pulling: AtomicBool::new(false),
             stop: Stop::default(),
             lock: Mutex::new(Some(lock)),
             dir,
@@ -105,6 +108,7 @@ impl Runner {
                 self.wake();
             }
             Request::Refresh => self.refresh_kept_results(),
+            Request::Restart(_) => {}
         }
     }
 

@@ -22,6 +22,7 @@ pub fn facts<'a>(runner: &Runner, state: &'a State) -> Facts<'a> {
         now,
         woke_at,
         is_stopping: state.removed || runner.stop.pulling.is_cancelled(),
+        is_restarting: state.is_restarting,
         is_paused: state.paused,
         is_online: state.shown.online && state.client.is_some(),
         is_executor_checked: state.shown.executor.ready.is_some(),

@@ -89,7 +89,10 @@ pub fn recover(runner: &Arc<Runner>) {
     // What is under way gets the slots first.
     entries.sort_by_key(|entry| entry.stage == Stage::Received);
     runner.report(Source::LaterFormat, runner.journal.warning());
-    entries.into_iter().for_each(|entry| enter(runner, entry, None));
+    for entry in entries {
+        let peer_link = link_to_peer(runner, &entry);
+        enter(runner, entry, peer_link);
+    }
     for damaged in damaged {
         let reason = text!("journal_entry_damaged", path = damaged.kept_at);
         tracing::warn!("{reason}");
@@ -99,6 +102,17 @@ pub fn recover(runner: &Arc<Runner>) {
         entry.stage = Stage::Finished(Box::new(Report::new(Outcome::failed(reason), origin_of(runner, &entry))));
         enter(runner, entry, None);
     }
+}
+
+/// A peer's task goes on only on an agent program. The server asks for its end once it has started.
+fn link_to_peer(runner: &Runner, entry: &Entry) -> Option<PeerLink> {
+    let is_queued = entry.stage == Stage::Received && runner.state.borrow().runs_a_program();
+    if entry.task.caller.is_none() || !(is_queued || runs::named_by(&entry.stage).is_some()) {
+        return None;
+    }
+    let (peer_link, end) = PeerLink::new(None);
+    runner.state.send_modify(|state| drop(state.unserved.insert(entry.task.id.clone(), (peer_link.clone(), end))));
+    Some(peer_link)
 }
 
 fn enter(runner: &Arc<Runner>, entry: Entry, peer_link: Option<PeerLink>) {
@@ -141,7 +155,7 @@ async fn carry_through(runner: &Arc<Runner>, entry: &mut Entry, mut ticket: Opti
     match &entry.stage {
         Stage::Finished(_) => {}
         stage if may_run && (*stage == Stage::Received || run::can_take_up(runner, stage)) => {
-            let Some(ran) = run::run(runner, entry, &mut ticket).await else { return };
+            let Some(ran) = run::run(runner, entry, &mut ticket).await else { return leave(runner, &entry.task.id) };
             (signs, run_folder) = (ran.signs, runs::named_by(&entry.stage));
             finish(entry, ran.outcome, Origin { duration: ran.duration, told: ran.told, ..origin_of(runner, entry) })
                 .await;
@@ -162,6 +176,13 @@ async fn carry_through(runner: &Arc<Runner>, entry: &mut Entry, mut ticket: Opti
     if let Some(retry) = retry {
         take_in(runner, Entry::new(retry), None).await;
     }
+}
+
+fn leave(runner: &Runner, task_id: &str) {
+    runner.change_task(task_id, |task| {
+        task.is_left = true;
+        task.peer_link.iter().for_each(PeerLink::leave);
+    });
 }
 
 fn learn_from(runner: &Runner, entry: &Entry, signs: Option<Signs>) {

@@ -41,10 +41,9 @@ pub async fn stop(runner: &Runner) {
 }
 
 /// Stops pulling, and leaves every run that the next process can take up. It waits for the others, however long.
-#[expect(dead_code, reason = "`restart` is its caller")]
 pub async fn hand_over(runner: &Runner) {
-    runner.stop.pulling.cancel();
     runner.stop.handing_over.cancel();
+    runner.stop.pulling.cancel();
     runner.work.close();
     runner.slots.idle().await;
     timeout(TIME_TO_FINISH, runner.work.wait()).await.ok();

@@ -1,6 +1,7 @@
 //! Claims tasks, whenever admission allows it.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use a2a_base::i18n::followed_by;
@@ -29,7 +30,10 @@ pub async fn run(runner: Arc<Runner>) {
     {
         is_in_burst = false;
         // A pull is never abandoned: its reply may carry a task that is ours by then.
-        let pause = match pull(&runner, &*client, &mut unread).await {
+        runner.is_pulling.store(true, Ordering::Relaxed);
+        let pulled = pull(&runner, &*client, &mut unread).await;
+        runner.is_pulling.store(false, Ordering::Relaxed);
+        let pause = match pulled {
             Ok(got_a_task) => {
                 (backoff, failing_since) = (Backoff::default(), None);
                 if got_a_task {

@@ -75,8 +75,9 @@ pub async fn run(runner: &Arc<Runner>, entry: &mut Entry, ticket: &mut Option<Ti
                 return Some(Ran::without_running(text!("task_cancelled")));
             }
             () = runner.stop.pulling.cancelled() => {
-                // Only the journal can carry it to the next start, and not a peer's task.
-                let is_carried = entry.task.caller.is_none() && runner.save(entry).await;
+                // Only the journal can carry it to the next start, and a peer's task only through a restart.
+                let is_restart = runner.stop.handing_over.is_cancelled() && runner.state.borrow().runs_a_program();
+                let is_carried = (entry.task.caller.is_none() || is_restart) && runner.save(entry).await;
                 return (!is_carried).then(|| Ran::without_running(supervisor::shut_down()));
             }
             () = turn => {}

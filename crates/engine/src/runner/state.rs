@@ -6,7 +6,9 @@ use std::sync::Arc;
 use a2a_base::task::Task;
 use a2a_base::{Problem, Text};
 use a2a_executor::Mapping;
+use agent2agent::server::TurnEnd;
 use jiff::Timestamp;
+use tokio::sync::oneshot;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
@@ -31,6 +33,8 @@ pub struct State {
     pub paused: bool,
     /// The profile is gone from `runtime.json`; running tasks may finish.
     pub removed: bool,
+    /// A restart waits for some tasks, and no new one is taken.
+    pub is_restarting: bool,
     /// Counts the tasks that fail in the executor.
     pub breaker: Breaker,
     /// Counts the results that the platform refuses.
@@ -44,6 +48,8 @@ pub struct State {
     /// When the executor was checked, unless a task has failed since.
     pub checked_at: Option<Instant>,
     pub sharing: Option<SharingStatus>,
+    /// Peers' tasks from the journal, which go on while no server has asked for their ends yet.
+    pub unserved: BTreeMap<String, (PeerLink, oneshot::Receiver<TurnEnd>)>,
 }
 
 #[derive(Default)]
@@ -64,8 +70,12 @@ pub struct InFlight {
     pub failure_may_be_known: bool,
     /// The platform has handed the task out anew since, and it runs when this attempt is wound up.
     pub retry: Option<Task>,
+    /// Its run is under a supervisor or at a remote agent, where the next process could take it up.
+    pub can_be_left: bool,
+    /// This process has let go of it, and the next takes it up.
+    pub is_left: bool,
     pub is_from_peer: bool,
-    /// The way back to that peer, unless the task came out of the journal.
+    /// The way back to that peer, unless the task came out of the journal and cannot go on.
     pub peer_link: Option<PeerLink>,
 }
 
@@ -89,6 +99,7 @@ impl State {
             mapping: profile.mapping(),
             paused: dir.pause_file().exists(),
             removed: false,
+            is_restarting: false,
             breaker: stop_record::load(dir).map(|cause| Breaker::stopped_by(cause, now)).unwrap_or_default(),
             refusals: Breaker::default(),
             today: Tally::default(),
@@ -98,6 +109,7 @@ impl State {
             last_task_at: None,
             checked_at: None,
             sharing: None,
+            unserved: BTreeMap::new(),
         }
     }
 
@@ -129,7 +141,10 @@ impl State {
     }
 
     pub fn proof(&self) -> Proof {
-        let is_program = self.mapping.as_ref().is_ok_and(|mapping| a2a_executor::is_agent_program(&mapping.kind));
-        if is_program { Proof::Trial } else { Proof::Task }
+        if self.runs_a_program() { Proof::Trial } else { Proof::Task }
+    }
+
+    pub fn runs_a_program(&self) -> bool {
+        self.mapping.as_ref().is_ok_and(|mapping| a2a_executor::is_agent_program(&mapping.kind))
     }
 }

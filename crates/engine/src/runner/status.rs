@@ -10,6 +10,7 @@ use super::rules::obstacle::Obstacle;
 use super::state::{Phase, State};
 use super::{Runner, gate};
 use crate::control::snapshot::{Admission, AgentSnapshot, PullState, RunningTask, WaitingResult};
+use crate::control::successor;
 
 pub fn snapshot(runner: &Runner) -> AgentSnapshot {
     let state = runner.state.borrow();
@@ -32,6 +33,7 @@ pub fn snapshot(runner: &Runner) -> AgentSnapshot {
         problems: health.problems(),
         warnings: health.warnings(),
         holder: Some(runner.holder.clone()),
+        can_restart: successor::is_offered(),
         ..state.shown.clone()
     };
     snapshot.state = snapshot.derive_state();

@@ -69,13 +69,14 @@ pub async fn supervise_run(
     };
     let is_resumable = &AtomicBool::new(matches!(&entry.stage, Stage::Started(at) if !at.remote.is_empty()));
     let is_from_peer = entry.task.caller.is_some();
+    runner.change_task(task_id, |task| task.can_be_left = folder.is_some() || is_resumable.load(Ordering::Relaxed));
     let leave = async {
         let is_hand_over = tokio::select! {
             () = runner.stop.handing_over.cancelled() => true,
             () = runner.stop.tasks.cancelled() => false,
         };
-        let goes_on = is_resumable.load(Ordering::Relaxed) || (is_hand_over && folder.is_some());
-        goes_on && !is_from_peer && !cancel.is_cancelled()
+        let goes_on = (is_resumable.load(Ordering::Relaxed) && !is_from_peer) || (is_hand_over && folder.is_some());
+        goes_on && !cancel.is_cancelled()
     };
     let watching =
         &mut Watching { runner, entry, steps, is_resumable, folder: folder.as_ref(), transcript: Default::default() };
@@ -130,7 +131,9 @@ impl Watching<'_> {
         // A supervisor's checkpoints are in its event file.
         if self.folder.is_none() {
             let is_saved = self.runner.save(self.entry).await;
-            self.is_resumable.store(is_saved && !checkpoint.remote.is_empty(), Ordering::Relaxed);
+            let is_resumable = is_saved && !checkpoint.remote.is_empty();
+            self.is_resumable.store(is_resumable, Ordering::Relaxed);
+            self.runner.change_task(&self.entry.task.id, |task| task.can_be_left = is_resumable);
         }
     }
 

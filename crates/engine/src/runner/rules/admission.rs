@@ -28,6 +28,7 @@ pub struct Facts<'a> {
     pub now: Zoned,
     pub woke_at: Option<Timestamp>,
     pub is_stopping: bool,
+    pub is_restarting: bool,
     pub is_paused: bool,
     pub is_online: bool,
     pub is_executor_checked: bool,
@@ -66,6 +67,7 @@ pub fn obstacles(facts: &Facts, asker: Asker) -> Vec<Obstacle> {
     let reported = |source| when(true, Reason::Reported(facts.health.get(source)?.clone()));
 
     add(true, when(facts.is_stopping, Reason::Stopping));
+    add(keeps_limits, when(facts.is_restarting, Reason::Restarting));
     add(keeps_limits, when(facts.is_paused, Reason::Paused));
     add(is_pull, reported(Source::Connection));
     add(is_pull, reported(Source::Inactive));

@@ -17,6 +17,7 @@ pub struct Obstacle {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reason {
     Stopping,
+    Restarting,
     Paused,
     /// One that a loop has reported.
     Reported(Problem),
@@ -64,6 +65,7 @@ impl Obstacle {
                 (&*problem.code, problem.cause.clone())
             }
             Reason::Stopping => ("stopping", text!("admission_stopping")),
+            Reason::Restarting => ("restarting", text!("admission_restarting")),
             Reason::Paused => ("paused", problem!(Process, "paused").cause),
             Reason::Proving => ("proving", text!("admission_proving")),
             Reason::Backlog(backlog) => ("delivery_backlog", text!("admission_backlog", count = backlog.results)),
@@ -82,7 +84,7 @@ impl Obstacle {
         match &self.reason {
             Reason::Paused | Reason::OutsideHours | Reason::JustWoke => PullState::Paused,
             Reason::Stopping | Reason::Connecting | Reason::CheckingExecutor => PullState::Inactive,
-            Reason::Busy | Reason::Proving | Reason::Holding => PullState::Busy,
+            Reason::Busy | Reason::Restarting | Reason::Proving | Reason::Holding => PullState::Busy,
             Reason::Backlog(Backlog { error: None, .. }) => PullState::Busy,
             Reason::RateLimited => PullState::Failing,
             Reason::Reported(_) | Reason::Resting(..) | Reason::DailyCap(_) | Reason::Backlog(_) => PullState::Blocked,
@@ -93,6 +95,7 @@ impl Obstacle {
     pub fn told_to_peer(&self, now: Timestamp) -> Text {
         let told = match self.reason {
             Reason::Stopping => text!("peer_told_stopping"),
+            Reason::Restarting => text!("peer_told_restarting"),
             Reason::Paused => text!("peer_told_paused"),
             Reason::DailyCap(_) => text!("peer_told_capped"),
             Reason::OutsideHours => text!("peer_told_outside_hours"),

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use a2a_base::{Text, text};
 use agent2agent::server::{Host, Identity, Progress, Request, Turn, TurnEnd};
 use async_trait::async_trait;
-use tokio::sync::Mutex;
+use futures_util::future::BoxFuture;
+use tokio::sync::{Mutex, oneshot};
 use tokio_util::sync::CancellationToken;
 
 use super::message;
@@ -58,7 +59,7 @@ impl Host for Inbox {
     }
 
     async fn run_turn(&self, turn: Turn, progress: Progress, cancel: CancellationToken) -> TurnEnd {
-        let (id, (peer_link, mut outcome)) = (turn.id.clone(), PeerLink::new(progress));
+        let (id, (peer_link, outcome)) = (turn.id.clone(), PeerLink::new(Some(progress)));
         {
             let _entering = self.entering.lock().await;
             if let Err(reason) = self.check_admission().await {
@@ -66,13 +67,35 @@ impl Host for Inbox {
             }
             intake::receive_from_peer(&self.runner, message::task(turn, self.runner.dir.key()), peer_link).await;
         }
-        let outcome = match cancel.run_until_cancelled(&mut outcome).await {
-            Some(outcome) => outcome,
-            None => {
-                self.runner.handle(&control::Request::Cancel(id));
-                outcome.await
-            }
-        };
-        outcome.unwrap_or_else(|_| TurnEnd::Failed { reason: a2a_executor::supervisor::shut_down().to_string() })
+        end_of(self.runner.clone(), id, outcome, cancel).await
     }
+
+    fn take_up(
+        &self,
+        turn_id: &str,
+        progress: Progress,
+        cancel: CancellationToken,
+    ) -> Option<BoxFuture<'static, TurnEnd>> {
+        let mut unserved = None;
+        self.runner.state.send_modify(|state| unserved = state.unserved.remove(turn_id));
+        let (peer_link, outcome) = unserved?;
+        peer_link.attach(progress);
+        Some(Box::pin(end_of(self.runner.clone(), turn_id.into(), outcome, cancel)))
+    }
+}
+
+async fn end_of(
+    runner: Arc<Runner>,
+    id: String,
+    mut outcome: oneshot::Receiver<TurnEnd>,
+    cancel: CancellationToken,
+) -> TurnEnd {
+    let outcome = match cancel.run_until_cancelled(&mut outcome).await {
+        Some(outcome) => outcome,
+        None => {
+            runner.handle(&control::Request::Cancel(id));
+            outcome.await
+        }
+    };
+    outcome.unwrap_or_else(|_| TurnEnd::Failed { reason: a2a_executor::supervisor::shut_down().to_string() })
 }

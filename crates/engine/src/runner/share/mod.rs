@@ -3,6 +3,7 @@
 mod inbox;
 mod message;
 
+use std::collections::BTreeMap;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -16,6 +17,7 @@ use super::Runner;
 use super::rules::health::Source;
 use super::state::State;
 use crate::config::share::{self, PushSecret};
+use crate::control::Request;
 use crate::control::snapshot::SharingStatus;
 use crate::platform::Backoff;
 
@@ -71,10 +73,11 @@ impl Hosting {
                 return Ok(server.address());
             }
             self.close().await;
-            // A server fails whatever it finds unfinished, so an answer from the journal must get there first.
+            // A server fails whatever is unfinished and does not go on, so an answer from the journal must get there first.
             peers_tasks_ended(runner).await;
             a2a_base::net::prepare_tls();
             let server = Server::start(config, Arc::new(Inbox::new(runner))).await.map_err(share::explain)?;
+            cancel_unserved(runner);
             Ok(self.server.insert((server, place)).0.address())
         };
         Some(starting.await)
@@ -102,7 +105,17 @@ fn show(runner: &Runner, status: Option<SharingStatus>) {
     runner.state.send_modify(|state| state.sharing = status);
 }
 
+/// The server knows them as ended, so nobody would get their results.
+fn cancel_unserved(runner: &Runner) {
+    let mut unserved = BTreeMap::new();
+    runner.state.send_modify(|state| unserved = std::mem::take(&mut state.unserved));
+    unserved.into_keys().for_each(|task_id| runner.handle(&Request::Cancel(task_id)));
+}
+
+/// But for those that go on without this server.
 async fn peers_tasks_ended(runner: &Runner) {
-    let has_none = |state: &State| state.tasks.values().all(|task| !task.is_from_peer);
+    let has_none = |state: &State| {
+        state.tasks.iter().all(|(id, task)| !task.is_from_peer || task.is_left || state.unserved.contains_key(id))
+    };
     runner.state.subscribe().wait_for(has_none).await.ok();
 }

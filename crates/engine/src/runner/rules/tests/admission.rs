@@ -40,6 +40,7 @@ fn all_well() -> Facts<'static> {
         now: noon(),
         woke_at: None,
         is_stopping: false,
+        is_restarting: false,
         is_paused: false,
         is_online: true,
         is_executor_checked: true,
@@ -68,6 +69,7 @@ fn each_obstacle_has_its_reason_its_time_and_those_whom_it_binds() {
     let table = [
         (all_well(), "", None, [false; 3]),
         (Facts { is_stopping: true, ..all_well() }, "stopping", None, [true; 3]),
+        (Facts { is_restarting: true, ..all_well() }, "restarting", None, [true; 3]),
         (Facts { is_paused: true, is_online: false, ..all_well() }, "paused", None, [true; 3]),
         (Facts { is_online: false, ..all_well() }, "connecting", None, [true, false, false]),
         (Facts { is_executor_checked: false, ..all_well() }, "checking_executor", None, [true, true, false]),

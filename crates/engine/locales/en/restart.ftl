@@ -1,0 +1,22 @@
+restart_holder = { $program } (process { $pid })
+restart_nothing_runs = There is nothing to restart: neither the app nor the command line is running an agent.
+    .next = Open the app, or start the runtime.
+restart_under_way = Another restart is under way.
+    .next = Wait for it, or call it off with Ctrl-C in its terminal.
+restart_unknown_to_holder = { $holder } is of a release that cannot be restarted. It goes on running.
+    .next = Stop it once no task is running, and start it again. From then on this command works.
+restart_program_gone = The program is no longer at { $path }. The running one goes on.
+    .next = Install it there again. If it has moved, stop the running one and start the new one.
+restart_program_fails = { $path } does not start, so the running program goes on: { $cause }
+    .next = Mend that, then restart again.
+restart_said_nothing = it ended ({ $status }) without saying that it is ready
+restart_no_answer = it gave no answer within { $waited }
+restart_holder_ended = { $holder } ended before it could be restarted.
+    .next = See whether the agent is running, and start it if not.
+restart_not_up = The new process has not come up within { $waited }.
+    .next = Its log in { $folder } may say why. Start it yourself, and it takes up the running tasks.
+
+admission_restarting = A restart is waiting for tasks to end.
+peer_told_restarting = The agent is restarting. Nothing ran; send the message again in a moment.
+log_restarting = Restarting. No new task is taken meanwhile.
+log_restart_called_off = The restart was called off.

@@ -1,0 +1,22 @@
+restart_holder = { $program }（进程 { $pid }）
+restart_nothing_runs = 没有可重启的进程：应用和命令行都没有在运行 Agent。
+    .next = 请打开应用，或启动运行时。
+restart_under_way = 另一次重启正在进行。
+    .next = 请等它完成，或在它的终端里按 Ctrl-C 取消。
+restart_unknown_to_holder = { $holder }的版本不支持重启，它仍在运行。
+    .next = 请在没有任务时停止它，再重新启动。之后即可使用此命令。
+restart_program_gone = { $path } 处已找不到程序。正在运行的程序继续运行。
+    .next = 请重新安装到该位置。如果程序已移走，请停止正在运行的程序，再启动新的。
+restart_program_fails = { $path } 无法启动，正在运行的程序继续运行：{ $cause }
+    .next = 请解决该问题后再重启。
+restart_said_nothing = 它未报告就绪就退出了（{ $status }）
+restart_no_answer = 它在 { $waited }内没有响应
+restart_holder_ended = { $holder }在重启前已退出。
+    .next = 请查看 Agent 是否在运行；如果没有，请启动它。
+restart_not_up = 新进程在 { $waited }内没有启动。
+    .next = { $folder } 中的日志可能说明了原因。请手动启动，它会接续进行中的任务。
+
+admission_restarting = 正在等待任务结束，随后重启。
+peer_told_restarting = Agent 正在重启。任务未执行，请稍后重新发送。
+log_restarting = 正在重启，期间不领取新任务。
+log_restart_called_off = 重启已取消。
