@@ -27,7 +27,7 @@ async fn systemd_reads_awkward_paths_in_the_unit_as_they_were_meant() {
     assert!(!complaints.contains("a2a-runtime"), "{complaints}");
     let understood = Running::start(verify.env("SYSTEMD_LOG_LEVEL", "debug")).wait().await;
     let understood = understood.says(&format!("Environment: A2A_HOME={}\n", home.display()));
-    understood.says("KillMode: mixed").says("TimeoutStopSec: 45s").says("Restart: always");
+    understood.says("KillMode: process").says("TimeoutStopSec: 45s").says("Restart: always");
 
     fs::remove_dir_all(folder).unwrap();
     Running::start(&mut verify).wait().await.fails().says("R&D 100%h $HOME 程序/a2a-runtime is not executable");
@@ -80,6 +80,38 @@ async fn nothing_is_written_without_a_pairing_or_a_user_session() {
     sandbox.run(["service", "install"]).await.fails().says("Where there is no systemd");
 
     assert!(!unit_file(&sandbox).exists());
+}
+
+#[tokio::test]
+async fn the_service_updates_the_unit_of_the_first_release_and_keeps_the_owners_edits() {
+    let (sandbox, platform) = (with_tools("", "").await, LocalPlatform::start().await.unwrap());
+    sandbox.pair(&platform, "ag_1").await;
+    let released = include_str!("../fixtures/service-1/a2a-runtime.service");
+    let own = released.replace("/home/user/.a2a", sandbox.a2a_home().to_str().unwrap());
+    let edited = own.replace("RestartSec=15\n", "RestartSec=3\n# Mine.\nNice=5\n");
+    let (dotfile, unit) = (sandbox.home().join("dotfile"), unit_file(&sandbox));
+    fs::create_dir_all(unit.parent().unwrap()).unwrap();
+    std::os::unix::fs::symlink(&dotfile, &unit).unwrap();
+    let after_a_start = async |before: &str| {
+        fs::write(&dotfile, before).unwrap();
+        let mut service = sandbox.spawn(["start", "--all"]);
+        service.wait_for_output("Running").await;
+        service.terminate().wait().await.ok();
+        fs::read_to_string(&dotfile).unwrap()
+    };
+
+    let updated = after_a_start(&edited).await;
+
+    let others = |unit: &str| {
+        unit.lines().filter(|line| !line.contains("KillMode") && !line.contains("their tasks")).collect::<String>()
+    };
+    assert!(updated.contains("\nKillMode=process\n") && !updated.contains("mixed"), "{updated}");
+    assert_eq!(others(&updated), others(&edited));
+    // As it is, of another home, and with the owner's own choice.
+    for unit in [&updated, released, &updated.replace("=process", "=mixed")] {
+        assert_eq!(after_a_start(unit).await, unit);
+    }
+    assert_eq!(calls(&sandbox), "daemon-reload");
 }
 
 async fn with_tools(systemctl: &str, loginctl: &str) -> Sandbox {

@@ -2,7 +2,7 @@ use std::process::ExitCode;
 
 use a2a_engine::profile::{self, Profile, Profiles};
 use a2a_engine::settings::StoredSettings;
-use a2a_engine::{Engine, Problem, Scope, Settings, restart, share, signals};
+use a2a_engine::{Engine, Problem, Scope, Settings, restart, service, share, signals};
 use clap::Args;
 use futures_util::Stream;
 
@@ -37,6 +37,9 @@ impl Start {
         let scope = self.scope(context)?;
         if restart::passes_rehearsal() {
             return Ok(ExitCode::SUCCESS);
+        }
+        if self.all {
+            service::bring_up_to_date(&context.home);
         }
         let engine = Engine::start(context.home.clone(), scope, PROGRAM);
         announce(&engine.snapshot().agents)?;

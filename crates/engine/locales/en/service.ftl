@@ -23,3 +23,6 @@ service_beside_tray = The tray app is running { $agent } now.
     .next = The service takes over once you quit the app.
 service_variables = The service keeps this terminal's values of { $names }.
     .next = Install it again when they change.
+
+log_service_updated = The service's definition was brought up to date: { $definition }
+log_service_not_updated = The service's definition is out of date, so a crash may end running tasks. “a2a-runtime service install” writes it anew. { $cause }

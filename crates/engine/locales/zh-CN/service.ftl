@@ -23,3 +23,6 @@ service_beside_tray = 托盘应用正在运行 { $agent }。
     .next = 退出托盘应用后，服务会自动接管。
 service_variables = 服务将沿用当前终端中 { $names } 的取值。
     .next = 这些值变化后，请重新安装服务。
+
+log_service_updated = 已更新服务定义：{ $definition }
+log_service_not_updated = 服务定义已过时，崩溃时可能会结束进行中的任务。运行“a2a-runtime service install”可重新写入。{ $cause }

@@ -11,6 +11,8 @@ use super::tools::Tools;
 
 const LABEL: &str = "a2a.runtime.service";
 const LOOK_AGAIN: Duration = Duration::from_millis(200);
+/// launchd would otherwise end the process group of a service that has crashed.
+const LEAVES_RUNS: &str = "<key>AbandonProcessGroup</key><true/>";
 
 pub struct Launchd {
     plist_file: PathBuf,
@@ -65,6 +67,17 @@ impl Manager for Launchd {
         let existed = self.unload(tools)? || self.plist_file.exists();
         manager::delete(&self.plist_file).map(|()| existed)
     }
+
+    /// launchd reads the file at the next login, since loading it now would stop the service. Until then, runs are safe
+    /// in their own sessions.
+    fn bring_up_to_date(&self, home: &str, _: &dyn Tools) -> Result<bool, Problem> {
+        manager::amend(&self.plist_file, |plist| {
+            let is_outdated =
+                plist.contains(&format!(">{}<", xml_text(home))) && !plist.contains("AbandonProcessGroup");
+            let (before, after) = plist.split_once("<key>Label</key>").filter(|_| is_outdated)?;
+            Some(format!("{before}{LEAVES_RUNS}\n  <key>Label</key>{after}"))
+        })
+    }
 }
 
 /// Without `ProcessType`, launchd would throttle the agents' CPU and disk use.
@@ -84,6 +97,7 @@ pub fn plist(job: &Job) -> String {
   <key>RunAtLoad</key><true/>
   <key>KeepAlive</key><true/>
   <key>ThrottleInterval</key><integer>{restart_delay}</integer>
+  {LEAVES_RUNS}
   <key>ExitTimeOut</key><integer>{stop_patience}</integer>
   <key>ProcessType</key><string>Interactive</string>
 </dict>

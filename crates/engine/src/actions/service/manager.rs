@@ -19,6 +19,18 @@ pub trait Manager {
     fn install(&self, job: &Job, tools: &dyn Tools) -> Result<Vec<Problem>, Problem>;
 
     fn remove(&self, tools: &dyn Tools) -> Result<bool, Problem>;
+
+    /// Changes what an earlier release wrote for `home` and this one would not, and nothing else. Returns whether it did.
+    fn bring_up_to_date(&self, _home: &str, _tools: &dyn Tools) -> Result<bool, Problem> {
+        Ok(false)
+    }
+}
+
+/// `change` gives `None` for a text that is to stay. A file that is no UTF-8 is not of our writing.
+pub fn amend(path: &Path, change: impl FnOnce(&str) -> Option<String>) -> Result<bool, Problem> {
+    let Some(changed) = std::fs::read_to_string(path).ok().and_then(|text| change(&text)) else { return Ok(false) };
+    // Replacing a link would cut the file off from the user's dotfiles.
+    write(&dunce::canonicalize(path).unwrap_or_else(|_| path.into()), changed.as_bytes()).map(|()| true)
 }
 
 pub fn write(path: &Path, content: &[u8]) -> Result<(), Problem> {

@@ -15,7 +15,7 @@ mod tools;
 use std::path::PathBuf;
 
 use a2a_base::home::users_home;
-use a2a_base::{Home, Problem, problem};
+use a2a_base::{Home, Problem, problem, text};
 
 use self::job::Job;
 use self::manager::Manager;
@@ -47,6 +47,16 @@ pub fn install(home: &Home) -> Result<Installed, Problem> {
 /// Stops the service and removes it. Returns whether there was one.
 pub fn remove(home: &Home) -> Result<bool, Problem> {
     system_manager(home)?.remove(&SystemTools)
+}
+
+/// Called as the service starts, so that an upgrade needs no new `service install`. A failure stops nothing.
+pub fn bring_up_to_date(home: &Home) {
+    let Ok(manager) = system_manager(home) else { return };
+    match manager.bring_up_to_date(&home.root().to_string_lossy(), &SystemTools) {
+        Ok(true) => tracing::info!("{}", text!("log_service_updated", definition = manager.definition())),
+        Ok(false) => {}
+        Err(problem) => tracing::warn!("{}", text!("log_service_not_updated", cause = problem.cause)),
+    }
 }
 
 fn system_manager(home: &Home) -> Result<Box<dyn Manager>, Problem> {

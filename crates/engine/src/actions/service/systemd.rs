@@ -10,6 +10,15 @@ use super::tools::Tools;
 
 const UNIT: &str = "a2a-runtime.service";
 const RELOAD: [&str; 3] = ["systemctl", "--user", "daemon-reload"];
+const KILL_MODE: &str = "\
+# Runs outlive a crash. Asked to stop, the runtime ends them itself, and reports their tasks.
+KillMode=process
+";
+/// With its comment, which tells it from an owner's own choice.
+const EARLIER_KILL_MODE: &str = "\
+# Only the runtime is asked to stop. It ends its agents itself, and reports their tasks.
+KillMode=mixed
+";
 
 pub struct Systemd {
     unit_file: PathBuf,
@@ -61,6 +70,14 @@ impl Manager for Systemd {
         manager::delete(&self.unit_file)?;
         tools.run(&RELOAD).map(|()| true)
     }
+
+    fn bring_up_to_date(&self, home: &str, tools: &dyn Tools) -> Result<bool, Problem> {
+        let is_outdated =
+            |unit: &str| unit.contains(EARLIER_KILL_MODE) && unit.contains(&quoted(&format!("A2A_HOME={home}")));
+        let change = |unit: &str| is_outdated(unit).then(|| unit.replace(EARLIER_KILL_MODE, KILL_MODE));
+        // The running service then goes by the new line.
+        Ok(manager::amend(&self.unit_file, change)? && tools.run(&RELOAD).map(|()| true)?)
+    }
 }
 
 pub fn unit(job: &Job) -> Result<String, Problem> {
@@ -81,9 +98,7 @@ Type=exec
 ExecStart={program} start --all
 {environment}Restart=always
 RestartSec={restart_delay}
-# Only the runtime is asked to stop. It ends its agents itself, and reports their tasks.
-KillMode=mixed
-TimeoutStopSec={stop_patience}
+{KILL_MODE}TimeoutStopSec={stop_patience}
 # An agent that runs out of memory fails its own task, not the others.
 OOMPolicy=continue
 

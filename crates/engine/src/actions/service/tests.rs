@@ -78,6 +78,23 @@ fn the_plist_gives_paths_back_as_they_were() {
 }
 
 #[test]
+fn an_earlier_plist_learns_to_leave_runs_alone_and_keeps_all_else() {
+    let folder = tempfile::tempdir().unwrap();
+    let (launchd, tools) = (Launchd::new(folder.path(), "501"), Scripted::failing(|_, _| true));
+    let current = launchd::plist(&job("/bin/a2a-runtime", "/R&D"));
+    assert!(plist_value(&parse(&current), "AbandonProcessGroup").has_tag_name("true"));
+    let earlier = current.replace("<key>AbandonProcessGroup</key><true/>", "<key>Nice</key><integer>5</integer>");
+    write(launchd.definition(), earlier.as_bytes()).unwrap();
+
+    let changed = ["/other", "/R&D", "/R&D"].map(|home| launchd.bring_up_to_date(home, &tools).unwrap());
+
+    assert_eq!((changed, tools.verbs()), ([false, true, false], String::new()));
+    let updated = fs::read_to_string(launchd.definition()).unwrap();
+    assert!(plist_value(&parse(&updated), "AbandonProcessGroup").has_tag_name("true"));
+    assert_eq!(updated.replace("<key>AbandonProcessGroup</key><true/>\n  ", ""), earlier);
+}
+
+#[test]
 fn a_loaded_agent_is_gone_before_the_new_one_is_loaded() {
     let folder = tempfile::tempdir().unwrap();
     let launchd = Launchd::new(folder.path(), "501");
