@@ -10,6 +10,7 @@ Version: %{release_version}
 Release: 1
 Summary: Runs A2A platform tasks on your own agent
 License: MIT
+Requires: bubblewrap
 Requires: ca-certificates
 Recommends: (gnome-keyring or kwalletmanager5 or kwalletmanager or keepassxc)
 Recommends: xdg-utils
@@ -25,6 +26,7 @@ cp -a "%{_topdir}/staged/usr" "%{buildroot}"
 
 %files
 /usr/bin/*
+/usr/share/a2a-runtime
 /usr/share/applications/*
 /usr/share/icons/hicolor/*/apps/*
 /usr/share/bash-completion/completions/*

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::rig::{AGENT, PRIVATE_MARK, Rig, Sleep, TOKEN_CAP, Tools, tool, write};
 
-const TOOLS: Tools = Tools {
+pub const TOOLS: Tools = Tools {
     write: |path, content| tool("Write", json!({"file_path": path, "content": content})),
     shell: |command| tool("Bash", json!({"command": command})),
 };

@@ -7,7 +7,8 @@ use serde_json::json;
 use crate::input::{images, with_files};
 use crate::rig::{PRIVATE_MARK, Rig, TOKEN_CAP, Tools, tool, write};
 
-const TOOLS: Tools = Tools { write: |path, content| shell(&format!("printf {content} > {}", path.display())), shell };
+pub const TOOLS: Tools =
+    Tools { write: |path, content| shell(&format!("printf {content} > {}", path.display())), shell };
 
 fn shell(command: &str) -> String {
     tool("exec_command", json!({"cmd": command, "yield_time_ms": 600_000}))

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::rig::{Rig, TOKEN_CAP, Tools, tool, write};
 
-const TOOLS: Tools = Tools {
+pub const TOOLS: Tools = Tools {
     write: |path, content| tool("write_file", json!({"path": path, "content": content})),
     shell: |command| tool("terminal", json!({"command": command})),
 };

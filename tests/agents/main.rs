@@ -16,7 +16,13 @@ mod old_openclaw;
 #[cfg(test)]
 mod openclaw;
 #[cfg(test)]
+mod owners_proxy;
+#[cfg(test)]
 mod python_sdk;
 #[cfg(test)]
 mod rig;
+#[cfg(test)]
+mod sandbox;
+#[cfg(test)]
+mod sandbox_set_up;
 mod survival;

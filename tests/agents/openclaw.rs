@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::rig::{PRIVATE_MARK, Rig, Sleep, TOKEN_CAP, Tools, tool, write};
 
-const TOOLS: Tools = Tools {
+pub const TOOLS: Tools = Tools {
     write: |path, content| tool("write", json!({"path": path, "content": content})),
     shell: |command| tool("exec", json!({"command": command, "yieldMs": 120_000})),
 };
@@ -14,9 +14,14 @@ const TOOLS: Tools = Tools {
 async fn install(tools: Value) -> (Sandbox, ScriptedModel) {
     let model = ScriptedModel::start().await;
     let sandbox = Sandbox::new().with_agent("openclaw").env("OPENCLAW_NO_AUTO_UPDATE", "1");
+    configure(&sandbox, &model.url(), "dummy", tools);
+    (sandbox, model)
+}
+
+pub fn configure(sandbox: &Sandbox, model: &str, key: &str, tools: Value) {
     let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
     let scripted = json!({
-        "baseUrl": format!("{}/v1", model.url()), "apiKey": "dummy", "api": "openai-completions",
+        "baseUrl": format!("{model}/v1"), "apiKey": key, "api": "openai-completions",
         "models": [{"id": "scripted", "name": "scripted", "contextWindow": 1_000_000, "maxTokens": 4096}],
     });
     let config = json!({
@@ -30,7 +35,6 @@ async fn install(tools: Value) -> (Sandbox, ScriptedModel) {
         },
     });
     write(sandbox.home().join(".openclaw/openclaw.json"), &config.to_string());
-    (sandbox, model)
 }
 
 #[tokio::test]

@@ -6,7 +6,7 @@ use std::process::Command;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use a2a_local_platform::{LocalPlatform, NewTask, TaskRecord, TaskState};
-use a2a_tests::{ModelFault, Running, Sandbox, ScriptedModel, eventually, within};
+use a2a_tests::{ModelFault, Output, Running, Sandbox, ScriptedModel, eventually, within};
 use serde_json::Value;
 
 pub const AGENT: &str = "ag_1";
@@ -35,11 +35,15 @@ impl Rig {
         sandbox.pair(&platform, AGENT).await;
         write(sandbox.a2a_home().join("private.txt"), PRIVATE_MARK);
         write(sandbox.a2a_home().join("settings.json"), r#"{"pull_idle_seconds": 0.2, "pull_busy_seconds": 0.2}"#);
-        let workspace = sandbox.workspace();
-        let mapping =
-            mapping.split(' ').map(|word| if word == "WORKSPACE" { workspace.to_str().unwrap() } else { word });
-        sandbox.run(["executor", "set"].into_iter().chain(mapping)).await.ok();
+        set_executor(&sandbox, mapping).await.ok();
         Self { runtime: sandbox.spawn(["start"]), platform, model, sandbox }
+    }
+
+    /// With a new runtime, so that no task can still meet the old mapping.
+    pub async fn change_mapping(&mut self, mapping: &str) {
+        self.runtime.terminate().wait().await;
+        set_executor(&self.sandbox, mapping).await.ok();
+        self.runtime = self.sandbox.spawn(["start"]);
     }
 
     pub async fn run(&self, task: NewTask) -> TaskRecord {
@@ -240,6 +244,12 @@ impl Sleep {
     pub fn is_running(&self) -> bool {
         pgrep(&["-f", &format!("^{}$", self.command)])
     }
+}
+
+pub async fn set_executor(sandbox: &Sandbox, mapping: &str) -> Output {
+    let workspace = sandbox.workspace();
+    let mapping = mapping.split(' ').map(|word| if word == "WORKSPACE" { workspace.to_str().unwrap() } else { word });
+    sandbox.run(["executor", "set"].into_iter().chain(mapping)).await
 }
 
 pub fn tool(name: &str, arguments: Value) -> String {

@@ -27,7 +27,7 @@ pub use http::http;
 pub use keyring::Keyring;
 pub use output::Output;
 pub use port::ReservedPort;
-pub use programs::built_program;
+pub use programs::{built_program, plain_tools};
 pub use relay::Relay;
 pub use running::Running;
 pub use sandbox::Sandbox;

@@ -24,7 +24,7 @@ fn build_folder() -> PathBuf {
 
 /// A folder of links, because the system's own folders may hold the developer's real agents.
 #[cfg(unix)]
-fn plain_tools() -> PathBuf {
+pub fn plain_tools() -> PathBuf {
     use std::path::Path;
     use std::sync::Once;
     use std::{fs, io};
@@ -50,6 +50,6 @@ fn plain_tools() -> PathBuf {
 }
 
 #[cfg(windows)]
-fn plain_tools() -> PathBuf {
+pub fn plain_tools() -> PathBuf {
     PathBuf::from(env::var_os("SystemRoot").expect("Windows sets SystemRoot")).join("System32")
 }

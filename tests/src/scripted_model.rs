@@ -87,7 +87,7 @@ impl ScriptedModel {
         reply.and_then(reqwest::Response::error_for_status).expect("the model takes the fault");
     }
 
-    /// `{time, method, path, body}` for each request so far.
+    /// `{time, method, path, body, key}` for each request so far.
     pub fn requests(&self) -> Vec<Value> {
         let log = fs::read_to_string(self.log.path()).expect("the model's log is readable");
         let whole_lines = log.split_inclusive('\n').filter(|line| line.ends_with('\n'));

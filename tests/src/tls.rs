@@ -4,7 +4,8 @@ use tokio::process::Command;
 
 use crate::{ReservedPort, Running, Sandbox};
 
-/// https in front of a plain server on loopback, with a certificate that only [`Self::authority`] vouches for.
+/// https in front of a plain server on loopback, also as `model.test`,
+/// with a certificate that only [`Self::authority`] vouches for.
 pub struct TlsFront {
     pub origin: String,
     /// For `SSL_CERT_FILE`.
@@ -22,7 +23,8 @@ impl TlsFront {
             tool("openssl", format!("req -x509 {key} -out {name}.pem -subj /CN={name} {options}"))
         };
         issue("authority", "-days 2").wait().await.ok();
-        let extensions = "-addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE";
+        let extensions =
+            "-addext subjectAltName=IP:127.0.0.1,DNS:model.test -addext basicConstraints=critical,CA:FALSE";
         issue("server", &format!("-days 2 -CA authority.pem -CAkey authority.key {extensions}")).wait().await.ok();
 
         let (port, target) = (ReservedPort::new().release(), plain_origin.trim_start_matches("http://"));

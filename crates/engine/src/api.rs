@@ -77,7 +77,7 @@ pub mod executor {
         sessions, unenforced_caps, watch_agent_keys,
     };
 
-    pub use a2a_executor::self_test;
+    pub use a2a_executor::{enforcement_in, self_test, sign_in, sign_out};
 
     pub use crate::config::executors::build;
 

@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use a2a_base::{Home, Problem, Text, problem};
+use a2a_base::{Home, Problem, Text, problem, text};
 use serde_json::value::RawValue;
 
 use crate::adapter::Adapter;
 use crate::agents::{claude_cli, codex, hermes, openclaw};
-use crate::contract::{Access, Executor, Mapping, PeerTokens};
+use crate::contract::{Access, Executor, Isolation, Mapping, PeerTokens};
 use crate::discovery::{KeyFiles, Need};
 use crate::driver::{BuiltIn, Driver, Packed, of_another_release};
+use crate::isolation::sandbox;
 use crate::remote::Remote;
 
 pub static AGENTS: &[&BuiltIn] = &[&claude_cli::AGENT, &hermes::AGENT, &openclaw::AGENT, &codex::AGENT];
@@ -46,6 +47,30 @@ pub fn required_fields() -> BTreeMap<&'static str, Vec<&'static str>> {
 /// What a built-in kind really enforces at a level of access.
 pub fn enforcement(kind: &str, access: Access) -> Option<Text> {
     agent(kind).map(|agent| (agent.kind.enforcement)(access))
+}
+
+/// The same in a mode of isolation. A sandbox holds every agent alike.
+pub fn enforcement_in(kind: &str, access: Access, isolation: Isolation) -> Option<Text> {
+    let of_agent = enforcement(kind, access)?;
+    let tools = match access {
+        _ if isolation != Isolation::Sandbox => return Some(of_agent),
+        Access::Workspace => text!("sandbox_tools_workspace"),
+        Access::Shell => text!("sandbox_tools_shell"),
+        Access::Full => text!("sandbox_tools_full"),
+    };
+    Some(text!("sandbox_enforces", tools = tools))
+}
+
+/// Signs a sandboxed agent in to a subscription, by its own dialogue on the caller's terminal.
+pub async fn sign_in(home: &Home, mapping: &Mapping) -> Result<(), Problem> {
+    let agent = agent(&mapping.kind).filter(|_| mapping.isolation == Some(Isolation::Sandbox));
+    Driver::new(agent.ok_or_else(|| problem!(Executor, "sign_in_needs_sandbox"))?, home, mapping)?.sign_in().await
+}
+
+/// Deletes what [`sign_in`] has stored.
+pub fn sign_out(home: &Home, mapping: &Mapping) -> Result<(), Problem> {
+    let agent = agent(&mapping.kind).ok_or_else(|| problem!(Executor, "sign_in_needs_sandbox"))?;
+    sandbox::sign_in::remove(home, agent.kind)
 }
 
 /// A warning for each cap that is set, and that this kind of executor cannot enforce.

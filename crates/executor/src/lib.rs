@@ -28,6 +28,7 @@ pub use input::{Input, InputFile};
 pub use isolation::rooms;
 pub use isolation::sandbox::self_test;
 pub use kinds::{build, display_name, enforcement, is_agent_program, is_built_in, required_fields, unenforced_caps};
+pub use kinds::{enforcement_in, sign_in, sign_out};
 pub use process::ProcessTree;
 
 static CATALOG: a2a_base::i18n::Catalog =

@@ -4,7 +4,7 @@ use std::fs;
 use std::time::Instant;
 
 use a2a_local_platform::{NewTask, TaskState};
-use a2a_tests::{Running, Sandbox, ScriptedModel, agents, within};
+use a2a_tests::{Running, Sandbox, ScriptedModel, agents, plain_tools, within};
 
 use super::contender::{AGENT, Contender, Who};
 use super::table::{Measure, milliseconds_since};
@@ -17,6 +17,19 @@ tee ~/input | claude "$@"
 "#;
 
 pub async fn turn() {
+    let name = "A turn of Claude Code, against the same command run directly";
+    compare(Measure { name, unit: "ms", goal: 1.1 }, &[]).await;
+}
+
+/// Each task has no conversation, and so pays for a new room and a new home too.
+pub async fn turn_in_sandbox() {
+    let (name, tools) = ("A turn of Claude Code in the sandbox, against the direct command", plain_tools());
+    let options = ["--isolation", "sandbox", "--allow-read", tools.to_str().unwrap()];
+    compare(Measure { name, unit: "ms", goal: 1.2 }, &options).await;
+}
+
+/// The direct command is that of a mapping without the `options`.
+async fn compare(measure: Measure, options: &[&str]) {
     let model = ScriptedModel::start().await;
     let ours = Contender::paired(Who::Ours, Sandbox::new().with_claude(&model)).await;
     let (sandbox, workspace) = (&ours.sandbox, ours.sandbox.workspace());
@@ -29,9 +42,10 @@ pub async fn turn() {
         milliseconds_since(began)
     };
     let mut runtime = None;
-    for program in [recorder, agents::program("claude")] {
+    for (program, options) in [(recorder, &[][..]), (agents::program("claude"), options)] {
         let [workspace, program] = [&workspace, &program].map(|path| path.to_str().unwrap());
-        ours.spawn(&["executor", "set", "claude_cli", "--cwd", workspace, "--program", program]).wait().await.ok();
+        let set = ["executor", "set", "claude_cli", "--cwd", workspace, "--program", program];
+        ours.spawn(&[&set, options].concat()).wait().await.ok();
         if let Some(mut earlier) = runtime.take() {
             Running::terminate(&mut earlier).wait().await;
         }
@@ -52,7 +66,5 @@ pub async fn turn() {
         turn.wait().await.ok().says(r#""result":"ok""#);
         milliseconds_since(began)
     };
-    let measure =
-        Measure { name: "A turn of Claude Code, against the same command run directly", unit: "ms", goal: 1.1 };
     measure.compare(15, through_the_runtime, directly).await;
 }

@@ -11,8 +11,7 @@ mod table;
 mod transcripts;
 mod tray;
 
-const NAMES: &str =
-    "idle start cpu logs tail claude supervisor agents growth waiting answer redact corpus history search steps tray";
+const NAMES: &str = "idle start cpu logs tail claude sandbox supervisor agents growth waiting answer redact corpus history search steps tray";
 
 /// Runs the measures that are `wanted`, or all.
 pub async fn run(wanted: &[String]) {
@@ -30,6 +29,7 @@ pub async fn run(wanted: &[String]) {
             "logs" => ledger::logs().await,
             "tail" => ledger::long_tail().await,
             "claude" => claude::turn().await,
+            "sandbox" => claude::turn_in_sandbox().await,
             "supervisor" => supervisor::memory().await,
             "agents" => headless::many_agents().await,
             "growth" => headless::growth().await,

@@ -4,6 +4,12 @@ help_allow_write = A file or folder that sandboxed tasks may also write; may be 
 help_allow_host = A host on this computer or its network that sandboxed tasks may reach; may be repeated
 help_mcp = One of your MCP servers that tasks may use; may be repeated
 
+about_executor_login = Give the sandbox a sign-in of its own to the agent's subscription
+help_login_forget = Delete that sign-in
+sandbox_sign_in_warning = Sandboxed tasks will be able to read this sign-in, and so to use your subscription elsewhere. Check that your provider's terms allow serving others on it. An API key is the safe choice.
+sandbox_signed_in = The sandbox is signed in. Your own sign-in is as it was.
+sandbox_signed_out = The sandbox's sign-in is deleted. If a task may have read it, revoke it with your provider too.
+
 about_rooms = List or open the folders that conversations have of their own
 about_rooms_list = List the rooms, the latest first
 about_rooms_open = Show a room in the file manager, and print its path

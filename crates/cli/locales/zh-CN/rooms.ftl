@@ -4,6 +4,12 @@ help_allow_write = 沙箱中的任务还可写入的文件或文件夹，可重�
 help_allow_host = 沙箱中的任务可访问的本机或局域网主机，可重复指定
 help_mcp = 允许任务使用的 MCP 服务器的名称，可重复指定
 
+about_executor_login = 为沙箱单独登录 Agent 的订阅账号
+help_login_forget = 删除这份登录信息
+sandbox_sign_in_warning = 沙箱里的任务能读到这份登录信息，也就能在别处使用你的订阅。请确认服务商的条款允许用订阅为他人提供服务。使用 API 密钥更稳妥。
+sandbox_signed_in = 沙箱已登录。你自己的登录不受影响。
+sandbox_signed_out = 已删除沙箱的登录信息。如果它可能已被任务读到，请同时在服务商处撤销。
+
 about_rooms = 列出或打开工作间，即各个对话自己的文件夹
 about_rooms_list = 列出工作间，最近使用的在前
 about_rooms_open = 在文件管理器中显示工作间，并输出其路径

@@ -25,6 +25,8 @@ step_executor = Executor
 step_runtime = Runtime
 finding_credential = accepted by the platform
 finding_executor = { $kind } is ready
+finding_executor_and_sandbox = { $kind } is ready, and the sandbox passes its self-test
+finding_executor_no_sandbox = { $kind } is ready, but could not be put in a sandbox. { $cause }
 finding_running = running in { $program }, process { $pid }
 
 platform_unreachable = Cannot reach { $api_base }: { $cause }.

@@ -25,6 +25,8 @@ step_executor = 执行器
 step_runtime = 运行状态
 finding_credential = 平台验证通过
 finding_executor = { $kind } 已就绪
+finding_executor_and_sandbox = { $kind } 已就绪，沙箱自检通过
+finding_executor_no_sandbox = { $kind } 已就绪，但无法改用沙箱。{ $cause }
 finding_running = 正由 { $program } 运行（进程 { $pid }）
 
 platform_unreachable = 无法连接 { $api_base }：{ $cause }。

@@ -146,8 +146,20 @@ impl Diagnosis {
         };
         let checked = checked.await;
         self.check(Step::Executor).warnings = warnings;
+        // Where the mapping needs the sandbox, a failed self-test has failed the check already.
+        let sandbox = match &checked {
+            Ok(mapping) if depth == Depth::Doctor && a2a_executor::is_agent_program(&mapping.kind) => {
+                Some(a2a_executor::self_test(home).await)
+            }
+            _ => None,
+        };
         self.note(Step::Executor, checked, |mapping| {
-            text!("finding_executor", kind = a2a_executor::display_name(&mapping.kind))
+            let kind = a2a_executor::display_name(&mapping.kind);
+            match sandbox {
+                Some(Ok(())) => text!("finding_executor_and_sandbox", kind = kind),
+                Some(Err(problem)) => text!("finding_executor_no_sandbox", kind = kind, cause = problem.cause),
+                None => text!("finding_executor", kind = kind),
+            }
         })
         .is_some()
     }

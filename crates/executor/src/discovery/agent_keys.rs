@@ -56,7 +56,17 @@ pub fn remember_agent_keys() {
     }
 }
 
+/// An agent's settings, in the format that the name tells. Null if there is no such file. A file that cannot be parsed,
+/// and a `.env`, give a list with an object for each line.
+pub fn read_settings(path: &Path) -> Value {
+    fs::read(path).map(|bytes| parse(path, &encoding::decode_lossy(&bytes))).unwrap_or_default()
+}
+
 impl KeyFiles {
+    pub fn at(file: PathBuf) -> Self {
+        Self(vec![Place::File(file)])
+    }
+
     pub fn under(environment: &Environment) -> Self {
         Self(places(environment))
     }

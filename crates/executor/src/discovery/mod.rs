@@ -11,10 +11,11 @@ mod shim;
 mod taught;
 mod version;
 
-pub use agent_keys::{KeyFiles, remember_agent_keys, watch_agent_keys};
+pub use agent_keys::{KeyFiles, read_settings, remember_agent_keys, watch_agent_keys};
 pub use environment::Environment;
 pub use kind::{AgentRef, Kind, Login, Need};
 pub use program::{Program, Search};
+pub use secret_values::holds_a_secret;
 pub use taught::{Part, Taught};
 pub use version::{require_version, version_in};
 

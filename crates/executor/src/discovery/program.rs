@@ -21,7 +21,7 @@ const GREETING_PATIENCE: Duration = Duration::from_secs(60);
 /// Where Windows keeps desktop apps. To question one would open its window.
 const DESKTOP_APP_FOLDERS: [&str; 2] = ["WindowsApps", "AnthropicClaude"];
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Program {
     pub path: PathBuf,
     pub environment: Environment,
@@ -95,6 +95,16 @@ impl Program {
         let mut command = self.command_for(&self.launcher[0]);
         command.args(&self.launcher[1..]);
         command
+    }
+
+    pub fn with_environment(&self, environment: Environment) -> Self {
+        Self { environment, ..self.clone() }
+    }
+
+    /// Started by another path, if one is given.
+    pub fn at(self, path: Option<PathBuf>) -> Self {
+        let Some(path) = path else { return self };
+        Self { launcher: vec![path.clone()], path, ..self }
     }
 
     /// Another program, in the agent's environment.

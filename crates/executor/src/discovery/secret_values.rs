@@ -1,6 +1,6 @@
 //! Which variables and settings hold secrets, and which pieces of their values the redactor must know.
 
-use a2a_redact::{could_be_a_secret, names_a_secret, remember_secret};
+use a2a_redact::{Redactor, could_be_a_secret, names_a_secret, remember_secret};
 use serde_json::Value;
 
 const SECRET_WORDS: &str = "KEY KEYS APIKEY TOKEN SECRET SECRETS PASSWORD PASSWORDS PASSWD PASS PAT CREDENTIAL CREDENTIALS AUTHORIZATION COOKIE COOKIES SK";
@@ -35,14 +35,23 @@ pub fn remember_settings(name: &str, value: &Value) {
         Value::Array(items) => items.iter().for_each(|item| remember_settings(name, item)),
         // OpenClaw's names for the two halves of a login.
         Value::String(text) if matches!(name, "access" | "refresh") => remember_found("token", text),
-        Value::String(text) => {
-            // Unlike a variable's, a setting's name is read from its end: `firstTokenDate` is a date.
-            let last = words(name).pop().unwrap_or_default();
-            let is_telling = !name.contains(char::is_lowercase) || names_a_secret(name) || last == "TOKENS";
-            remember_found(if is_telling { name } else { &last }, text);
-        }
+        Value::String(text) => remember_found(&telling_part(name), text),
         _ => {}
     }
+}
+
+/// For a variable or a setting that a sandbox might be given. Any header may hold one.
+pub fn holds_a_secret(name: &str, value: &str) -> bool {
+    is_secret(&telling_part(name))
+        || words(name).last().is_some_and(|word| word == "HEADERS")
+        || Redactor::default().for_deliverables().redact(value).as_str() != value
+}
+
+/// Unlike a variable's, a setting's name is read from its end: `firstTokenDate` is a date.
+fn telling_part(name: &str) -> String {
+    let last = words(name).pop().unwrap_or_default();
+    let is_telling = !name.contains(char::is_lowercase) || names_a_secret(name) || last == "TOKENS";
+    if is_telling { name.into() } else { last }
 }
 
 /// Each key of a list, the token after a scheme, and each cookie's value may turn up alone.

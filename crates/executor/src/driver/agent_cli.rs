@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use a2a_base::Problem;
+use a2a_base::{Problem, problem};
 use async_trait::async_trait;
 use futures_util::future::BoxFuture;
 use serde::Serialize;
@@ -14,6 +14,7 @@ use tokio::process::Command;
 use super::{Setup, Turn, TurnRecord};
 use crate::contract::Run;
 use crate::discovery::{AgentRef, Kind, Login, Program};
+use crate::isolation::sandbox::{AgentHome, SignIn};
 use crate::process::{Exit, Feed};
 
 /// An agent that the driver can run.
@@ -54,12 +55,22 @@ pub trait AgentCli: Pack + Send + Sync {
     /// What works but deserves a look.
     async fn advice(&self, program: &Program, setup: &Setup) -> Vec<Problem>;
 
+    /// Says what it needs in a sandbox. `program` and `setup` are still those outside.
+    async fn furnish(&self, _program: &Program, setup: &Setup, _home: &mut AgentHome) -> Result<(), Problem> {
+        Err(problem!(Executor, "sandbox_agent_unsupported", agent = setup.kind.name))
+    }
+
+    /// How it signs in to a subscription, with all its state in `folder`.
+    async fn sign_in(&self, _program: &Program, setup: &Setup, _folder: &Path) -> Result<SignIn, Problem> {
+        Err(problem!(Executor, "sign_in_unsupported", agent = setup.kind.name))
+    }
+
     async fn launch(&self, turn: &Turn<'_>) -> Result<Launch, Problem>;
 
     /// Adds what the program does not print. Called every few seconds, and after the turn.
     async fn look_in(&self, _turn: &Turn<'_>, _record: &mut TurnRecord) {}
 
-    /// Whether the task may read a file outside its workspace, and so attach it to its answer.
+    /// Whether the task may read a file outside its workspace, and so attach it to its answer. Not asked in a sandbox.
     async fn may_read_outside(&self, _turn: &Turn<'_>, _file: &Path) -> bool {
         false
     }

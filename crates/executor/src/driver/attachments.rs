@@ -46,9 +46,13 @@ pub(super) fn path_of(reference: &str, turn: &Turn) -> PathBuf {
 async fn readable(path: &Path, turn: &Turn<'_>, agent: &dyn AgentCli) -> Option<PathBuf> {
     let real = dunce::canonicalize(path).ok()?;
     real.metadata().ok().filter(|about| about.is_file() && about.len() <= MAX_FILE_MIB << 20)?;
-    let is_in_room = turn.room.is_some_and(|room| real.starts_with(&room.files));
+    let is_in_room = turn.room.is_some_and(|room| real.starts_with(&room.files) || real.starts_with(&room.home));
     let is_ours = !is_in_room && turn.setup.private_folders().iter().any(|private| real.starts_with(private));
-    (!is_ours && (real.starts_with(turn.workspace) || agent.may_read_outside(turn, &real).await)).then_some(real)
+    let may_read = match turn.sandbox {
+        Some(sandbox) => sandbox.shows(&real),
+        None => real.starts_with(turn.workspace) || agent.may_read_outside(turn, &real).await,
+    };
+    (!is_ours && may_read).then_some(real)
 }
 
 fn copy_into(output: &Path, file: &Path) -> io::Result<()> {

@@ -28,6 +28,12 @@ impl Folders {
     /// Writes a file for the agent to read, and gives its path.
     pub fn write_input(&self, name: &str, content: impl AsRef<[u8]>) -> Result<PathBuf, Problem> {
         let path = self.input.join(name);
+        // The program may be started a second time, after it has put a link in a folder's place.
+        let mut folders =
+            path.ancestors().skip(1).take_while(|folder| folder.starts_with(self.input.with_file_name("")));
+        if folders.any(Path::is_symlink) {
+            return Err(disk::unwritable(&path, &io::ErrorKind::NotADirectory.into()));
+        }
         disk::write_atomically(&path, content.as_ref()).map_err(|error| disk::unwritable(&path, &error))?;
         Ok(path)
     }
@@ -70,5 +76,22 @@ fn prepare_parent(parent: &Path) -> io::Result<()> {
     match File::create_new(parent.join(".gitignore")) {
         Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(()),
         created => created?.write_all(b"*\n"),
+    }
+}
+
+#[cfg(test)]
+#[cfg(unix)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_input_is_written_through_a_link() {
+        let (workspace, outside) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+        let folders = Folders::create(workspace.path(), "t").unwrap();
+        folders.write_input("message.txt", "").unwrap();
+        std::os::unix::fs::symlink(outside.path(), folders.input.join("files")).unwrap();
+
+        folders.write_input("files/a.txt", "x").unwrap_err();
+        assert_eq!(disk::entries(outside.path()).count(), 0);
     }
 }

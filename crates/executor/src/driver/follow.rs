@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use a2a_base::{Problem, text};
+use tokio::task::JoinSet;
 use tokio::time::{Instant, MissedTickBehavior, interval_at, sleep_until, timeout};
 
 use super::readiness::Ready;
@@ -47,7 +48,12 @@ pub(super) async fn take(turn: &Turn<'_>, ready: &Ready) -> Result<End, Problem>
         launch = ready.agent.launch(turn) => launch?,
     };
     let record = Box::new(TurnRecord::beginning_now());
-    let mut process = Process::spawn(command, stdin, tree).map_err(|error| turn.program.cannot_start(&error))?;
+    let (mut process, _gate) = match turn.sandbox {
+        Some(sandbox) => sandbox.spawn(&command, stdin, tree, &turn.protected()).await?,
+        None => {
+            (Process::spawn(command, stdin, tree).map_err(|error| turn.program.cannot_start(&error))?, JoinSet::new())
+        }
+    };
     turn.run.started();
     turn.run.step(text!("step_working", agent = turn.setup.kind.name));
     checkpoint(turn, &process.tree).await;
@@ -155,7 +161,8 @@ impl Follower<'_> {
         if self.record.lacks_steps {
             self.turn.run.note(text!("transcript_lacks_steps", agent = self.turn.setup.kind.name));
         }
-        if let Some(session) = self.record.session.as_ref().filter(|_| self.record.has_work_elsewhere) {
+        let has_work_elsewhere = self.record.has_work_elsewhere && self.turn.sandbox.is_none();
+        if let Some(session) = self.record.session.as_ref().filter(|_| has_work_elsewhere) {
             self.agent.end_work_elsewhere(self.turn.program, &session.id).await;
         }
     }

@@ -15,6 +15,8 @@ pub struct History {
     /// The conversation's room was swept, and the files that it remembers went with it.
     pub(super) has_lost_files: bool,
     has_room: bool,
+    in_sandbox: bool,
+    in_other_home: Option<Box<Thread>>,
     /// The record as the task found it.
     found: Option<Thread>,
     /// `None` outside a conversation.
@@ -37,19 +39,35 @@ impl History {
         Self { has_lost_files, has_room: place.room().is_some(), ..self }
     }
 
-    /// Why the session that this turn starts lacks the earlier ones.
+    /// A sandbox has a home of its own, and so a session of its own. The other is kept for when the mode changes back.
+    pub(super) fn at_home(mut self, in_sandbox: bool) -> Self {
+        self.in_other_home = self.resume.as_mut().and_then(|latest| latest.in_other_home.take());
+        if let Some(left) = self.resume.take_if(|latest| latest.in_sandbox != in_sandbox) {
+            let left = Box::new(Thread { recap: Recap::default(), gap: None, ..left });
+            self.resume = self.in_other_home.replace(left).map(|own| *own);
+            self.gap = Some(Gap::Moved);
+        }
+        Self { in_sandbox, ..self }
+    }
+
+    /// Why the session that this turn starts, or comes back to, lacks earlier turns.
     pub(super) fn fresh_gap(&self) -> Option<Gap> {
-        self.gap.filter(|_| self.resume.is_none())
+        self.gap.filter(|gap| self.resume.is_none() || *gap == Gap::Moved)
+    }
+
+    /// Whether the prompt must stand in for earlier turns.
+    pub(super) fn needs_recap(&self) -> bool {
+        matches!(self.fresh_gap(), Some(Gap::Recapped | Gap::Moved))
     }
 
     pub(super) fn lose(&mut self) {
-        (self.resume, self.gap) = (None, Some(Gap::Lost));
+        (self.resume, self.gap) = (None, self.gap.filter(|gap| *gap == Gap::Moved).or(Some(Gap::Lost)));
     }
 
     /// Gives up the session for a recap, and then the recap too. Returns whether anything was left to give up.
     pub(super) fn shed(&mut self) -> bool {
         let had_session = self.resume.take().is_some();
-        if !had_session && self.gap != Some(Gap::Recapped) {
+        if !had_session && !self.needs_recap() {
             return false;
         }
         if !had_session {
@@ -71,6 +89,7 @@ impl History {
             session.incarnation = session.incarnation.or(earlier.incarnation);
             session.usage_so_far = session.usage_so_far.or(earlier.usage_so_far);
         }
+        (session.in_sandbox, session.in_other_home) = (self.in_sandbox, self.in_other_home.clone());
         self.write(Thread { recap: self.recap.clone(), gap: self.gap, has_room: self.has_room, ..session }).await;
     }
 
@@ -103,5 +122,6 @@ fn admission(gap: Gap) -> Text {
         Gap::Dropped => text!("note_session_dropped"),
         Gap::Recapped => text!("note_history_recapped"),
         Gap::Refused => text!("note_history_refused"),
+        Gap::Moved => text!("note_history_moved"),
     }
 }

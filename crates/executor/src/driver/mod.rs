@@ -10,6 +10,7 @@ mod history;
 mod packed;
 mod prompt;
 mod readiness;
+mod sandboxed;
 mod setup;
 mod steps;
 mod turn;
@@ -20,7 +21,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use a2a_base::{Home, Problem, disk, problem, text};
+use a2a_base::{Home, Problem, disk, text};
 use async_trait::async_trait;
 use serde_json::value::RawValue;
 use tokio::sync::Mutex;
@@ -35,13 +36,14 @@ use crate::contract::{
 };
 use crate::discovery::{KeyFiles, Need};
 use crate::input::Input;
+use crate::isolation::sandbox::self_test;
 use crate::isolation::{Label, Place, settle_abandoned};
 use crate::process::STOP_GRACE;
 use crate::sessions::Owner;
 
 pub use agent_cli::{AgentCli, BuiltIn, Launch, Probe, Reader, unpack};
 pub use cause::ModelError;
-pub use growing_file::GrowingFile;
+pub use growing_file::{GrowingFile, Open};
 pub use packed::{Packed, of_another_release};
 pub use setup::Setup;
 pub use steps::{arguments_in, read_stored_steps, words_in};
@@ -84,9 +86,9 @@ impl Driver {
         finding.insert(fresh).verdict.clone()
     }
 
-    fn workspace(&self, ready: &Ready) -> Result<PathBuf, Problem> {
-        let chosen = ready.own_workspace.clone().map_or_else(|| self.setup.folder(), |own| Ok(Some(own)))?;
-        chosen.ok_or_else(|| problem!(Executor, "folder_not_chosen", agent = self.setup.kind.name))
+    /// Signs the sandbox in to a subscription, on the caller's terminal.
+    pub async fn sign_in(&self) -> Result<(), Problem> {
+        readiness::sign_in(self.agent, &self.setup).await
     }
 
     /// An error means that nothing ran.
@@ -95,7 +97,7 @@ impl Driver {
             ready = self.ready() => ready?,
             () = run.stop_requested() => return Ok(Outcome::failed(text!("run_stopped"))),
         };
-        let template = self.workspace(&ready)?;
+        let template = ready.template(&self.setup)?;
         let owner = self.owner(job, &template);
         let key = owner.as_ref().map(Owner::key);
         let history = match History::load(&self.setup.home, owner) {
@@ -115,9 +117,15 @@ impl Driver {
         let work = async {
             let instructions = self.setup.instructions(&template)?;
             let folders = Folders::create(&place.workspace, &job.task.id)?;
+            let inside = tokio::select! {
+                inside = sandboxed::open_in(&place, &*ready.agent, &ready.program, &self.setup, &template) => inside?,
+                () = run.stop_requested() => return Ok((Outcome::failed(text!("run_stopped")), folders.output.clone())),
+            };
             let turn = Turn {
-                setup: &self.setup,
-                program: &ready.program,
+                setup: inside.as_ref().map_or(&self.setup, |inside| &inside.setup),
+                program: inside.as_ref().map_or(&ready.program, |inside| &inside.sandbox.program),
+                owner: &ready.program.environment,
+                sandbox: inside.as_ref().map(|inside| &inside.sandbox),
                 job,
                 input: &input,
                 run,
@@ -128,7 +136,7 @@ impl Driver {
                 delivered: &place.lay_out(&folders.output).await?,
                 folders: &folders,
                 instructions: instructions.as_deref(),
-                history: history.in_place(&place),
+                history: history.in_place(&place).at_home(self.setup.is_sandboxed()),
                 spent: Usage::default(),
                 tag: uuid::Uuid::new_v4().simple().to_string()[..12].to_owned(),
             };
@@ -215,7 +223,7 @@ fn leave(place: Place, worked: Result<(Outcome, PathBuf), Problem>) -> Result<Ou
 #[async_trait]
 impl Executor for Driver {
     async fn check(&self) -> Result<(), Problem> {
-        let workspace = self.workspace(&*self.ready().await?)?;
+        let workspace = self.ready().await?.template(&self.setup)?;
         self.setup.instructions(&workspace).map(drop)
     }
 
@@ -223,10 +231,13 @@ impl Executor for Driver {
         if self.setup.isolation == Isolation::Shared {
             return Ok(());
         }
+        if self.setup.is_sandboxed() {
+            self_test(&self.setup.home).await?;
+        }
         // An agent that chooses its own folder, and cannot be asked now, has it measured when its first room is made.
         let template = match self.setup.kind.folder {
             Need::Required => self.setup.folder()?,
-            _ => self.ready().await.and_then(|ready| self.workspace(&ready)).ok(),
+            _ => self.ready().await.and_then(|ready| ready.template(&self.setup)).ok(),
         };
         let request = template.map(|template| self.setup.place_request(&template));
         disk::blocking(move || request.map_or(Ok(()), |request| request.check_size())).await
@@ -240,7 +251,8 @@ impl Executor for Driver {
 
     async fn advice(&self) -> Vec<Problem> {
         let Ok(ready) = self.ready().await else { return Vec::new() };
-        ready.agent.advice(&ready.program, &self.setup).await
+        let of_sandbox = ready.rehearse(&self.setup).await.unwrap_or_else(|problem| vec![problem]);
+        [ready.agent.advice(&ready.program, &self.setup).await, of_sandbox].concat()
     }
 
     fn portable(&self) -> Option<&dyn Portable> {

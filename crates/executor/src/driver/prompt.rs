@@ -35,6 +35,8 @@ makes the work unreliable.\n";
 const SESSION_LOST: &str = "- Your earlier turns in this conversation are lost. Refuse if the task depends on them.\n";
 const RECAPPED: &str = "- Of your earlier turns in this conversation only the recap below is left. Refuse if the task \
 depends on more.\n";
+const MOVED: &str = "- Of your latest turns in this conversation only the recap below is left. Refuse if the task \
+depends on more of them.\n";
 const DELIVERED: &str = "- The files that this conversation has delivered so far are in this task's output folder, and no \
 longer where you saved them. Change them there. Only those that you add or change are sent; to send one again as it \
 is, copy it under a new name.\n";
@@ -81,7 +83,7 @@ impl Turn<'_> {
             ("delivered", self.list_delivered()),
             ("fields", self.input.fields.clone()),
             ("context", self.input.context.clone()),
-            ("recap", self.history.recap.text().filter(|_| self.history.fresh_gap() == Some(Gap::Recapped))),
+            ("recap", self.history.recap.text().filter(|_| self.history.needs_recap())),
             ("type", self.job.task.task_type.clone()),
         ];
         let blocks = texts.into_iter().filter_map(|(name, text)| Some(block(name, text?)));
@@ -104,6 +106,7 @@ impl Turn<'_> {
         let context_cut = if self.job.task.context_cut { CONTEXT_CUT } else { "" };
         let session_lost = match self.history.fresh_gap() {
             Some(Gap::Recapped) => RECAPPED,
+            Some(Gap::Moved) => MOVED,
             Some(_) => SESSION_LOST,
             None => "",
         };

@@ -7,8 +7,9 @@ use std::time::{Duration, SystemTime};
 use a2a_base::{Problem, problem};
 use tokio::time::Instant;
 
-use super::{AgentCli, BuiltIn, Setup};
+use super::{AgentCli, BuiltIn, Setup, sandboxed};
 use crate::discovery::{self, Program, Search};
+use crate::isolation::sandbox::{self_test, sign_in};
 
 const FIRST_RETRY: Duration = Duration::from_secs(15);
 const LAST_RETRY: Duration = Duration::from_secs(600);
@@ -18,6 +19,22 @@ pub struct Ready {
     pub program: Program,
     pub agent: Box<dyn AgentCli>,
     pub own_workspace: Option<PathBuf>,
+}
+
+impl Ready {
+    /// The owner's folder.
+    pub fn template(&self, setup: &Setup) -> Result<PathBuf, Problem> {
+        let chosen = self.own_workspace.clone().map_or_else(|| setup.folder(), |own| Ok(Some(own)))?;
+        chosen.ok_or_else(|| problem!(Executor, "folder_not_chosen", agent = setup.kind.name))
+    }
+
+    /// Gives what the owner should know of what a task can read in the sandbox.
+    pub async fn rehearse(&self, setup: &Setup) -> Result<Vec<Problem>, Problem> {
+        if !setup.is_sandboxed() {
+            return Ok(Vec::new());
+        }
+        sandboxed::rehearse(&*self.agent, &self.program, setup, &self.template(setup)?).await
+    }
 }
 
 pub struct Finding {
@@ -38,11 +55,16 @@ impl Finding {
         let (found_at, program) = (search.paths(), search.program(kind).await);
         let watched = program.iter().flat_map(Program::files).chain((kind.config_files)(search.environment()));
         let mut files: Vec<_> = watched.map(stamped).collect();
-        let verdict = match program {
-            Some(program) => admit(agent, program, setup).await,
-            None => Err(not_found(setup)),
+        let verdict = async {
+            if setup.is_sandboxed() {
+                self_test(&setup.home).await?;
+            }
+            let ready = admit(agent, program, setup).await?;
+            ready.rehearse(setup).await.map(|_| Arc::new(ready))
         };
+        let verdict = verdict.await;
         if verdict.is_err() {
+            files.push(stamped(sign_in::folder(&setup.home, kind)));
             files.extend((kind.login_files)(search.environment()).into_iter().map(stamped));
         }
         let failed_before = previous.filter(|previous| previous.verdict.is_err());
@@ -56,10 +78,18 @@ impl Finding {
     }
 }
 
-async fn admit(agent: &BuiltIn, program: Program, setup: &Setup) -> Result<Arc<Ready>, Problem> {
+/// Runs the agent's own sign-in on the caller's terminal, for its sandbox.
+pub async fn sign_in(agent: &BuiltIn, setup: &Setup) -> Result<(), Problem> {
+    let program = discovery::search(setup.kind, &setup.mapping).await.program(setup.kind).await;
+    let Ready { program, agent, .. } = admit(agent, program, setup).await?;
+    sign_in::run(&setup.home, setup.kind, async |folder| agent.sign_in(&program, setup, folder).await).await
+}
+
+async fn admit(agent: &BuiltIn, program: Option<Program>, setup: &Setup) -> Result<Ready, Problem> {
+    let program = program.ok_or_else(|| not_found(setup))?;
     let mut agent = (agent.probe)(&program).await?.agent;
     let own_workspace = agent.admit(&program, setup).await?;
-    Ok(Arc::new(Ready { program, agent, own_workspace }))
+    Ok(Ready { program, agent, own_workspace })
 }
 
 fn not_found(setup: &Setup) -> Problem {

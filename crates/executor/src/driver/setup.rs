@@ -9,7 +9,9 @@ use a2a_base::{Area, Home, Problem, problem};
 use crate::contract::{Access, Isolation, Mapping};
 use crate::discovery::{Kind, Need, remember_secrets};
 use crate::isolation::Request;
+use crate::isolation::sandbox::Allowances;
 
+#[derive(Clone)]
 pub struct Setup {
     pub kind: &'static Kind,
     pub home: Home,
@@ -29,6 +31,10 @@ impl Setup {
             setup.instructions(&folder)?;
         }
         Ok(setup)
+    }
+
+    pub fn is_sandboxed(&self) -> bool {
+        self.isolation == Isolation::Sandbox
     }
 
     /// The real path of the mapping's folder, which must still be there.
@@ -88,7 +94,8 @@ impl Setup {
         if let Some((field, _)) = unused {
             return Err(problem!(Executor, "allowance_needs_sandbox", field = field));
         }
-        if self.isolation == Isolation::Sandbox || (self.isolation == Isolation::Folder && self.kind.id == "openclaw") {
+        Allowances::of(mapping, &self.private_folders(), self.folder()?.as_deref())?;
+        if self.isolation == Isolation::Folder && self.kind.id == "openclaw" {
             return Err(problem!(Executor, "isolation_unavailable", field = "isolation"));
         }
         if !mapping.mcp.is_empty() {

@@ -3,20 +3,28 @@
 use std::path::{Path, PathBuf};
 
 use a2a_base::disk;
-
+use a2a_base::home::expand_tilde;
 use tokio::process::Command;
 
 use super::Setup;
 use super::folders::Folders;
+use super::growing_file::{Open, open_without_links};
 use super::history::History;
 use crate::contract::{Job, Run, Usage};
-use crate::discovery::Program;
+use crate::discovery::{Environment, Program};
 use crate::input::Input;
+use crate::isolation::sandbox::Sandbox;
 use crate::isolation::{Place, Room};
 
 pub struct Turn<'a> {
+    /// In a sandbox, with the variables that the agent has there.
     pub setup: &'a Setup,
+    /// In a sandbox its home is the room's, which a task can write: start nothing from it but by [`Self::command`]
+    /// and [`Self::reading_command`].
     pub program: &'a Program,
+    /// The agent's variables outside any sandbox, which lead to the owner's own settings.
+    pub owner: &'a Environment,
+    pub sandbox: Option<&'a Sandbox>,
     pub job: &'a Job,
     pub(super) input: &'a Input,
     pub run: &'a Run,
@@ -45,6 +53,22 @@ impl Turn<'_> {
         // A repository around our folder is not the task's.
         command.envs(self.room.map(|room| ("GIT_CEILING_DIRECTORIES", &room.root)));
         command
+    }
+
+    /// For a script of ours that reads the agent's state, where a task may have left links.
+    pub fn reading_command(&self, interpreter: &Path) -> Command {
+        let command = self.program.command_for(interpreter);
+        self.sandbox.map(|sandbox| sandbox.confine_to_home(&command)).unwrap_or(command)
+    }
+
+    /// The same, for a file that we read ourselves.
+    pub fn opener(&self) -> Open {
+        if self.sandbox.is_some() { open_without_links } else { |path| std::fs::File::open(path) }
+    }
+
+    /// What the owner has added to the sandbox for tasks to write.
+    pub fn allowed_to_write(&self) -> impl Iterator<Item = PathBuf> {
+        self.setup.mapping.allow_write.iter().map(|path| expand_tilde(Path::new(path)))
     }
 
     /// What the task must not write: the agent's instructions and settings. A path need not exist, and is no link.

@@ -66,6 +66,12 @@ pub(crate) struct Thread {
     /// The last turn worked in the conversation's room.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub has_room: bool,
+    /// The agent keeps this session in the room's home, and not in the owner's.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub in_sandbox: bool,
+    /// The conversation's session in the other of those two homes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub in_other_home: Option<Box<Thread>>,
 }
 
 /// Why a session lacks its conversation's earlier turns.
@@ -80,6 +86,8 @@ pub(crate) enum Gap {
     Recapped,
     /// The provider refused the history, and there was no recap that it would take.
     Refused,
+    /// The latest turns ran in the other home, and a recap stands in for them.
+    Moved,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -19,9 +19,13 @@ pub fn build(folders: &Folders) -> Result<()> {
     // The tools expect to stand in a source package.
     let (debian, root) = (folders.scratch.join("debian"), folders.scratch.join("debian").join(CLI));
     linux_files::stage(folders, &root, &LAYOUT)?;
-    put(&debian.join("control"), fs::read(repository().join("packaging/deb-control"))?)?;
+    let source = |name: &str| fs::read(repository().join("packaging").join(name));
+    put(&debian.join("control"), source("deb-control")?)?;
     put(&debian.join("changelog"), changelog()?)?;
-    fs::create_dir(root.join("DEBIAN"))?;
+    let scripts = ["postinst", "postrm"].map(|name| (root.join("DEBIAN").join(name), format!("deb-{name}")));
+    for (script, name) in &scripts {
+        put(script, source(name)?)?;
+    }
 
     let tool = |name: &str| {
         let mut command = Command::new(name);
@@ -30,7 +34,7 @@ pub fn build(folders: &Folders) -> Result<()> {
     };
     tool("dpkg-shlibdeps").args([CLI, TRAY].map(|program| root.join("usr/bin").join(program))).quietly()?;
     tool("dpkg-gencontrol").arg(format!("-Pdebian/{CLI}")).quietly()?;
-    tool("chmod").arg("755").arg(root.join("DEBIAN")).quietly()?;
+    tool("chmod").arg("755").arg(root.join("DEBIAN")).args(scripts.map(|(script, _)| script)).quietly()?;
     // Ubuntu's default, zstd, is unknown to older Debians.
     tool("dpkg-deb").args(["--root-owner-group", "-Zxz", "--build"]).args([&root, &folders.output]).show()
 }

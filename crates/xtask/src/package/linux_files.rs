@@ -9,8 +9,9 @@ use anyhow::{Context, Result};
 use super::folders::{CLI, Folders, TRAY};
 use crate::command::{Step, repository};
 
-const FROM_THE_REPOSITORY: [(&str, &str); 6] = [
+const FROM_THE_REPOSITORY: [(&str, &str); 7] = [
     ("packaging/a2a-tray.desktop", "usr/share/applications/a2a-tray.desktop"),
+    ("packaging/apparmor-profile", "usr/share/a2a-runtime/apparmor-profile"),
     ("icons/32x32.png", "usr/share/icons/hicolor/32x32/apps/a2a-tray.png"),
     ("icons/64x64.png", "usr/share/icons/hicolor/64x64/apps/a2a-tray.png"),
     ("icons/128x128.png", "usr/share/icons/hicolor/128x128/apps/a2a-tray.png"),

@@ -1,6 +1,7 @@
 mod detect;
 mod isolation;
 mod limits;
+mod login;
 mod set;
 mod set_a2a;
 mod show;
@@ -21,6 +22,8 @@ pub enum Executor {
     Show(Format),
     #[command(about = help!("about_executor_test"))]
     Test(test::Test),
+    #[command(about = help!("about_executor_login"))]
+    Login(login::Login),
 }
 
 impl Executor {
@@ -29,6 +32,7 @@ impl Executor {
             Self::Detect(format) => detect::run(&format).await,
             Self::Set(set) => set.run(context).await,
             Self::Show(format) => show::run(context, &format),
+            Self::Login(login) => login.run(context).await,
             Self::Test(test) => test.run(context).await,
         }
     }

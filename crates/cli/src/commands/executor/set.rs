@@ -112,7 +112,13 @@ impl Set {
         let changed = profile::change_executor(&context.home, &profile.key, mapping, store).await;
         let mapping = changed.map_err(crate::secret_input::suggest_a_file)?;
         output::say(text!("executor_saved", agent = profile.name(), kind = executor::display_name(&mapping.kind)));
-        executor::enforcement(&mapping.kind, mapping.access.unwrap_or_default()).iter().for_each(output::say);
+        executor::enforcement_in(
+            &mapping.kind,
+            mapping.access.unwrap_or_default(),
+            mapping.isolation.unwrap_or_default(),
+        )
+        .iter()
+        .for_each(output::say);
         executor::unenforced_caps(&mapping).iter().for_each(output::warn);
         if mapping.kind == Mapping::A2A {
             set_a2a::introduce(&context.home, &mapping).await;

@@ -11,7 +11,11 @@ use crate::output;
 pub fn run(context: &Context, format: &Format) -> Exit {
     let profile = context.profile()?;
     let mut mapping = profile.mapping()?;
-    let enforcement = executor::enforcement(&mapping.kind, mapping.access.unwrap_or_default());
+    let enforcement = executor::enforcement_in(
+        &mapping.kind,
+        mapping.access.unwrap_or_default(),
+        mapping.isolation.unwrap_or_default(),
+    );
     mapping.env.values_mut().for_each(|value| *value = PLACEHOLDER.into());
     mapping.concurrency.get_or_insert(1);
     if enforcement.is_some() {

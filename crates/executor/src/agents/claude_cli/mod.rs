@@ -1,5 +1,6 @@
 //! Claude Code, in print mode with JSON lines both ways.
 
+mod sandbox;
 mod speech;
 mod spending;
 mod stream;
@@ -16,6 +17,7 @@ use self::stream::Stream;
 use crate::contract::Access;
 use crate::discovery::{Environment, Kind, Login, Need, Part, Program, Taught, require_version, version_in};
 use crate::driver::{AgentCli, BuiltIn, Launch, Probe, Setup, Turn, unpack};
+use crate::isolation::sandbox::{AgentHome, SignIn};
 use crate::process::is_superuser;
 
 pub static AGENT: BuiltIn =
@@ -118,13 +120,15 @@ fn cannot_start_its_sandbox(program: &Program) -> bool {
 #[async_trait]
 impl AgentCli for ClaudeCode {
     async fn admit(&mut self, program: &Program, setup: &Setup) -> Result<Option<PathBuf>, Problem> {
-        require_version(&KIND, program, self.version.as_deref(), oldest_version(program, setup.access))?;
+        // Our sandbox takes the place of its own, and has its own sign-in.
+        let access = if setup.is_sandboxed() { Access::Full } else { setup.access };
+        require_version(&KIND, program, self.version.as_deref(), oldest_version(program, access))?;
         // Extra arguments, and at full access the project's settings, can bring credentials of their own.
-        if self.login == Login::LoggedOut && setup.mapping.args.is_empty() && setup.access != Access::Full {
+        if self.login == Login::LoggedOut && setup.mapping.args.is_empty() && access != Access::Full {
             return Err(problem!(Executor, "agent_logged_out", agent = KIND.name).with_command(KIND.login_command));
         }
         let has_sandbox = || program.find("bwrap").and(program.find("socat")).is_some();
-        if cfg!(target_os = "linux") && setup.access == Access::Shell && !has_sandbox() {
+        if cfg!(target_os = "linux") && access == Access::Shell && !has_sandbox() {
             return Err(problem!(Executor, "claude_sandbox_missing"));
         }
         Ok(None)
@@ -143,6 +147,14 @@ impl AgentCli for ClaudeCode {
         Vec::from_iter(
             key.map(|name| problem!(Executor, "key_overrides_subscription", agent = KIND.name, variable = name)),
         )
+    }
+
+    async fn furnish(&self, program: &Program, setup: &Setup, home: &mut AgentHome) -> Result<(), Problem> {
+        sandbox::furnish(program, setup, &config_folder(&program.environment), home).await
+    }
+
+    async fn sign_in(&self, program: &Program, _setup: &Setup, folder: &Path) -> Result<SignIn, Problem> {
+        Ok(sandbox::sign_in(program, folder))
     }
 
     async fn launch(&self, turn: &Turn<'_>) -> Result<Launch, Problem> {
@@ -190,7 +202,10 @@ fn restrict(command: &mut Command, turn: &Turn) {
     let template = Some(turn.template.to_owned()).filter(|template| !turn.workspace.starts_with(template));
     denied.extend(turn.protected().into_iter().chain(template).map(|path| rule("Edit", &path)));
     let mut settings = json!({"permissions": {"deny": denied}});
-    if access == Access::Shell && !cfg!(windows) {
+    if turn.sandbox.is_some() {
+        settings["sandbox"] = json!({"enabled": false});
+        settings["permissions"]["allow"] = sandbox::allowed(turn, rule).into();
+    } else if access == Access::Shell && !cfg!(windows) {
         settings["sandbox"] = json!({"enabled": true, "failIfUnavailable": true, "allowUnsandboxedCommands": false});
         if let Some(room) = turn.room {
             settings["sandbox"]["filesystem"] = json!({"denyRead": [room.root.parent()], "allowRead": [room.files]});

@@ -2,6 +2,7 @@
 
 mod events;
 mod rollout;
+mod sandbox;
 mod steps;
 
 use std::collections::HashSet;
@@ -17,6 +18,7 @@ use self::rollout::Rollout;
 use crate::contract::Access;
 use crate::discovery::{Environment, Kind, Login, Need, Part, Program, Taught, require_version, version_in};
 use crate::driver::{AgentCli, BuiltIn, Launch, Probe, Setup, Turn, unpack};
+use crate::isolation::sandbox::{AgentHome, SignIn};
 
 pub static AGENT: BuiltIn = BuiltIn { kind: &KIND, probe: |program| Box::pin(probe(program)), unpack: unpack::<Codex> };
 
@@ -100,10 +102,10 @@ async fn probe(program: &Program) -> Result<Probe, Problem> {
 #[async_trait]
 impl AgentCli for Codex {
     async fn admit(&mut self, program: &Program, setup: &Setup) -> Result<Option<PathBuf>, Problem> {
-        if setup.access != Access::Full {
+        if setup.access != Access::Full && !setup.is_sandboxed() {
             require_version(&KIND, program, self.version.as_deref(), OLDEST_CONFINED)?;
         }
-        if self.login == Login::LoggedOut && setup.mapping.args.is_empty() {
+        if self.login == Login::LoggedOut && setup.mapping.args.is_empty() && !setup.is_sandboxed() {
             return Err(problem!(Executor, "agent_logged_out", agent = KIND.name).with_command(KIND.login_command));
         }
         if setup.access == Access::Workspace && !self.features.contains("shell_tool") {
@@ -119,20 +121,29 @@ impl AgentCli for Codex {
         overrides.then(key).into_iter().chain(cannot_read).collect()
     }
 
+    async fn furnish(&self, program: &Program, setup: &Setup, home: &mut AgentHome) -> Result<(), Problem> {
+        sandbox::furnish(setup, &data_folder(&program.environment), home)
+    }
+
+    async fn sign_in(&self, program: &Program, _setup: &Setup, folder: &Path) -> Result<SignIn, Problem> {
+        Ok(sandbox::sign_in(program, folder))
+    }
+
     async fn launch(&self, turn: &Turn<'_>) -> Result<Launch, Problem> {
         let (mut command, access) = (turn.command(), turn.setup.access);
         command.args(["exec", "--json", "--skip-git-repo-check", "-C"]).arg(turn.workspace);
         let features = FEATURES_OFF.iter().filter(|(name, up_to)| access <= *up_to && self.features.contains(*name));
         command.args(features.flat_map(|(name, _)| ["--disable", name]));
         command.args(["-c", "approval_policy=\"never\"", "-c", "web_search=\"live\""]);
-        if access == Access::Full {
+        // Its own sandbox cannot start inside Seatbelt.
+        if access == Access::Full || turn.sandbox.is_some() {
             command.args(["--sandbox", "danger-full-access"]);
         } else {
             // A version without permission profiles falls back on the mode, not on the user's own setting.
             command.args(["-c", "sandbox_mode=\"workspace-write\"", "-c", "default_permissions=\"a2a\""]);
             command.args(["-c", &permissions(turn)]);
         }
-        command.args(turn.mapped_arguments());
+        command.args(turn.mapped_arguments()).args(turn.sandbox.iter().flat_map(|_| ["-c", sandbox::CHOOSE_PROVIDER]));
         let resume = turn.history.resume.as_ref();
         command.args(resume.iter().flat_map(|session| ["resume", &session.id])).arg("-");
         let prompt = match access {
@@ -141,7 +152,7 @@ impl AgentCli for Codex {
         };
         let before = resume.and_then(|session| session.usage_so_far).unwrap_or_default();
         let sessions = data_folder(&turn.program.environment).join("sessions");
-        let rollout = Rollout::new(sessions, resume.map(|session| session.id.as_str()));
+        let rollout = Rollout::new(sessions, resume.map(|session| session.id.as_str()), turn.opener());
         Ok(Launch::new(command, prompt, Events::new(before, rollout)))
     }
 }

@@ -8,10 +8,11 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 use crate::contract::CauseKind;
-use crate::driver::{GrowingFile, ModelError};
+use crate::driver::{GrowingFile, ModelError, Open};
 
 pub struct Rollout {
     sessions: PathBuf,
+    open: Open,
     file: Option<GrowingFile>,
     pub has_called_a_tool: bool,
     pub messages_since_call: usize,
@@ -20,10 +21,12 @@ pub struct Rollout {
 }
 
 impl Rollout {
-    pub fn new(sessions: PathBuf, resumed_thread: Option<&str>) -> Self {
-        let file = resumed_thread.and_then(|thread| find(&sessions, thread)).map(GrowingFile::from_end);
+    pub fn new(sessions: PathBuf, resumed_thread: Option<&str>, open: Open) -> Self {
+        let file =
+            resumed_thread.and_then(|thread| find(&sessions, thread)).map(|path| GrowingFile::from_end(path, open));
         Self {
             sessions,
+            open,
             file,
             has_called_a_tool: false,
             messages_since_call: 0,
@@ -34,7 +37,10 @@ impl Rollout {
 
     /// Shows each new record to `see`, and gives the thread's token counts, if new ones have come.
     pub fn read_on(&mut self, thread: &str, mut see: impl FnMut(&Value)) -> Option<Value> {
-        self.file = self.file.take().or_else(|| find(&self.sessions, thread).map(GrowingFile::from_start));
+        self.file = self
+            .file
+            .take()
+            .or_else(|| find(&self.sessions, thread).map(|path| GrowingFile::from_start(path, self.open)));
         let (lines, mut counts) = (self.file.as_mut()?.new_lines()?, None);
         for record in lines.lines().filter_map(|line| json::parse(line.as_bytes())) {
             see(&record);

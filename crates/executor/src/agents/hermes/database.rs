@@ -14,7 +14,7 @@ const LONGEST_FIRST_LINE: u64 = 4096;
 pub async fn read(turn: &Turn<'_>, python: &Path, profile_folder: &Path, record: &mut TurnRecord) {
     let (session, since) = (record.session.as_ref().map(|session| session.id.clone()), record.began.as_millisecond());
     let script = || {
-        let mut command = turn.program.command_for(python);
+        let mut command = turn.reading_command(python);
         // It imports nothing from the folders or variables that a task could have touched.
         command.args(["-I", "-S", "-c", SCRIPT]).arg(profile_folder.join("state.db"));
         command.args([session.as_ref()?, &since.to_string()]);

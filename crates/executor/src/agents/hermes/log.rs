@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::contract::{CauseKind, Usage};
-use crate::driver::{GrowingFile, ModelError};
+use crate::driver::{GrowingFile, ModelError, Open};
 
 pub struct Log {
     file: GrowingFile,
@@ -17,8 +17,8 @@ pub struct Log {
 }
 
 impl Log {
-    pub fn new(path: PathBuf, opening: String) -> Self {
-        Self { file: GrowingFile::from_end(path), opening, session: None, usage: Usage::default(), error: None }
+    pub fn new(path: PathBuf, opening: String, open: Open) -> Self {
+        Self { file: GrowingFile::from_end(path, open), opening, session: None, usage: Usage::default(), error: None }
     }
 
     /// Our session's new messages.

@@ -5,9 +5,10 @@ mod log;
 mod notices;
 mod printed;
 mod quiet;
+mod sandbox;
 mod stream;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use a2a_base::disk::{self, encoding};
 use a2a_base::{Problem, problem, text};
@@ -18,6 +19,7 @@ use self::log::Log;
 use crate::contract::Access;
 use crate::discovery::{AgentRef, Environment, Kind, Login, Need, Part, Program, Taught, version_in};
 use crate::driver::{AgentCli, BuiltIn, Launch, Probe, Setup, Turn, TurnRecord, unpack};
+use crate::isolation::sandbox::{AgentHome, SignIn};
 
 pub static AGENT: BuiltIn =
     BuiltIn { kind: &KIND, probe: |program| Box::pin(probe(program)), unpack: unpack::<Hermes> };
@@ -92,8 +94,21 @@ impl AgentCli for Hermes {
         Ok(None)
     }
 
-    async fn advice(&self, _program: &Program, _setup: &Setup) -> Vec<Problem> {
-        Vec::from_iter((!self.knows("--ignore-rules")).then(|| problem!(Executor, "hermes_memory_shared")))
+    async fn advice(&self, _program: &Program, setup: &Setup) -> Vec<Problem> {
+        Vec::from_iter(
+            (!self.knows("--ignore-rules") && !setup.is_sandboxed())
+                .then(|| problem!(Executor, "hermes_memory_shared")),
+        )
+    }
+
+    async fn furnish(&self, program: &Program, setup: &Setup, home: &mut AgentHome) -> Result<(), Problem> {
+        let owners =
+            sandbox::Folders { root: root(&program.environment), profile: profile_in(&program.environment, setup) };
+        sandbox::furnish(program, setup, owners, home).await
+    }
+
+    async fn sign_in(&self, program: &Program, setup: &Setup, folder: &Path) -> Result<SignIn, Problem> {
+        sandbox::sign_in(program, setup, &profile_in(&program.environment, setup), folder).await
     }
 
     async fn launch(&self, turn: &Turn<'_>) -> Result<Launch, Problem> {
@@ -105,13 +120,15 @@ impl AgentCli for Hermes {
         if turn.setup.access == Access::Full {
             command.arg("--yolo");
         } else {
-            command.env("HERMES_WRITE_SAFE_ROOT", turn.workspace).env_remove("HERMES_YOLO_MODE");
+            let roots = std::env::join_paths([turn.workspace.to_owned()].into_iter().chain(turn.allowed_to_write()));
+            command.env("HERMES_WRITE_SAFE_ROOT", roots.unwrap_or_else(|_| turn.workspace.into()));
+            command.env_remove("HERMES_YOLO_MODE");
         }
         if let Some(session) = &turn.history.resume {
             command.args(["--resume", &session.id]).args(Some("--no-restore-cwd").filter(|flag| self.knows(flag)));
         }
         command.env(SYSTEM_PROMPT_VARIABLE, self.system_prompt(turn)?).args(turn.mapped_arguments());
-        let log = Log::new(profile_folder(turn).join("logs").join("agent.log"), turn.opening());
+        let log = Log::new(profile_folder(turn).join("logs").join("agent.log"), turn.opening(), turn.opener());
         if self.streams() {
             command.args(["--format", "stream-json", "--query-file", "-"]);
             return Ok(Launch::new(command, turn.prompt(LONGEST_ON_STDIN, None)?, stream::Stream::new(log)));
@@ -149,8 +166,8 @@ impl Hermes {
         let read = |path: PathBuf| encoding::decode(&std::fs::read(path).ok()?).map(String::from);
         let mut passages = Vec::new();
         if self.knows("--ignore-rules") {
-            passages.extend(read(profile_folder(turn).join("SOUL.md")));
-            let project_files = PROJECT_FILES.iter().map(|name| turn.workspace.join(name));
+            passages.extend(read(profile_in(turn.owner, turn.setup).join("SOUL.md")));
+            let project_files = PROJECT_FILES.iter().map(|name| turn.template.join(name));
             passages.extend(project_files.filter(|file| file.is_file()).find_map(read));
         }
         passages.extend(turn.program.environment.get(SYSTEM_PROMPT_VARIABLE).map(|own| own.to_string_lossy().into()));
@@ -187,7 +204,11 @@ fn profiles(environment: &Environment) -> Vec<String> {
 }
 
 fn profile_folder(turn: &Turn) -> PathBuf {
-    let (root, name) = (root(&turn.program.environment), profile(turn.setup));
+    profile_in(&turn.program.environment, turn.setup)
+}
+
+fn profile_in(environment: &Environment, setup: &Setup) -> PathBuf {
+    let (root, name) = (root(environment), profile(setup));
     if name == DEFAULT_PROFILE { root } else { root.join("profiles").join(name) }
 }
 

@@ -3,6 +3,7 @@
 mod config;
 mod query;
 mod reply;
+mod sandbox;
 mod transcript;
 
 use std::fs::{File, TryLockError};
@@ -22,6 +23,7 @@ use self::query::query;
 use crate::contract::Access;
 use crate::discovery::{AgentRef, Environment, Kind, Login, Need, Part, Program, Taught, require_version, version_in};
 use crate::driver::{AgentCli, BuiltIn, Launch, Probe, Setup, Turn, TurnRecord, unpack};
+use crate::isolation::sandbox::{AgentHome, SignIn};
 
 pub static AGENT: BuiltIn =
     BuiltIn { kind: &KIND, probe: |program| Box::pin(probe(program)), unpack: unpack::<OpenClaw> };
@@ -79,6 +81,8 @@ struct OpenClaw {
     folder: PathBuf,
     workspace: PathBuf,
     port: u16,
+    /// For a sandbox: its settings, and its model with the key.
+    model: Value,
 }
 
 async fn probe(program: &Program) -> Result<Probe, Problem> {
@@ -106,16 +110,11 @@ impl AgentCli for OpenClaw {
             let known = self.agents.iter().filter_map(|agent| agent["id"].as_str()).collect::<Vec<_>>().join(", ");
             return Err(problem!(Executor, "ref_unknown", agent = KIND.name, name = self.chosen, known = known));
         };
-        if setup.access != Access::Full && Config::read(program, &self.chosen).await?.allows("exec") {
-            return Err(problem!(Executor, "openclaw_needs_full", name = self.chosen));
+        if setup.is_sandboxed() {
+            self.model = sandbox::find_model(program, setup, &self.chosen).await?;
+        } else {
+            self.admit_with_own_config(program, setup).await?;
         }
-        let gateway = config::section(program, "gateway").await?;
-        if gateway["mode"] == "remote" {
-            return Err(problem!(Executor, "openclaw_gateway_remote"));
-        }
-        let from_environment =
-            program.environment.get("OPENCLAW_GATEWAY_PORT").and_then(|port| port.to_str()?.parse().ok());
-        self.port = from_environment.or_else(|| gateway["port"].as_u64()?.try_into().ok()).unwrap_or(DEFAULT_PORT);
         // OpenClaw itself makes the folder only at its first turn.
         let real = std::fs::create_dir_all(&workspace).and_then(|()| dunce::canonicalize(&workspace));
         self.workspace = real.map_err(|error| disk::unwritable(&workspace, &error))?;
@@ -126,6 +125,9 @@ impl AgentCli for OpenClaw {
         let mut advice = Vec::new();
         if setup.folder().ok().flatten().is_some_and(|folder| folder != self.workspace) {
             advice.push(problem!(Executor, "openclaw_ignores_cwd", name = self.chosen, path = self.workspace));
+        }
+        if setup.is_sandboxed() {
+            return advice;
         }
         match Config::read(program, &self.chosen).await {
             Ok(config) => advice.extend(config.loopholes(setup.access)),
@@ -143,6 +145,21 @@ impl AgentCli for OpenClaw {
         advice
     }
 
+    async fn furnish(&self, program: &Program, setup: &Setup, home: &mut AgentHome) -> Result<(), Problem> {
+        let (state, config_file) = (state_folder(&program.environment), config_file(&program.environment));
+        sandbox::furnish(
+            program,
+            setup,
+            sandbox::Agent { id: &self.chosen, found: &self.model, state, config_file },
+            home,
+        )
+        .await
+    }
+
+    async fn sign_in(&self, program: &Program, _setup: &Setup, folder: &Path) -> Result<SignIn, Problem> {
+        Ok(sandbox::sign_in(program, &self.model, folder))
+    }
+
     async fn launch(&self, turn: &Turn<'_>) -> Result<Launch, Problem> {
         turn.run.set_silent_by_design();
         // Keys ignore case, and without one all tasks would share the agent's main session.
@@ -153,6 +170,11 @@ impl AgentCli for OpenClaw {
         command.args(["agent", "--agent", &self.chosen, "--session-key", &key, "--timeout", "0", "--json"]);
         command.arg("--message-file").arg(message).args(turn.mapped_arguments());
         let mut launch = Launch::new(command, String::new(), reply::Reply::new(key));
+        // A room has its own state, so its turns need not wait for others.
+        if turn.sandbox.is_some() {
+            launch.command.arg("--local");
+            return Ok(launch);
+        }
         // Decided beforehand: after a failed call, the Gateway may be running the turn all the same.
         let exclusive = lock_local_turn(&turn.setup.home).await?;
         if !self.gateway_listens().await {
@@ -164,7 +186,9 @@ impl AgentCli for OpenClaw {
 
     async fn look_in(&self, turn: &Turn<'_>, record: &mut TurnRecord) {
         if let Some(key) = record.session.as_ref().map(|session| self.full_key(&session.id)) {
-            transcript::read(turn, &self.folder, &key, record).await;
+            let in_room = || state_folder(&turn.program.environment).join("agents").join(&self.chosen).join("agent");
+            let folder = if turn.sandbox.is_some() { in_room() } else { self.folder.clone() };
+            transcript::read(turn, &folder, &key, record).await;
         }
     }
 
@@ -210,6 +234,20 @@ impl AgentCli for OpenClaw {
 }
 
 impl OpenClaw {
+    async fn admit_with_own_config(&mut self, program: &Program, setup: &Setup) -> Result<(), Problem> {
+        if setup.access != Access::Full && Config::read(program, &self.chosen).await?.allows("exec") {
+            return Err(problem!(Executor, "openclaw_needs_full", name = self.chosen));
+        }
+        let gateway = config::section(program, "gateway").await?;
+        if gateway["mode"] == "remote" {
+            return Err(problem!(Executor, "openclaw_gateway_remote"));
+        }
+        let from_environment =
+            program.environment.get("OPENCLAW_GATEWAY_PORT").and_then(|port| port.to_str()?.parse().ok());
+        self.port = from_environment.or_else(|| gateway["port"].as_u64()?.try_into().ok()).unwrap_or(DEFAULT_PORT);
+        Ok(())
+    }
+
     fn full_key(&self, session_id: &str) -> String {
         format!("agent:{}:{session_id}", self.chosen)
     }

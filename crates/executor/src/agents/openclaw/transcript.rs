@@ -17,7 +17,7 @@ pub async fn read(turn: &Turn<'_>, agent_folder: &Path, key: &str, record: &mut 
     let since = record.began.as_millisecond().to_string();
     let script = || {
         let node = node(turn.program).filter(|_| agent_folder.parent().is_some_and(Path::is_dir))?;
-        let mut command = turn.program.command_for(&node);
+        let mut command = turn.reading_command(&node);
         command.args(["-e", SCRIPT]).arg(agent_folder).args([key, &since]);
         Some(command)
     };

@@ -58,6 +58,7 @@ pub struct Gate {
     models: Vec<Model>,
     outbound: Outbound,
     authorities: Vec<PathBuf>,
+    logs_refusals: bool,
 }
 
 /// Where a connection leads once its `CONNECT` has been granted.
@@ -73,7 +74,13 @@ impl Gate {
     /// `owner` holds the variables that the agent would have had outside the sandbox.
     pub fn new(port: u16, models: Vec<Model>, allowances: Vec<Allowance>, owner: &Environment) -> Arc<Self> {
         let authorities = AUTHORITY_VARIABLES.iter().filter_map(|name| owner.folder(name)).collect();
-        Arc::new(Self { port, models, outbound: Outbound::new(allowances, owner), authorities })
+        Arc::new(Self { port, models, outbound: Outbound::new(allowances, owner), authorities, logs_refusals: true })
+    }
+
+    /// For the self-test, which asks to be refused.
+    pub fn quiet(port: u16) -> Arc<Self> {
+        let outbound = Outbound::new(Vec::new(), &Environment::default());
+        Arc::new(Self { port, models: Vec::new(), outbound, authorities: Vec::new(), logs_refusals: false })
     }
 
     /// Serves until it is dropped. A listener on any port but the gate's stands for that port of this computer.
@@ -145,7 +152,7 @@ impl Gate {
                 *granted.lock() = Some((hyper::upgrade::on(&mut request), tunnel));
                 Response::default()
             }
-            Err(refusal) => refuse(&target, refusal),
+            Err(refusal) => self.refuse(&target, refusal),
         })
     }
 
@@ -167,11 +174,11 @@ impl Gate {
             let proxy = self.outbound.proxy_for(&target);
             model.call(target, request, proxy, &self.authorities).await?
         } else if is_for_gate || self.is_a_models(&url) || url.scheme() != "http" {
-            refuse(named, Refusal::Barred)
+            self.refuse(named, Refusal::Barred)
         } else {
             let stream = match self.outbound.connect(&url).await {
                 Ok(stream) => stream,
-                Err(refusal) => return Ok(refuse(named, refusal)),
+                Err(refusal) => return Ok(self.refuse(named, refusal)),
             };
             let mut client = hyper::client::conn::http1::Builder::new();
             let (mut sender, connection) = client.max_buf_size(BUFFER).handshake(TokioIo::new(stream)).await?;
@@ -182,6 +189,23 @@ impl Gate {
         };
         drop_hop_headers(response.headers_mut());
         Ok(response)
+    }
+
+    /// In English only, since it is the agent's model that reads it.
+    fn refuse(&self, target: &str, refusal: Refusal) -> Response<Body> {
+        let (status, why) = match refusal {
+            Refusal::Barred => (
+                StatusCode::FORBIDDEN,
+                "only the public internet is open, and what the owner adds with --allow-host".into(),
+            ),
+            Refusal::Unreachable(error) => (StatusCode::BAD_GATEWAY, error),
+        };
+        if self.logs_refusals {
+            tracing::info!(target, why, "the gate made no connection");
+        }
+        let mut response = Response::new(format!("A2A Runtime's sandbox did not connect to {target}: {why}.\n").into());
+        *response.status_mut() = status;
+        response
     }
 
     fn address(&self) -> Option<Url> {
@@ -195,21 +219,6 @@ impl Gate {
     fn is_a_models(&self, url: &Url) -> bool {
         self.models.iter().filter_map(Model::plain_origin).any(|origin| origin == url.origin().ascii_serialization())
     }
-}
-
-/// In English only, since it is the agent's model that reads it.
-fn refuse(target: &str, refusal: Refusal) -> Response<Body> {
-    let (status, why) = match refusal {
-        Refusal::Barred => (
-            StatusCode::FORBIDDEN,
-            "only the public internet is open, and what the owner adds with --allow-host".into(),
-        ),
-        Refusal::Unreachable(error) => (StatusCode::BAD_GATEWAY, error),
-    };
-    tracing::info!(target, why, "the gate made no connection");
-    let mut response = Response::new(format!("A2A Runtime's sandbox did not connect to {target}: {why}.\n").into());
-    *response.status_mut() = status;
-    response
 }
 
 fn drop_hop_headers(headers: &mut HeaderMap) {

@@ -27,6 +27,7 @@ pub struct Model {
     client: OnceCell<Client>,
 }
 
+#[derive(Clone)]
 struct Key {
     real: String,
     placeholder: String,
@@ -54,10 +55,15 @@ impl Model {
         placeholder
     }
 
-    /// Has the gate add a header to each call. Returns whether it is one.
-    pub fn header(&mut self, name: &str, value: &str) -> bool {
+    /// The same model at another of its provider's addresses.
+    pub fn also_at(&self, address: Url) -> Self {
+        Self { keys: self.keys.clone(), headers: self.headers.clone(), ..Self::at(address) }
+    }
+
+    /// Has the gate add a header to each call, if it is a valid one.
+    pub fn header(&mut self, name: &str, value: &str) {
         let header = HeaderName::try_from(name.trim()).ok().zip(HeaderValue::try_from(value.trim()).ok());
-        header.map(|(name, value)| self.headers.insert(name, value)).is_some()
+        self.headers.extend(header);
     }
 
     /// The address that the agent is given, where the gate listens on `port`.

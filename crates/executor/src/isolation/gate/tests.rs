@@ -65,7 +65,7 @@ async fn read_until(stream: &mut TcpStream, end: &str) -> String {
 /// A gate to a model at `/v1` of `server`, the path that the agent is given, and the placeholder.
 async fn to_model(server: &Server) -> (Open, String, String) {
     let mut model = Model::at(format!("http://127.0.0.1:{}/v1/?version=7", server.1).parse().unwrap());
-    assert!(model.header("X-Tenant", "ours"));
+    model.header("X-Tenant", "ours");
     let (placeholder, path) = (model.key(KEY), model.at_gate(1).replace("http://127.0.0.1:1", ""));
     (Open::new(vec![model], &[], None).await, path, placeholder)
 }

@@ -8,8 +8,8 @@ use a2a_base::{Problem, Text, disk, problem};
 
 use super::policy::{Grant, Policy};
 
-const PROGRAMS: &str =
-    "/usr /bin /sbin /lib /lib32 /lib64 /libx32 /nix/store /gnu/store /var/lib/ca-certificates /var/cache/fontconfig";
+const PROGRAMS: &str = "/usr /bin /sbin /lib /lib32 /lib64 /libx32 /nix/store /gnu/store /run/current-system/sw \
+    /var/lib/ca-certificates /var/cache/fontconfig";
 /// Named one by one, since the rest of `/etc` holds passwords and keys that an owner who is root could read.
 const SETTINGS: &str = "alternatives ca-certificates crypto-policies fonts group hosts ld.so.cache localtime mime.types \
     nsswitch.conf os-release papersize passwd pki/ca-trust pki/tls/cert.pem pki/tls/certs pki/tls/openssl.cnf protocols \

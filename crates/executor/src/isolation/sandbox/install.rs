@@ -9,10 +9,10 @@ use std::sync::LazyLock;
 
 use a2a_base::{disk, json};
 use regex::Regex;
-use serde::{Deserialize, Serialize};
 
 use super::policy::{Grant, Policy};
-use crate::discovery::Environment;
+use super::version_manager;
+use crate::discovery::{Environment, Program};
 
 const LONGEST_LAUNCHER: u64 = 16 << 10;
 /// Never `share`, `etc` or `var`, which hold data.
@@ -24,23 +24,48 @@ const INTERPRETERS: [&str; 4] = ["node", "python", "bun", "deno"];
 static NAMED_PATH: LazyLock<Option<Regex>> =
     LazyLock::new(|| Regex::new(r#""(?:\$\{?(HOME|basedir)\}?)?(/[^"$]+)"|'(/[^']+)'|\s(/[^\s"';]+)"#).ok());
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Default)]
 pub struct Install {
     shown: BTreeSet<PathBuf>,
     hidden: BTreeSet<PathBuf>,
     /// The interpreters that were met, in order.
-    pub interpreters: Vec<PathBuf>,
+    interpreters: Vec<PathBuf>,
+    /// The first JavaScript file that was met.
+    pub script: Option<PathBuf>,
+    /// What the agent's program starts, if it is a shim.
+    pub(super) behind_shim: Option<PathBuf>,
+    /// Where the real Node lies, if that on the PATH is a shim.
+    pub(super) node_folder: Option<PathBuf>,
 }
 
 impl Install {
+    pub async fn of(program: &Program) -> Self {
+        let behind_shim = version_manager::behind(&program.path, program).await;
+        let mut install = Self { behind_shim: behind_shim.clone(), ..Self::default() };
+        if let Some(node) = program.find("node") {
+            install.node_folder =
+                version_manager::behind(&node, program).await.and_then(|real| Some(real.parent()?.into()));
+        }
+        let mut environment = program.environment.clone();
+        environment.set_path(install.node_folder.iter().cloned().chain(program.environment.path()));
+        install.add(behind_shim.as_ref().unwrap_or(&program.path), &environment);
+        install
+    }
+
+    /// The `node` or `python` that runs the agent.
+    pub fn interpreter(&self, name: &str) -> Option<&Path> {
+        let bears_it = |path: &&Path| path.file_name().is_some_and(|own| own.to_string_lossy().starts_with(name));
+        self.interpreters.iter().map(PathBuf::as_path).find(bears_it)
+    }
+
     /// An AppImage brings its libraries along.
-    pub fn of_ours(program: &Path) -> Self {
+    pub(super) fn of_ours(program: &Path) -> Self {
         let image = std::env::var_os("APPDIR").map(PathBuf::from);
         let image = image.filter(|image| image.parent().is_some() && program.starts_with(image));
         Self { shown: [image.unwrap_or(program.to_owned())].into(), ..Self::default() }
     }
 
-    pub fn add(&mut self, program: &Path, environment: &Environment) {
+    fn add(&mut self, program: &Path, environment: &Environment) {
         let Ok(real) = dunce::canonicalize(program) else { return };
         if !self.shown.insert(program.to_owned()) {
             return;
@@ -49,6 +74,9 @@ impl Install {
         let is_interpreter = INTERPRETERS.iter().any(|start| name.starts_with(start));
         if is_interpreter {
             self.interpreters.push(program.to_owned());
+        }
+        if real.extension().is_some_and(|ending| ending == "js" || ending == "mjs") {
+            self.script.get_or_insert_with(|| real.clone());
         }
         for prefix in [program, &real].into_iter().filter_map(|file| file.ancestors().nth(2)) {
             self.add_virtual_environment(prefix, environment);
@@ -65,7 +93,7 @@ impl Install {
         self.add_named_in(&real, environment);
     }
 
-    pub fn show(&self, policy: &mut Policy) {
+    pub(super) fn show(&self, policy: &mut Policy) {
         self.shown.iter().for_each(|path| policy.grant(path, Grant::Read));
         self.hidden.iter().for_each(|path| policy.grant(path, Grant::Hidden));
     }

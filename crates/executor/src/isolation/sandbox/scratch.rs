@@ -8,14 +8,15 @@ use a2a_base::{Home, Problem, disk};
 pub struct Scratch {
     pub root: PathBuf,
     pub files: PathBuf,
+    pub home: PathBuf,
 }
 
 impl Scratch {
     pub fn new(home: &Home) -> Result<Self, Problem> {
         let root = home.state_dir().join(format!("sandbox-check-{}", uuid::Uuid::new_v4().simple()));
-        let made = disk::create_private_dir(&root.join("files")).and_then(|()| dunce::canonicalize(&root));
-        let root = made.map_err(|error| disk::unwritable(&root, &error))?;
-        Ok(Self { files: root.join("files"), root })
+        let made = ["files", "home"].iter().try_for_each(|name| disk::create_private_dir(&root.join(name)));
+        let root = made.and_then(|()| dunce::canonicalize(&root)).map_err(|error| disk::unwritable(&root, &error))?;
+        Ok(Self { files: root.join("files"), home: root.join("home"), root })
     }
 }
 

@@ -14,7 +14,6 @@ use tokio::time::timeout;
 use super::policy::Grant;
 use super::scratch::Scratch;
 use super::system::{System, failed, ours};
-use crate::discovery::Environment;
 use crate::isolation::gate::Gate;
 use crate::process::{Process, ProcessTree, last_words};
 
@@ -40,7 +39,7 @@ pub async fn self_test(home: &Home) -> Result<(), Problem> {
     policy.grant(&room.files, Grant::Write);
     policy.protect(&guarded);
     policy.ports = vec![gate_port.number];
-    let gate = Gate::new(gate_port.number, Vec::new(), Vec::new(), &Environment::default());
+    let gate = Gate::quiet(gate_port.number);
     let mut probe = Command::new(ours()?);
     probe.arg(PROBE_COMMAND).arg(&planted).args([port, gate_port.number].map(|port| port.to_string()));
     let (command, entry) = system.confine(&policy, probe.current_dir(&room.files), &gate, &room.root)?;

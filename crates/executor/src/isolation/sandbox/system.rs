@@ -1,5 +1,6 @@
 //! This system's sandbox, and starting a program in it.
 
+use std::ffi::OsStr;
 use std::net::Ipv4Addr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -72,6 +73,7 @@ impl System {
     }
 
     /// `command` in a sandbox from which the policy's ports lead to `gate`. No task may see `private`, a folder.
+    /// Once it has been spawned, complete the entry.
     pub fn confine(
         &self,
         policy: &Policy,
@@ -91,19 +93,14 @@ impl System {
         Ok((self.wrap(&policy, &first, command), entry))
     }
 
-    /// `command` in a sandbox, started by the words in `first`. Its variables stay out of the arguments, which every
-    /// user of the computer can read.
+    /// `command` in a sandbox, started by the words in `first`.
     pub fn wrap(&self, policy: &Policy, first: &[PathBuf], command: &Command) -> Command {
-        let inner = command.as_std();
-        let folder = inner.get_current_dir().unwrap_or(Path::new("/"));
+        let folder = command.as_std().get_current_dir().unwrap_or(Path::new("/"));
         let (program, arguments) = match self {
             Self::Bubblewrap(program) => (program.as_path(), bubblewrap::arguments(policy, folder)),
             Self::Seatbelt => (Path::new(seatbelt::PROGRAM), seatbelt::arguments(policy)),
         };
-        let mut outer = Command::new(program);
-        outer.args(arguments).args(first).arg(inner.get_program()).args(inner.get_args()).current_dir(folder);
-        outer.env_clear().envs(inner.get_envs().filter_map(|(name, value)| Some((name, value?))));
-        outer
+        behind(program, arguments.into_iter().chain(first.iter().map(Into::into)), command)
     }
 }
 
@@ -129,6 +126,15 @@ impl Entry {
         process.tree.set_program(program);
         Ok((process, listeners.into_iter().map(|listener| self.gate.clone().serve(listener)).collect()))
     }
+}
+
+/// `command`, started by another program. Its variables stay out of the arguments, which every user can read.
+pub fn behind(program: &Path, arguments: impl IntoIterator<Item: AsRef<OsStr>>, command: &Command) -> Command {
+    let (inner, mut outer) = (command.as_std(), Command::new(program));
+    outer.args(arguments).arg(inner.get_program()).args(inner.get_args());
+    outer.current_dir(inner.get_current_dir().unwrap_or(Path::new("/")));
+    outer.env_clear().envs(inner.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    outer
 }
 
 pub fn ours() -> Result<&'static Path, Problem> {
