@@ -1,5 +1,6 @@
 //! What the window may ask for. Each command forwards to the controller's method of the same name.
 
+use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -8,9 +9,9 @@ use a2a_engine::executor::remote::{RemoteAgent, RemoteCard};
 use a2a_engine::history::{Cursor, Day, Format};
 use a2a_engine::trial::Trial;
 use a2a_engine::{Problem, problem};
+use serde::Deserialize;
 use serde_json::Value;
-use tauri::State;
-use tauri::ipc::Invoke;
+use serde_json::value::{RawValue, to_raw_value};
 
 use crate::controller::{
     Controller, DiagnosticReport, Enforcement, Flaw, HistoryFilter, PairForm, Paired, Pick, Place, Result, Tasks, Trail,
@@ -18,20 +19,24 @@ use crate::controller::{
 use crate::forms::{ExecutorForm, Site};
 use crate::remedy::Step;
 
-/// One list gives the Tauri commands, their handler, and their TypeScript signatures.
+/// One list gives the commands and their TypeScript signatures.
 macro_rules! commands {
     ($($mode:ident $name:ident($($argument:ident: $type:ty),*) -> $reply:ty;)+) => {
-        $(
-            #[tauri::command(rename_all = "snake_case")]
-            async fn $name(controller: State<'_, Arc<Controller>>, $($argument: $type),*) -> Result<$reply> {
-                let controller = Arc::clone(&controller);
-                let done = commands!(@$mode controller.$name($($argument),*)).await;
-                done.unwrap_or_else(|_| Err(problem!(Process, "internal_error")))
-            }
-        )+
+        /// Each runs as a task of its own, so that it is carried through even if the window goes.
+        pub async fn run(controller: Arc<Controller>, name: &str, arguments: Value) -> Result<Box<RawValue>> {
+            match name {
+                $(stringify!($name) => {
+                    #[derive(Deserialize)]
+                    struct Arguments { $($argument: $type),* }
 
-        pub fn handler() -> impl Fn(Invoke) -> bool {
-            tauri::generate_handler![$($name),+]
+                    let Arguments { $($argument),* } =
+                        serde_json::from_value(arguments).map_err(|error| internal_error(name, error))?;
+                    let done = commands!(@$mode controller.$name($($argument),*)).await;
+                    let reply: $reply = done.map_err(|error| internal_error(name, error))??;
+                    to_raw_value(&reply).map_err(|error| internal_error(name, error))
+                })+
+                _ => Err(internal_error(name, "there is no such command")),
+            }
         }
 
         #[cfg(test)]
@@ -51,6 +56,7 @@ commands! {
     blocking redraw() -> ();
     blocking arrived() -> ();
     blocking quit() -> ();
+    blocking keep_running() -> ();
     blocking set_autostart(wanted: bool) -> ();
     blocking set_setting(key: String, value: Value) -> ();
     blocking pick(what: Pick, near: Option<String>) -> Option<PathBuf>;
@@ -86,4 +92,9 @@ commands! {
     waiting start_demo() -> ();
     waiting send_demo_task(prompt: String) -> ();
     waiting stop_demo() -> ();
+}
+
+fn internal_error(command: &str, error: impl Display) -> Problem {
+    tracing::error!("the command {command} has failed: {error}");
+    problem!(Process, "internal_error")
 }

@@ -1,9 +1,10 @@
-//! The tray app. [`controller`] decides what is shown; [`desktop`] shows it with Tauri.
+//! The tray app. [`controller`] decides what is shown; [`desktop`] shows it with Tauri, and starts the [`window`].
 
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 #[cfg(test)]
 mod bindings;
+mod channel;
 mod commands;
 mod controller;
 mod desktop;
@@ -13,6 +14,7 @@ mod notices;
 mod remedy;
 mod tray;
 mod view;
+mod window;
 
 use std::process::ExitCode;
 
@@ -35,7 +37,7 @@ struct Arguments {
 
 fn main() -> anyhow::Result<ExitCode> {
     a2a_engine::memory::return_large_blocks();
-    if let Some(code) = a2a_engine::run_hidden_command() {
+    if let Some(code) = a2a_engine::run_hidden_command().or_else(|| window::run_if_asked(context)) {
         return Ok(code);
     }
     let Arguments { hidden } = Arguments::parse_from(restart::arguments());
@@ -49,6 +51,11 @@ fn main() -> anyhow::Result<ExitCode> {
     a2a_engine::executor::watch_agent_keys();
     let _last_lines = FlushAtEnd::default();
     // On Windows there is no terminal to tell.
-    desktop::run(home, hidden).inspect_err(|error| tracing::warn!("{error:#}"))?;
+    desktop::run(context(), home, hidden).inspect_err(|error| tracing::warn!("{error:#}"))?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// The configuration and the UI's files, which are in the program once.
+fn context() -> tauri::Context {
+    tauri::generate_context!()
 }

@@ -18,6 +18,8 @@ pub struct View {
     pub language: Language,
     pub autostart: bool,
     pub has_tray: bool,
+    /// The app quits once its running tasks have finished.
+    pub finishing: bool,
     pub quitting: bool,
     pub demo: Option<DemoView>,
     /// The latest progress of the executor test that is running.

@@ -13,3 +13,4 @@ mod harness;
 mod history;
 mod pairing;
 mod tray;
+mod window_process;

@@ -29,17 +29,14 @@ async fn hidden_the_tray_shows_each_state_with_no_webview_until_it_is_clicked() 
     panel.choose("Resume").await;
     panel.shows("working").await;
     panel.offers("Task t1, since").await;
-    assert_eq!(children(&desktop, &app, "WebKit").await, 0);
+    assert_eq!(desktop.window_process(&app).await, None);
 
-    panel.click_icon().await;
-    eventually_async("a webview", async || children(&desktop, &app, "WebKitWeb").await > 0).await;
-    desktop.screen.close_window().await;
-    desktop.screen.wait_for_windows(0).await;
-    eventually_async("WebKit's end", async || children(&desktop, &app, "WebKit").await == 0).await;
-    panel.click_icon().await;
-    eventually_async("WebKit's return", async || children(&desktop, &app, "WebKit").await == 2).await;
-    desktop.screen.close_window().await;
-    desktop.screen.wait_for_windows(0).await;
+    for _ in 0..2 {
+        panel.click_icon().await;
+        let family = desktop.window_and_webkit(&app).await;
+        desktop.screen.close_window().await;
+        desktop.wait_for_end_of(&family).await;
+    }
 
     panel.choose("Quit").await;
     desktop.screen.wait_for_windows(1).await;
@@ -48,9 +45,14 @@ async fn hidden_the_tray_shows_each_state_with_no_webview_until_it_is_clicked() 
     desktop.screen.wait_for_windows(0).await;
     assert_eq!(desktop.platform.task(&task).unwrap().state, TaskState::Running);
 
-    panel.choose("Quit").await;
-    desktop.screen.wait_for_windows(1).await;
-    click_first_button(&desktop).await;
+    answer_quit(&desktop, &panel, &["Return"]).await;
+    panel.offers("Quitting when the tasks finish").await;
+    panel.choose("Keep running").await;
+    let is_running = async || !desktop.cli(["status", "--json"]).await.stdout.contains(r#""stopping""#);
+    eventually_async("the quit to be called off", is_running).await;
+    assert_eq!(desktop.platform.task(&task).unwrap().state, TaskState::Running);
+
+    answer_quit(&desktop, &panel, &["Tab", "space"]).await;
     app.wait().await.ok();
     assert_reported_as_stopped(&desktop, &task);
 }
@@ -69,10 +71,10 @@ async fn a_restart_brings_the_app_back_hidden_or_shown_as_it_was_with_its_task()
     let has_window = async || desktop.tool("wmctrl", ["-l"]).await.stdout.contains(TITLE);
 
     desktop.cli(["restart"]).await.says("a2a-tray").says(&app.pid().to_string());
-    eventually_async("the new window", &has_window).await;
+    desktop.wait_for_end_of(&before).await;
+    let after = desktop.window_and_webkit(&app).await;
     desktop.screen.close_window().await;
-    desktop.screen.wait_for_windows(0).await;
-    eventually_async("WebKit's end", async || children(&desktop, &app, "WebKit").await == 0).await;
+    desktop.wait_for_end_of(&after).await;
 
     desktop.cli(["restart"]).await;
     panel.shows("working").await;
@@ -140,19 +142,6 @@ async fn with_no_tray_and_no_notification_daemon_the_window_stays_reachable() {
 }
 
 #[tokio::test]
-async fn a_logout_that_only_takes_the_display_away_still_reports_the_running_task() {
-    let mut desktop = Desktop::paired().await;
-    let mut app = desktop.launch(&[]);
-    let task = desktop.platform.enqueue(AGENT, NewTask::new("hang"));
-    desktop.adapter.wait_for_payloads(1).await;
-    desktop.screen.wait_for_windows(1).await;
-
-    desktop.screen.server.kill();
-    app.wait().await;
-    assert_reported_as_stopped(&desktop, &task);
-}
-
-#[tokio::test]
 async fn sigterm_asks_nothing_and_reports_the_running_task() {
     let desktop = Desktop::paired().await;
     let mut app = desktop.launch(&["--hidden"]);
@@ -169,15 +158,11 @@ fn assert_reported_as_stopped(desktop: &Desktop, task: &str) {
     assert!(task.reason.as_ref().is_some_and(|reason| reason.contains("The runtime was stopped")), "{task:?}");
 }
 
-/// A native dialog's buttons share its bottom edge.
-async fn click_first_button(desktop: &Desktop) {
-    let find = ["search", "--sync", "--onlyvisible", "--name", TITLE];
-    let geometry = desktop.tool("xdotool", find.iter().chain(&["getwindowgeometry", "--shell"])).await.ok().stdout;
-    let height = geometry.lines().find_map(|line| line.strip_prefix("HEIGHT=")?.parse::<u32>().ok());
-    let y = (height.expect("a height") - 12).to_string();
-    desktop.tool("xdotool", find.iter().chain(&["mousemove", "--window", "%1", "40", &y, "click", "1"])).await.ok();
-}
-
-async fn children(desktop: &Desktop, app: &Running, name: &str) -> usize {
-    desktop.tool("pgrep", ["--parent", &app.pid().to_string(), name]).await.stdout.lines().count()
+async fn answer_quit(desktop: &Desktop, panel: &Panel, keys: &[&str]) {
+    panel.choose("Quit").await;
+    let press = ["search", "--sync", "--onlyvisible", "--name", TITLE, "windowactivate", "--sync"];
+    desktop.screen.wait_for_windows(1).await;
+    desktop.tool("xdotool", press).await.ok();
+    desktop.tool("xdotool", ["key"].iter().chain(keys)).await.ok();
+    desktop.screen.wait_for_windows(0).await;
 }

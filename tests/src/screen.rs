@@ -78,6 +78,16 @@ impl Screen {
         eventually_async(&format!("{count} window(s)"), async || listed().await == count).await;
     }
 
+    /// Until the window's pixels show a page. WebDriver reads a page that never reaches the screen just as well.
+    pub async fn wait_until_drawn(&self) {
+        eventually_async("a page on the screen", async || {
+            let id = self.sandbox.tool("xdotool", ["search", "--onlyvisible", "--name", Self::WINDOW_TITLE]).await;
+            let colours = ["-silent", "-window", id.stdout.trim(), "-format", "%k", "info:"];
+            id.code == 0 && self.sandbox.tool("import", colours).await.stdout.parse().is_ok_and(|count: u32| count > 50)
+        })
+        .await;
+    }
+
     /// As its close button would.
     pub async fn close_window(&self) {
         self.sandbox.tool("wmctrl", ["-c", Self::WINDOW_TITLE]).await.ok();

@@ -17,13 +17,15 @@ menu_pause = Pause
 menu_resume = Resume
 menu_autostart = Start at login
 menu_quit = Quit
+menu_finishing = Quitting when the tasks finish
 
 quit_question = { $count ->
-        [one] A task is still running. If you quit, it gets
-       *[other] { $count } tasks are still running. If you quit, they get
+        [one] A task is still running. If you quit now, it gets
+       *[other] { $count } tasks are still running. If you quit now, they get
     } 10 seconds to finish before being stopped and reported as failed.
-quit_yes = Quit anyway
-quit_no = Keep running
+quit_when_finished = Quit when they finish
+quit_now = Quit now
+keep_running = Keep running
 
 notice_open = Open
 notice_failed = { $agent }: a task failed
@@ -40,6 +42,10 @@ notice_and_more = { $title } (+{ $count } more)
 
 no_display = There is no display for the tray app.
     .next = Without a desktop, use “a2a-runtime start --all”.
+window_failed = The window cannot be shown: { $cause }.
+    .next = Your agents keep working. Open it again from the tray, or use “a2a-runtime status”.
+window_of_other_release = Another version of A2A Runtime has been installed, and the window needs a restart.
+    .next = Run “a2a-runtime restart”, or quit and start the app again.
 autostart_failed = Starting at login could not be changed: { $error }.
     .next = Change it in your system's settings instead.
 folder_not_shown = The folder could not be opened: { $error }.

@@ -17,10 +17,12 @@ menu_pause = 暂停接收任务
 menu_resume = 恢复接收任务
 menu_autostart = 开机时自动启动
 menu_quit = 退出
+menu_finishing = 任务结束后将退出
 
-quit_question = 还有 { $count } 个任务正在运行。现在退出的话，10 秒内未完成的任务会被中止，并向平台报告失败。
-quit_yes = 仍然退出
-quit_no = 继续运行
+quit_question = 还有 { $count } 个任务正在运行。立即退出的话，10 秒内未完成的任务会被中止，并向平台报告失败。
+quit_when_finished = 任务结束后退出
+quit_now = 立即退出
+keep_running = 继续运行
 
 notice_open = 查看
 notice_failed = { $agent }：任务失败
@@ -37,6 +39,10 @@ notice_and_more = { $title }（另有 { $count } 条）
 
 no_display = 没有图形界面，无法运行托盘应用。
     .next = 在没有桌面的机器上，请使用“a2a-runtime start --all”。
+window_failed = 无法显示窗口：{ $cause }。
+    .next = Agent 仍在正常工作。请从托盘重新打开，或使用“a2a-runtime status”。
+window_of_other_release = 已安装另一个版本的 A2A Runtime，重启后才能打开窗口。
+    .next = 请运行“a2a-runtime restart”，或退出后重新打开应用。
 autostart_failed = 无法更改开机自启动：{ $error }。
     .next = 请到系统设置中更改。
 folder_not_shown = 无法打开文件夹：{ $error }。

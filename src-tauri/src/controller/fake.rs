@@ -6,9 +6,10 @@ use std::time::Duration;
 
 use a2a_engine::snapshot::{AgentSnapshot, AgentState};
 use a2a_engine::{Area, Problem, Text};
+use futures_util::future::BoxFuture;
 use tokio::sync::watch;
 
-use super::{Pick, Question, Shell};
+use super::{Pick, QuitChoice, Shell};
 use crate::notices::Notice;
 use crate::tray::Tray;
 use crate::view::View;
@@ -24,7 +25,7 @@ pub struct Screen {
     pub notices: Vec<Notice>,
     pub alerts: Vec<Text>,
     pub questions: usize,
-    pub says_yes: bool,
+    pub quit_choice: Option<QuitChoice>,
     pub picks: Option<PathBuf>,
     pub shown_folder: Option<PathBuf>,
     pub exited: bool,
@@ -59,6 +60,10 @@ impl Shell for FakeShell {
         self.0.send_modify(|screen| screen.window_open = true);
     }
 
+    fn close_window(&self) -> BoxFuture<'_, ()> {
+        Box::pin(async { self.0.send_modify(|screen| screen.window_open = false) })
+    }
+
     fn notify(&self, notice: Notice) {
         self.0.send_modify(|screen| screen.notices.push(notice));
     }
@@ -67,9 +72,9 @@ impl Shell for FakeShell {
         self.0.send_modify(|screen| screen.alerts.push(message.clone()));
     }
 
-    fn confirm(&self, _: &Question) -> bool {
+    fn ask_to_quit(&self, _: &Text) -> QuitChoice {
         self.0.send_modify(|screen| screen.questions += 1);
-        self.0.borrow().says_yes
+        self.0.borrow().quit_choice.unwrap_or(QuitChoice::KeepRunning)
     }
 
     fn pick(&self, _: Pick, _: Option<PathBuf>) -> Option<PathBuf> {

@@ -32,7 +32,7 @@ pub use diagnostics::DiagnosticReport;
 pub use executor::{Enforcement, Flaw};
 pub use history::{HistoryFilter, Tasks, Trail};
 pub use pairing::{PairForm, Paired};
-pub use shell::{Pick, Question, Shell};
+pub use shell::{Pick, QuitChoice, Shell};
 
 use self::state::State;
 use crate::names::PROGRAM;
@@ -76,6 +76,7 @@ impl Controller {
             Action::TakeForAll(step) => tokio::runtime::Handle::current().block_on(self.take_step_for_all(step)),
             Action::SetAutostart(wanted) => self.set_autostart(wanted),
             Action::Quit => self.quit(),
+            Action::KeepRunning => self.keep_running(),
         };
         if let Err(problem) = done {
             self.shell.alert(&problem.to_text());
@@ -83,8 +84,8 @@ impl Controller {
     }
 
     pub fn open(&self, destination: Option<Destination>) {
-        self.change(|state| state.destination = destination);
         self.shell.open_window();
+        self.change(|state| state.destination = destination);
     }
 
     pub fn arrived(&self) -> Result {
@@ -99,18 +100,21 @@ impl Controller {
 
     /// With no tray to click on, the window is the only way in.
     pub fn set_has_tray(&self, has_tray: bool) {
-        self.change(|state| state.lacks_tray = !has_tray);
         if !has_tray && !self.shell.window_is_open() {
             self.shell.open_window();
         }
-    }
-
-    pub fn window_may_close(&self) -> bool {
-        !self.state().lacks_tray
+        self.change(|state| state.lacks_tray = !has_tray);
     }
 
     pub fn window_closed(&self) {
         self.state().stop_test.cancel();
+    }
+
+    /// Blocks until the user has read it.
+    pub fn window_failed(&self, problem: &Problem) {
+        if !self.state().quitting {
+            self.shell.alert(&problem.to_text());
+        }
     }
 
     pub fn set_autostart(&self, wanted: bool) -> Result {

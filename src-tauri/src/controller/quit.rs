@@ -1,8 +1,12 @@
 use std::sync::Arc;
+use std::time::Duration;
 
 use a2a_engine::text;
+use tokio_util::task::AbortOnDropHandle;
 
-use super::{Controller, Question, Result};
+use super::{Controller, QuitChoice, Result};
+
+const LOOK_AGAIN: Duration = Duration::from_millis(250);
 
 impl Controller {
     /// Asks first if that would end a task, and so may block.
@@ -10,20 +14,52 @@ impl Controller {
         if std::mem::replace(&mut self.state().asking_to_quit, true) {
             return Ok(());
         }
-        let agents = self.engines().into_iter().flat_map(|engine| engine.snapshot().agents);
-        let count: usize =
-            agents.filter(|agent| !agent.is_held_elsewhere()).map(|agent| agent.running_tasks.len()).sum();
-        let question =
-            Question { message: text!("quit_question", count = count), yes: text!("quit_yes"), no: text!("quit_no") };
-        if count == 0 || self.shell.confirm(&question) {
-            tokio::spawn(self.clone().quit_unasked());
-        }
+        let choice = match self.own_tasks() {
+            0 => QuitChoice::Now,
+            count => self.shell.ask_to_quit(&text!("quit_question", count = count)),
+        };
         self.state().asking_to_quit = false;
+        match choice {
+            QuitChoice::WhenFinished => self.quit_when_finished(),
+            QuitChoice::Now => drop(tokio::spawn(self.clone().quit_unasked())),
+            QuitChoice::KeepRunning => self.keep_running()?,
+        }
         Ok(())
+    }
+
+    /// Calls off a quit that waits for the running tasks.
+    pub fn keep_running(&self) -> Result {
+        self.change(|state| state.finishing = None);
+        self.engine.wind_down(false);
+        Ok(())
+    }
+
+    /// Takes no new task, and waits for those that run.
+    pub async fn finish_tasks(&self) {
+        self.engine.wind_down(true);
+        while self.own_tasks() > 0 && !self.state().quitting {
+            tokio::time::sleep(LOOK_AGAIN).await;
+        }
+    }
+
+    fn quit_when_finished(self: &Arc<Self>) {
+        let controller = self.clone();
+        let waiting = tokio::spawn(async move {
+            controller.finish_tasks().await;
+            // In a task of its own, since from here on it cannot be called off.
+            tokio::spawn(controller.quit_unasked());
+        });
+        self.change(|state| state.finishing = Some(AbortOnDropHandle::new(waiting)));
+    }
+
+    fn own_tasks(&self) -> usize {
+        let agents = self.engines().into_iter().flat_map(|engine| engine.snapshot().agents);
+        agents.filter(|agent| !agent.is_held_elsewhere()).map(|agent| agent.running_tasks.len()).sum()
     }
 
     pub async fn quit_unasked(self: Arc<Self>) {
         self.shut_down().await;
+        self.shell.close_window().await;
         self.shell.exit();
     }
 

@@ -20,6 +20,7 @@ impl FrontEnd for Controller {
 
     async fn make_way(&self) {
         self.stop_test_and_demo().await;
+        self.shell.close_window().await;
         self.shell.admit_successor();
     }
 }

@@ -2,6 +2,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use a2a_engine::Text;
+use futures_util::future::BoxFuture;
 use serde::Deserialize;
 use ts_rs::TS;
 
@@ -16,10 +17,12 @@ pub trait Shell: Send + Sync + 'static {
     fn window_is_open(&self) -> bool;
     /// Creates the window, or raises it.
     fn open_window(&self);
+    /// Ends once nothing of the window is left.
+    fn close_window(&self) -> BoxFuture<'_, ()>;
     fn notify(&self, notice: Notice);
 
     fn alert(&self, message: &Text);
-    fn confirm(&self, question: &Question) -> bool;
+    fn ask_to_quit(&self, question: &Text) -> QuitChoice;
     fn pick(&self, what: Pick, near: Option<PathBuf>) -> Option<PathBuf>;
 
     fn show_folder(&self, folder: &Path) -> io::Result<()>;
@@ -31,10 +34,11 @@ pub trait Shell: Send + Sync + 'static {
     fn exit(&self);
 }
 
-pub struct Question {
-    pub message: Text,
-    pub yes: Text,
-    pub no: Text,
+#[derive(Clone, Copy, Debug)]
+pub enum QuitChoice {
+    WhenFinished,
+    Now,
+    KeepRunning,
 }
 
 #[derive(Debug, Deserialize, TS)]

@@ -18,6 +18,8 @@ pub struct State {
     pub cancelled: HashSet<(String, String)>,
     pub lacks_tray: bool,
     pub asking_to_quit: bool,
+    /// Waits for the running tasks, and then quits.
+    pub finishing: Option<AbortOnDropHandle<()>>,
     pub quitting: bool,
 }
 

@@ -191,10 +191,31 @@ async fn quitting_during_a_task_asks_first_and_reports_the_task() {
     assert_eq!(app.shell.0.borrow().questions, 1);
     assert!(!app.view(|_| true).await.quitting);
 
-    app.shell.0.send_modify(|screen| screen.says_yes = true);
+    app.shell.0.send_modify(|screen| screen.quit_choice = Some(QuitChoice::Now));
     app.click(Action::Quit).await;
     app.shell.until(|screen| screen.exited.then_some(())).await;
     assert_eq!(app.platform.task(&task).unwrap().state, TaskState::Failed);
+}
+
+#[tokio::test]
+async fn a_quit_that_waits_takes_no_new_task_and_can_be_called_off() {
+    let app = App::start().await;
+    let (agent, first, _adapter) = app.busy().await;
+    let second = app.platform.enqueue("ag", NewTask::new("more work"));
+    let reason = |view: &View| view.agents[0].status.admission.clone().and_then(|admission| admission.reason);
+    app.shell.0.send_modify(|screen| screen.quit_choice = Some(QuitChoice::WhenFinished));
+
+    app.click(Action::Quit).await;
+    app.view(|view| view.finishing && reason(view).as_deref() == Some("stopping")).await;
+    app.click(Action::KeepRunning).await;
+    app.view(|view| !view.finishing && reason(view).as_deref() == Some("busy")).await;
+
+    app.click(Action::Quit).await;
+    assert!(!app.view(|view| reason(view).as_deref() == Some("stopping")).await.quitting);
+    app.controller.cancel_task(agent, first.clone()).unwrap();
+    app.shell.until(|screen| screen.exited.then_some(())).await;
+    assert!(app.platform.task(&first).unwrap().reason.unwrap().contains("cancelled"));
+    assert_eq!(app.platform.task(&second).unwrap().state, TaskState::Queued);
 }
 
 #[tokio::test]

@@ -68,7 +68,7 @@ impl Controller {
         self.shell.draw_tray(if quitting {
             Tray::quitting()
         } else {
-            Tray::of(&snapshot.agents, &snapshot.problems, autostart)
+            Tray::of(&snapshot.agents, &snapshot.problems, autostart).finishing(self.state().finishing.is_some())
         });
         if self.shell.window_is_open() {
             self.shell.draw_window(self.view(snapshot, autostart));
@@ -86,6 +86,7 @@ impl Controller {
             language: Language::current(),
             autostart,
             has_tray: !state.lacks_tray,
+            finishing: state.finishing.is_some(),
             quitting: state.quitting,
             demo: state.demo.as_ref().map(|session| session.view.clone()),
             test_step: state.test_step.clone(),

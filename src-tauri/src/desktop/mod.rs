@@ -10,27 +10,22 @@ mod signals;
 #[cfg(target_os = "linux")]
 mod tray_host;
 mod tray_icon;
-#[cfg(target_os = "linux")]
-mod webkit;
-mod window;
+mod window_process;
 
 use a2a_engine::{Home, problem};
 use anyhow::{Context, bail};
 use tauri::{AppHandle, Manager, RunEvent};
 
 use self::handle::{act, controller};
-use crate::commands;
 use crate::controller::Controller;
 use crate::names::HIDDEN;
 use crate::tray::Action;
 
-pub fn run(home: Home, hidden: bool) -> anyhow::Result<()> {
+pub fn run(context: tauri::Context, home: Home, hidden: bool) -> anyhow::Result<()> {
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     if cfg!(target_os = "linux") && !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") {
         bail!(problem!(Process, "no_display"));
     }
-    #[cfg(target_os = "linux")]
-    webkit::reap_inherited_processes();
     // Tauri's own runtime would start a thread for each core.
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
     tauri::async_runtime::set(runtime.handle().clone());
@@ -42,8 +37,8 @@ pub fn run(home: Home, hidden: bool) -> anyhow::Result<()> {
             }
         }))
         .plugin(tauri_plugin_dialog::init())
-        .invoke_handler(commands::handler())
-        .on_window_event(window::on_event)
+        // Its Quit would not ask first.
+        .enable_macos_default_menu(false)
         .setup(move |app| {
             #[cfg(target_os = "macos")]
             app.set_activation_policy(tauri::ActivationPolicy::Accessory);
@@ -52,7 +47,7 @@ pub fn run(home: Home, hidden: bool) -> anyhow::Result<()> {
         });
     #[cfg(not(target_os = "linux"))]
     let app = app.plugin(autostart::plugin());
-    app.build(tauri::generate_context!()).context("cannot start the desktop app")?.run(on_event);
+    app.build(context).context("cannot start the desktop app")?.run(on_event);
     Ok(())
 }
 
@@ -66,7 +61,7 @@ fn start(app: &AppHandle, home: Home, hidden: bool) {
     tokio::spawn(signals::quit_on_request(controller.clone()));
     tokio::spawn(controller.clone().restart_on_request());
     #[cfg(target_os = "linux")]
-    display_loss::shut_down_first(controller.clone());
+    display_loss::finish_tasks_first(app.clone(), controller.clone());
 
     if !hidden {
         controller.open(None);
@@ -80,18 +75,15 @@ fn start(app: &AppHandle, home: Home, hidden: bool) {
 }
 
 fn on_event(app: &AppHandle, event: RunEvent) {
-    match event {
-        // The last window has closed.
-        RunEvent::ExitRequested { code: None, api, .. } => api.prevent_exit(),
-        // A logout on Windows and macOS gives no other warning.
-        RunEvent::Exit => {
-            if let Some(controller) = controller(app) {
-                tauri::async_runtime::block_on(controller.shut_down());
-            }
-            a2a_engine::logging::flush();
+    #[cfg(target_os = "macos")]
+    if let RunEvent::Reopen { .. } = event {
+        act(app, Action::Open(None));
+    }
+    // A logout on Windows and macOS gives no other warning.
+    if let RunEvent::Exit = event {
+        if let Some(controller) = controller(app) {
+            tauri::async_runtime::block_on(controller.shut_down());
         }
-        #[cfg(target_os = "macos")]
-        RunEvent::Reopen { .. } => act(app, Action::Open(None)),
-        _ => {}
+        a2a_engine::logging::flush();
     }
 }

@@ -1,12 +1,16 @@
+use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use a2a_engine::{Text, text};
-use tauri::{AppHandle, Emitter, Wry};
-use tauri_plugin_dialog::{DialogExt, MessageDialogBuilder, MessageDialogButtons, MessageDialogKind};
+use futures_util::future::BoxFuture;
+use tauri::{AppHandle, Wry};
+use tauri_plugin_dialog::{DialogExt, MessageDialogBuilder, MessageDialogButtons, MessageDialogKind, MessageDialogResult};
 
-use super::{autostart, notification, tray_icon, window};
-use crate::controller::{Pick, Question, Shell};
+use super::window_process::WindowProcess;
+use super::{autostart, handle, notification, tray_icon};
+use crate::channel::{Picker, Wanted};
+use crate::controller::{Pick, QuitChoice, Shell};
 use crate::names::PRODUCT;
 use crate::notices::Notice;
 use crate::tray::Tray;
@@ -14,11 +18,12 @@ use crate::view::View;
 
 pub struct Desktop {
     app: AppHandle,
+    window: WindowProcess,
 }
 
 impl Desktop {
     pub fn new(app: AppHandle) -> Self {
-        Self { app }
+        Self { app, window: WindowProcess::default() }
     }
 
     fn message(&self, message: &Text) -> MessageDialogBuilder<Wry> {
@@ -34,16 +39,21 @@ impl Shell for Desktop {
     }
 
     fn draw_window(&self, view: View) {
-        log_failure("draw the window", self.app.emit("view", view));
+        log_failure("draw the window", self.window.draw(&view));
     }
 
     fn window_is_open(&self) -> bool {
-        window::get(&self.app).is_some()
+        self.window.is_open()
     }
 
     fn open_window(&self) {
-        let app = self.app.clone();
-        tauri::async_runtime::spawn_blocking(move || log_failure("open the window", window::open(&app)));
+        if let Some(controller) = handle::controller(&self.app) {
+            self.window.open(controller);
+        }
+    }
+
+    fn close_window(&self) -> BoxFuture<'_, ()> {
+        Box::pin(self.window.close())
     }
 
     fn notify(&self, notice: Notice) {
@@ -54,24 +64,26 @@ impl Shell for Desktop {
         self.message(message).blocking_show();
     }
 
-    fn confirm(&self, question: &Question) -> bool {
-        let buttons = MessageDialogButtons::OkCancelCustom(question.yes.to_string(), question.no.to_string());
-        self.message(&question.message).buttons(buttons).blocking_show()
+    /// On every system Enter takes the first button and Esc the last, so the one that ends tasks stands between them.
+    fn ask_to_quit(&self, question: &Text) -> QuitChoice {
+        let [later, now, stay] =
+            [text!("quit_when_finished"), text!("quit_now"), text!("keep_running")].map(|label| label.to_string());
+        let buttons = MessageDialogButtons::YesNoCancelCustom(later.clone(), now.clone(), stay);
+        match self.message(question).buttons(buttons).blocking_show_with_result() {
+            MessageDialogResult::Custom(label) if label == later => QuitChoice::WhenFinished,
+            MessageDialogResult::Custom(label) if label == now => QuitChoice::Now,
+            _ => QuitChoice::KeepRunning,
+        }
     }
 
     fn pick(&self, what: Pick, near: Option<PathBuf>) -> Option<PathBuf> {
-        let mut dialog = self.app.dialog().file().set_parent(&window::get(&self.app)?);
-        if let Some(folder) = near.or_else(std::env::home_dir) {
-            dialog = dialog.set_directory(folder);
-        }
-        let picked = match what {
-            Pick::Folder => dialog.set_title(text!("pick_folder").to_string()).blocking_pick_folder(),
-            Pick::File => dialog.set_title(text!("pick_file").to_string()).blocking_pick_file(),
-            Pick::NewFile(name) => {
-                dialog.set_title(text!("pick_new_file").to_string()).set_file_name(name).blocking_save_file()
-            }
+        let (title, wanted) = match what {
+            Pick::Folder => (text!("pick_folder"), Wanted::Folder),
+            Pick::File => (text!("pick_file"), Wanted::File),
+            Pick::NewFile(name) => (text!("pick_new_file"), Wanted::NewFile(name)),
         };
-        picked?.into_path().ok()
+        let near = near.or_else(std::env::home_dir).map(Into::into);
+        self.window.pick(Picker { title: title.to_string(), near, wanted })
     }
 
     fn show_folder(&self, folder: &Path) -> io::Result<()> {
@@ -97,7 +109,7 @@ impl Shell for Desktop {
     }
 }
 
-fn log_failure(doing: &str, result: tauri::Result<()>) {
+fn log_failure(doing: &str, result: Result<(), impl Display>) {
     if let Err(error) = result {
         tracing::error!("cannot {doing}: {error}");
     }

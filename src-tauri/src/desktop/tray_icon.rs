@@ -5,15 +5,13 @@ use std::collections::HashMap;
 
 use a2a_engine::{Language, Text};
 use tauri::image::Image;
-use tauri::menu::{CheckMenuItem, Menu, MenuEvent, MenuId, MenuItem, PredefinedMenuItem, Submenu};
+use tauri::menu::{CheckMenuItem, Menu, MenuEvent, MenuId, MenuItem, PredefinedMenuItem};
 use tauri::tray::{MouseButton, MouseButtonState, TrayIconBuilder, TrayIconEvent};
 use tauri::{AppHandle, Wry, include_image};
 
 use super::handle::act;
 use crate::names::{PRODUCT, PROGRAM};
 use crate::tray::{Action, Entry, Icon, Tray};
-
-const QUIT: &str = "quit";
 
 thread_local! {
     static DRAWN: RefCell<Option<(Tray, Language)>> = RefCell::default();
@@ -26,15 +24,17 @@ pub fn create(app: &AppHandle) -> tauri::Result<()> {
     if cfg!(target_os = "linux") {
         builder = builder.title(PRODUCT);
     }
-    if cfg!(target_os = "macos") {
-        app.set_menu(macos_shortcuts(app)?)?;
-    }
     let builder = builder.show_menu_on_left_click(false).on_menu_event(on_menu).on_tray_icon_event(|icon, event| {
         if let TrayIconEvent::Click { button: MouseButton::Left, button_state: MouseButtonState::Up, .. } = event {
             act(icon.app_handle(), Action::Open(None));
         }
     });
     builder.build(app).map(drop)
+}
+
+#[cfg(target_os = "linux")]
+pub fn remove(app: &AppHandle) {
+    app.remove_tray_by_id(PROGRAM);
 }
 
 pub fn draw(app: &AppHandle, tray: Tray) -> tauri::Result<()> {
@@ -55,8 +55,7 @@ pub fn draw(app: &AppHandle, tray: Tray) -> tauri::Result<()> {
 }
 
 fn on_menu(app: &AppHandle, event: MenuEvent) {
-    let chosen = ACTIONS.with_borrow(|actions| actions.get(event.id()).cloned());
-    let Some(action) = chosen.or((event.id() == QUIT).then_some(Action::Quit)) else { return };
+    let Some(action) = ACTIONS.with_borrow(|actions| actions.get(event.id()).cloned()) else { return };
     // A check mark flips by itself, even if what it stands for then fails.
     if matches!(action, Action::SetAutostart(_)) {
         DRAWN.take();
@@ -84,25 +83,6 @@ fn menu(app: &AppHandle, entries: &[Entry]) -> tauri::Result<Menu<Wry>> {
     }
     ACTIONS.set(actions);
     Ok(menu)
-}
-
-/// Never seen, but macOS finds shortcuts such as paste only in a menu, and its stock Quit would not ask first.
-fn macos_shortcuts(app: &AppHandle) -> tauri::Result<Menu<Wry>> {
-    let submenu = Submenu::new(app, PRODUCT, true)?;
-    let stock = [
-        PredefinedMenuItem::undo,
-        PredefinedMenuItem::redo,
-        PredefinedMenuItem::cut,
-        PredefinedMenuItem::copy,
-        PredefinedMenuItem::paste,
-        PredefinedMenuItem::select_all,
-        PredefinedMenuItem::close_window,
-    ];
-    for item in stock {
-        submenu.append(&item(app, None)?)?;
-    }
-    submenu.append(&MenuItem::with_id(app, QUIT, label(&a2a_engine::text!("menu_quit")), true, Some("Cmd+Q"))?)?;
-    Menu::with_items(app, &[&submenu])
 }
 
 /// A lone `&` marks a shortcut key and vanishes.

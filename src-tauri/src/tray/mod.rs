@@ -48,6 +48,7 @@ pub enum Action {
     TakeForAll(Step),
     SetAutostart(bool),
     Quit,
+    KeepRunning,
 }
 
 impl Tray {
@@ -80,6 +81,17 @@ impl Tray {
             tooltip: text!("tooltip", state = state.map_or_else(|| text!("not_paired"), AgentState::label)),
             menu,
         }
+    }
+
+    /// While a quit waits for the running tasks, the menu says so above Quit, and offers the way back.
+    pub fn finishing(mut self, is_finishing: bool) -> Self {
+        if is_finishing {
+            let quit = self.menu.pop();
+            self.menu.push(Entry::Note(text!("menu_finishing")));
+            self.menu.push(Entry::Item(text!("keep_running"), Action::KeepRunning));
+            self.menu.extend(quit);
+        }
+        self
     }
 
     pub fn quitting() -> Self {

@@ -1,6 +1,7 @@
 //! A desktop of one's own, with a local platform to pair with.
 
 mod panel;
+mod processes;
 mod window;
 
 use std::ffi::OsStr;
@@ -10,7 +11,7 @@ use std::time::Duration;
 
 use a2a_local_platform::{LocalPlatform, NewTask, TaskRecord};
 use a2a_tests::{
-    Keyring, Output, Running, Sandbox, Screen, ScriptedModel, TestAdapter, built_program, eventually_async, within,
+    Keyring, Output, Running, Sandbox, Screen, ScriptedModel, TestAdapter, built_program, eventually, eventually_async, within,
 };
 use serde_json::{Value, json};
 use tokio::time::timeout;
@@ -19,6 +20,7 @@ pub use panel::Panel;
 pub use window::{CONTROL, ENTER, Window};
 
 pub const AGENT: &str = "ag_1";
+const GATE: &str = "gate";
 pub const TITLE: &str = Screen::WINDOW_TITLE;
 
 /// The executor form asks every agent that it finds for its version, and must not find the developer's own.
@@ -52,7 +54,7 @@ impl Desktop {
         let sandbox = screen.sandbox.clone();
         let desktop = Self {
             platform: LocalPlatform::start().await.expect("a local platform"),
-            adapter: scripted_adapter().await,
+            adapter: scripted_adapter(sandbox.root().join(GATE)).await,
             keyring: Keyring::start(&sandbox).await,
             screen,
             model,
@@ -88,6 +90,11 @@ impl Desktop {
     pub async fn run_task(&self, input: &str) -> TaskRecord {
         let id = self.platform.enqueue(AGENT, NewTask::new(input));
         within("the end of a task", self.platform.ended(&id)).await
+    }
+
+    /// Lets the tasks that say "wait" go on.
+    pub fn open_gate(&self) {
+        fs::write(self.sandbox.root().join(GATE), "").expect("the gate's file");
     }
 
     /// The only profile in `runtime.json`.
@@ -126,12 +133,17 @@ impl Desktop {
     }
 }
 
-/// Fails a task that starts with "fail:" with the rest as its reason, never ends "hang", and answers others with a file.
-async fn scripted_adapter() -> TestAdapter {
-    TestAdapter::start(async |task| {
+/// Fails a task that starts with "fail:" with the rest as its reason, never ends "hang", holds "wait" until `gate`
+/// exists, and answers others with a file.
+async fn scripted_adapter(gate: PathBuf) -> TestAdapter {
+    let gate: &'static Path = Box::leak(gate.into_boxed_path());
+    TestAdapter::start(move |task| async move {
         let input = task["input"].as_str().unwrap_or_default();
         if input == "hang" {
             std::future::pending::<()>().await;
+        }
+        if input == "wait" {
+            eventually("the gate", || gate.exists()).await;
         }
         let file = json!({"artifact_type": "report", "filename": "报告.md", "content_text": "# 报告"});
         let answer = json!({"success": true, "output": {"text": format!("Done: {input}"), "artifacts": [file]}});

@@ -4,12 +4,18 @@
   import { t } from "../i18n";
   import Action from "../parts/Action.svelte";
   import Icon from "../parts/Icon.svelte";
+  import Notice from "../parts/Notice.svelte";
   import Page from "../parts/Page.svelte";
   import ProblemNotice from "../parts/ProblemNotice.svelte";
   import AgentCard from "./AgentCard.svelte";
 </script>
 
 <Page tab="agents">
+  {#if app.view.finishing}
+    <Notice tone="busy" cause={t("app.finishing")}>
+      <Action class="small" run={() => call("keep_running")}>{t("app.keep_running")}</Action>
+    </Notice>
+  {/if}
   {#each app.view.problems as problem, index (index)}
     <ProblemNotice {problem}>
       <Action class="small" run={() => call("reveal", { place: "home" })}>{t("mend.open_home")}</Action>

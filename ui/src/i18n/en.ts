@@ -1,4 +1,6 @@
 export const en = {
+  "app.finishing": "A2A Runtime quits when the running tasks have finished.",
+  "app.keep_running": "Keep running",
   "app.quitting": "Quitting…",
   "app.quitting_hint": "Running tasks get a few seconds to finish, and results are delivered.",
   "tab.agents": "Agents",

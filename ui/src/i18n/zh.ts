@@ -1,6 +1,8 @@
 import type { en } from "./en";
 
 export const zh: Record<keyof typeof en, string> = {
+  "app.finishing": "正在运行的任务结束后，A2A Runtime 将退出。",
+  "app.keep_running": "继续运行",
   "app.quitting": "正在退出…",
   "app.quitting_hint": "正在等待运行中的任务结束，并回传结果。",
   "tab.agents": "Agent",

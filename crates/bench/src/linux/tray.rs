@@ -31,8 +31,7 @@ pub async fn cost() {
         .print_alone(unopened.private);
     Measure { name: "Tray, window never opened: CPU", unit: "%", goal: 0.1 }.print_alone(percent);
 
-    println!("\n| The tray's process tree | Processes | RSS | PSS | Private |\n|---|---|---|---|---|");
-    print_row("Window never opened", &unopened);
+    let mut rows = vec![row("Window never opened", &unopened)];
     for opening in 1..=OPENINGS {
         // A second launch opens the first one's window.
         launch(&[]).wait().await.ok();
@@ -43,13 +42,18 @@ pub async fn cost() {
         screen.wait_for_windows(0).await;
         sleep(SETTLING).await;
         if opening == 1 {
-            print_row("Window open", &open);
-            print_row("Window closed", &Tree::of(app.pid()));
+            rows.extend([row("Window open", &open), row("Window closed", &Tree::of(app.pid()))]);
         }
     }
-    print_row(&format!("Opened and closed {OPENINGS} times"), &Tree::of(app.pid()));
+    let closed = Tree::of(app.pid());
+    Measure { name: "Tray, after three openings: more private memory than never opened", unit: "MiB", goal: 2.0 }
+        .print_alone(closed.private - unopened.private);
+
+    rows.push(row(&format!("Opened and closed {OPENINGS} times"), &closed));
+    println!("\n| The tray's process tree | Processes | RSS | PSS | Private |\n|---|---|---|---|---|");
+    println!("{}", rows.join("\n"));
 }
 
-fn print_row(state: &str, Tree { processes, rss, pss, private }: &Tree) {
-    println!("| {state} | {processes} | {rss:.0} MiB | {pss:.0} MiB | {private:.0} MiB |");
+fn row(state: &str, Tree { processes, rss, pss, private }: &Tree) -> String {
+    format!("| {state} | {processes} | {rss:.0} MiB | {pss:.0} MiB | {private:.0} MiB |")
 }

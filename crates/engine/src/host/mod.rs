@@ -6,6 +6,7 @@ pub(crate) mod succession;
 pub(crate) mod watcher;
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use a2a_base::{Home, disk};
@@ -95,6 +96,12 @@ impl Engine {
         if !self.stopped.is_cancelled() && roster.reconcile() {
             self.process.changed();
         }
+    }
+
+    /// While this holds, no new task is taken. Unlike a pause it ends with the process, and other processes are not bound.
+    pub fn wind_down(&self, is_wanted: bool) {
+        self.process.is_winding_down.store(is_wanted, Ordering::Relaxed);
+        self.roster.lock().runners().for_each(|runner| runner.wake());
     }
 
     /// Stops pulling, gives running tasks 10 s, ends them and reports, all within 30 s.

@@ -1,5 +1,6 @@
 //! Puts a runner's facts to the admission rules, and waits for their yes.
 
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use a2a_base::Problem;
@@ -23,6 +24,7 @@ pub fn facts<'a>(runner: &Runner, state: &'a State) -> Facts<'a> {
         woke_at,
         is_stopping: state.removed || runner.stop.pulling.is_cancelled(),
         is_restarting: state.is_restarting,
+        is_winding_down: runner.process.is_winding_down.load(Ordering::Relaxed),
         is_paused: state.paused,
         is_online: state.shown.online && state.client.is_some(),
         is_executor_checked: state.shown.executor.ready.is_some(),

@@ -1,6 +1,7 @@
 //! What all runners of one process have in common.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use a2a_base::Home;
@@ -33,6 +34,7 @@ pub(crate) struct Process {
     pub dependencies: Arc<dyn Dependencies>,
     pub settings: Mutex<Settings>,
     pub serving: Mutex<Option<Listen>>,
+    pub is_winding_down: AtomicBool,
     wakes: Mutex<Wakes>,
     pub changes: watch::Sender<()>,
     pub events: broadcast::Sender<Event>,
@@ -40,13 +42,14 @@ pub(crate) struct Process {
 
 impl Process {
     pub fn new(home: Home, program: &'static str, dependencies: Arc<dyn Dependencies>) -> Self {
-        let (settings, serving, wakes) = Default::default();
+        let (settings, serving, is_winding_down, wakes) = Default::default();
         Self {
             home,
             program,
             dependencies,
             settings,
             serving,
+            is_winding_down,
             wakes,
             changes: watch::Sender::new(()),
             events: broadcast::Sender::new(64),

@@ -29,6 +29,8 @@ pub struct Facts<'a> {
     pub woke_at: Option<Timestamp>,
     pub is_stopping: bool,
     pub is_restarting: bool,
+    /// The process is to stop once its tasks have finished.
+    pub is_winding_down: bool,
     pub is_paused: bool,
     pub is_online: bool,
     pub is_executor_checked: bool,
@@ -68,6 +70,7 @@ pub fn obstacles(facts: &Facts, asker: Asker) -> Vec<Obstacle> {
 
     add(true, when(facts.is_stopping, Reason::Stopping));
     add(keeps_limits, when(facts.is_restarting, Reason::Restarting));
+    add(keeps_limits, when(facts.is_winding_down, Reason::Stopping));
     add(keeps_limits, when(facts.is_paused, Reason::Paused));
     add(is_pull, reported(Source::Connection));
     add(is_pull, reported(Source::Inactive));

@@ -41,6 +41,7 @@ fn all_well() -> Facts<'static> {
         woke_at: None,
         is_stopping: false,
         is_restarting: false,
+        is_winding_down: false,
         is_paused: false,
         is_online: true,
         is_executor_checked: true,
