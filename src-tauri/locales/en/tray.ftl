@@ -1,5 +1,6 @@
 tooltip = A2A Runtime: { $state }
 not_paired = Not paired
+unnamed_agent = Unnamed agent ({ $id })
 quitting = Quitting…
 
 menu_agent = { $name } — { $state }
@@ -35,9 +36,11 @@ notice_silent = { $agent }: a task has been silent for an hour
 notice_silent_body = It is still running. If it is stuck, you can cancel it in the window.
 notice_dead_token = { $agent } must be paired again
 notice_outage = { $agent } has been offline for { $duration }
+notice_stopped = { $agent } is taking no tasks
+notice_nothing_runs = No agent can start
 notice_many_failed = { $count } tasks failed
 notice_many_finished = { $count } tasks are done
-notice_many_offline = { $count } agents are offline
+notice_many_stopped = { $count } agents are taking no tasks
 notice_and_more = { $title } (+{ $count } more)
 
 no_display = There is no display for the tray app.

@@ -1,5 +1,6 @@
 tooltip = A2A Runtime：{ $state }
 not_paired = 尚未配对
+unnamed_agent = 未命名 Agent（{ $id }）
 quitting = 正在退出…
 
 menu_agent = { $name } · { $state }
@@ -32,9 +33,11 @@ notice_silent = { $agent }：任务已有一小时没有动静
 notice_silent_body = 任务仍在运行。如果它卡住了，可以在窗口中取消。
 notice_dead_token = { $agent } 需要重新配对
 notice_outage = { $agent } 已离线 { $duration }
+notice_stopped = { $agent } 已停止接收任务
+notice_nothing_runs = 所有 Agent 都无法启动
 notice_many_failed = { $count } 个任务失败
 notice_many_finished = { $count } 个任务已完成
-notice_many_offline = { $count } 个 Agent 已离线
+notice_many_stopped = { $count } 个 Agent 已停止接收任务
 notice_and_more = { $title }（另有 { $count } 条）
 
 no_display = 没有图形界面，无法运行托盘应用。

@@ -232,6 +232,23 @@ async fn a_task_that_the_user_cancelled_is_not_among_the_notifications() {
 }
 
 #[tokio::test]
+async fn a_reached_cap_and_a_missing_folder_are_announced() {
+    let (capped, homeless) = (App::start().await, App::start().await);
+    let echo = EchoAdapter::start().await.unwrap();
+    capped.pair_with(Mapping { daily_task_cap: Some(1), ..Mapping::adapter(echo.url()) }).await;
+    capped.platform.enqueue("ag", NewTask::new("the day's only one"));
+    let (agent, mapping) = (homeless.pair_with(homeless.claude()).await, homeless.claude());
+    std::fs::remove_dir(mapping.cwd.unwrap()).unwrap();
+    homeless.controller.take_step(agent, Step::Retry).await.unwrap();
+
+    for (app, cause) in [(capped, "cap of 1 task"), (homeless, "is not a folder")] {
+        let notice = app.shell.until(|screen| screen.notices.first().cloned()).await;
+        assert_eq!(notice.title.get(Language::En), "Writer is taking no tasks");
+        assert!(notice.body.get(Language::En).contains(cause), "{}", notice.body);
+    }
+}
+
+#[tokio::test]
 async fn a_menu_action_that_fails_says_why() {
     let app = App::start().await;
     app.click(Action::SetAutostart(true)).await;

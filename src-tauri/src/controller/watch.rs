@@ -27,7 +27,7 @@ impl Controller {
             let snapshot = self.engine.snapshot();
             let settings = snapshot.settings.clone();
             settings.language.resolve().make_current();
-            policy.observe(&snapshot.agents);
+            policy.observe(&snapshot.agents, &snapshot.problems);
             if let Some(notice) = policy.take_due().filter(|_| settings.notifications && !self.state().quitting) {
                 self.shell.notify(notice);
             }

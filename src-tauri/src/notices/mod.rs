@@ -1,54 +1,36 @@
 //! What is worth a notification, and when.
 
+mod notice;
+mod stoppages;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
 use std::time::Duration;
 
-use a2a_engine::snapshot::{AgentSnapshot, AgentState};
-use a2a_engine::{Area, Event, Settings, TaskRef, Text, text};
+use a2a_engine::snapshot::AgentSnapshot;
+use a2a_engine::{Event, Problem, Settings, TaskRef, Text, text};
 use tokio::time::Instant;
 
+pub use notice::Notice;
+
+use self::notice::Kind;
+use self::stoppages::Stoppages;
+use crate::names::agent_title;
 use crate::view::Destination;
 
 /// A notice waits this long for others, so that a burst becomes one.
 const GATHERING: Duration = Duration::from_secs(3);
 /// The least time between two notifications.
 const QUIET: Duration = Duration::from_secs(60);
-const LONG_OUTAGE: Duration = Duration::from_secs(5 * 60);
 const LONG_TASK: Duration = Duration::from_secs(2 * 60);
 const LONGEST_BODY: usize = 200;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Notice {
-    pub title: Text,
-    pub body: Text,
-    pub opens: Destination,
-}
 
 #[derive(Default)]
 pub struct Policy {
     waiting: Vec<(Kind, Notice)>,
     due: Option<Instant>,
     last_shown: Option<Instant>,
-    /// By profile.
-    troubles: HashMap<String, Trouble>,
-}
-
-/// The gravest comes last.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Kind {
-    Finished,
-    Silent,
-    Failed,
-    Outage,
-    DeadToken,
-}
-
-enum Trouble {
-    OfflineSince(Instant),
-    Told(Kind),
+    stoppages: Stoppages,
 }
 
 impl Policy {
@@ -56,18 +38,18 @@ impl Policy {
         let (kind, title, body, opens) = match event {
             Event::TaskEnded { task, failure: Some(reason), .. } => (
                 Kind::Failed,
-                text!("notice_failed", agent = task.agent_name),
+                text!("notice_failed", agent = agent_title(&task.agent_name)),
                 Text::verbatim(reason.as_str()),
                 history_of(task),
             ),
             Event::TaskEnded { task, duration, .. } if settings.notify_finished && *duration >= LONG_TASK => {
                 let body = text!("notice_finished_body", duration = duration);
-                (Kind::Finished, text!("notice_finished", agent = task.agent_name), body, history_of(task))
+                (Kind::Finished, text!("notice_finished", agent = agent_title(&task.agent_name)), body, history_of(task))
             }
             Event::TaskEnded { .. } => return,
             Event::TaskSilent(task) => (
                 Kind::Silent,
-                text!("notice_silent", agent = task.agent_name),
+                text!("notice_silent", agent = agent_title(&task.agent_name)),
                 text!("notice_silent_body"),
                 Destination::Agents,
             ),
@@ -75,23 +57,16 @@ impl Policy {
         self.add(kind, Notice { title, body, opens });
     }
 
-    /// Each trouble is told once, and again only after the agent has been free of it.
-    pub fn observe(&mut self, agents: &[AgentSnapshot]) {
-        let mut earlier = std::mem::take(&mut self.troubles);
-        for agent in agents {
-            if let Some(trouble) = self.follow(agent, earlier.remove(&agent.profile)) {
-                self.troubles.insert(agent.profile.clone(), trouble);
-            }
+    /// `problems` are those that belong to no one agent.
+    pub fn observe(&mut self, agents: &[AgentSnapshot], problems: &[Problem]) {
+        for (kind, notice) in self.stoppages.observe(agents, problems) {
+            self.add(kind, notice);
         }
     }
 
     /// When to call [`Self::observe`] and [`Self::take_due`] again, if nothing happens before.
     pub fn next_check(&self) -> Option<Instant> {
-        let outages = self.troubles.values().filter_map(|trouble| match trouble {
-            Trouble::OfflineSince(since) => Some(*since + LONG_OUTAGE),
-            Trouble::Told(_) => None,
-        });
-        outages.chain(self.due).min()
+        self.stoppages.next_check().into_iter().chain(self.due).min()
     }
 
     pub fn take_due(&mut self) -> Option<Notice> {
@@ -100,25 +75,6 @@ impl Policy {
         self.last_shown = Some(now);
         let notice = merge(std::mem::take(&mut self.waiting))?;
         Some(Notice { body: notice.body.shortened(LONGEST_BODY), ..notice })
-    }
-
-    fn follow(&mut self, agent: &AgentSnapshot, earlier: Option<Trouble>) -> Option<Trouble> {
-        let problem = agent.problems.first()?;
-        let (kind, title, opens) = match (problem.area, earlier) {
-            (Area::Credential | Area::Network, told @ Some(Trouble::Told(Kind::DeadToken))) => return told,
-            (Area::Credential, _) => {
-                let opens = Destination::Pair { agent: Some(agent.profile.clone()) };
-                (Kind::DeadToken, text!("notice_dead_token", agent = agent.agent_name), opens)
-            }
-            _ if agent.state != AgentState::Offline => return None,
-            (_, Some(Trouble::OfflineSince(since))) if since.elapsed() >= LONG_OUTAGE => {
-                let title = text!("notice_outage", agent = agent.agent_name, duration = LONG_OUTAGE);
-                (Kind::Outage, title, Destination::Agents)
-            }
-            (_, earlier) => return earlier.or(Some(Trouble::OfflineSince(Instant::now()))),
-        };
-        self.add(kind, Notice { title, body: problem.cause.clone(), opens });
-        Some(Trouble::Told(kind))
     }
 
     fn add(&mut self, kind: Kind, notice: Notice) {
@@ -138,7 +94,7 @@ fn merge(notices: Vec<(Kind, Notice)>) -> Option<Notice> {
         _ if count == 1 => return Some(lead),
         Kind::Failed if alike => (text!("notice_many_failed", count = count), history),
         Kind::Finished => (text!("notice_many_finished", count = count), history),
-        Kind::Outage if alike => (text!("notice_many_offline", count = count), Destination::Agents),
+        Kind::Outage | Kind::Stopped if alike => (text!("notice_many_stopped", count = count), Destination::Agents),
         _ => (text!("notice_and_more", title = lead.title, count = count - 1), lead.opens),
     };
     Some(Notice { title, body: lead.body, opens })

@@ -7,6 +7,7 @@ use a2a_engine::snapshot::{AgentSnapshot, AgentState, RunningTask};
 use a2a_engine::{Problem, Text, text};
 use jiff::tz::TimeZone;
 
+use crate::names::agent_title;
 use crate::remedy::{Remedy, Step};
 use crate::view::Destination;
 
@@ -120,7 +121,7 @@ fn agent_entries(agents: &[AgentSnapshot]) -> Vec<Entry> {
     }
     let mut entries = Vec::new();
     for agent in shown.into_iter().take(MOST_AGENTS) {
-        let name = Text::verbatim(&agent.agent_name).shortened(LONGEST_NAME);
+        let name = agent_title(&agent.agent_name).shortened(LONGEST_NAME);
         entries.push(Entry::Item(
             text!("menu_agent", name = name, state = agent.state.label()),
             open(Destination::Agents),

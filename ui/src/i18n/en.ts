@@ -230,7 +230,7 @@ export const en = {
   "settings.system_language": "System",
   "settings.notifications": "Notifications",
   "settings.notify": "When something goes wrong",
-  "settings.notify_hint": "A failed or silent task, a dead token, a long outage.",
+  "settings.notify_hint": "A task fails or falls silent, or an agent stops taking tasks.",
   "settings.notify_finished": "Also when a long task is done",
   "remote.caption": "Another agent",
   "remote.url": "The agent's address",

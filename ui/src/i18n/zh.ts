@@ -228,7 +228,7 @@ export const zh: Record<keyof typeof en, string> = {
   "settings.system_language": "跟随系统",
   "settings.notifications": "通知",
   "settings.notify": "出现问题时通知我",
-  "settings.notify_hint": "任务失败或长时间无响应、令牌失效、长时间离线。",
+  "settings.notify_hint": "任务失败或长时间没有动静，或 Agent 停止接收任务。",
   "settings.notify_finished": "耗时较长的任务完成时也通知我",
   "remote.caption": "其他 Agent",
   "remote.url": "Agent 地址",
