@@ -27,7 +27,11 @@ pub enum ToWindow {
 pub enum ToTray {
     Opened,
     Failed(String),
-    Call { id: u64, name: String, arguments: Value },
+    Call {
+        id: u64,
+        name: String,
+        arguments: Value,
+    },
     Picked(Option<OsString>),
     /// Said before the window goes, so that a click on the icon cannot fall between that and the process's end.
     Closing,
@@ -61,7 +65,8 @@ pub fn decode<Message: DeserializeOwned>(line: &[u8]) -> Option<Message> {
 #[test]
 fn a_message_survives_its_own_line_breaks_and_a_librarys_noise() {
     let call = || ToTray::Call { id: 1, name: "pair".into(), arguments: "第一行\n第二行".into() };
-    let output = [&b"libEGL warning: \xff no newline"[..], &encode(&call()), b"{}\n", &encode(&ToTray::Closing)].concat();
+    let output =
+        [&b"libEGL warning: \xff no newline"[..], &encode(&call()), b"{}\n", &encode(&ToTray::Closing)].concat();
     let heard: Vec<ToTray> = output.split(|byte| *byte == b'\n').filter_map(decode).collect();
     assert_eq!(heard, [call(), ToTray::Closing]);
 }

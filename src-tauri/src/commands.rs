@@ -68,6 +68,7 @@ commands! {
     waiting take_step(agent: String, step: Step) -> ();
     blocking cancel_task(agent: String, task: String) -> ();
     blocking discard_result(agent: String, task: String) -> ();
+    blocking rename_agent(agent: String, name: String) -> ();
     waiting remove_agent(agent: String, force: bool) -> Option<Problem>;
     waiting diagnose(agent: Option<String>) -> DiagnosticReport;
 

@@ -35,7 +35,10 @@ pub struct View {
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct AgentView {
     pub status: AgentSnapshot,
+    pub title: Text,
     pub state_label: Text,
+    /// What is going on, and what happens next.
+    pub outlook: Text,
     pub held_elsewhere: bool,
     pub site: Option<Site>,
     pub executor: Option<ExecutorForm>,

@@ -54,6 +54,30 @@ async fn a_broken_file_is_located_never_quoted_or_overwritten_and_stops_no_runni
 }
 
 #[tokio::test]
+async fn a_name_reaches_the_running_process_survives_pairing_again_and_can_be_taken_back() {
+    let scene = Scene::paired().await;
+    scene.use_adapter(&[]).await;
+    let listed = async || scene.run("profiles list --json").await.ok().json()[0]["agent_name"].clone();
+    let rename = async |name: &str| scene.sandbox.run(["profiles", "rename", "ag_1", name]).await;
+    let (platforms, _runtime) = (listed().await, scene.sandbox.spawn(["start"]));
+    scene.ended(&scene.send("first")).await;
+
+    rename("\u{3000}写作 助手 ").await.ok().says("“写作 助手”");
+    let status = async || scene.run("status --json").await.json();
+    a2a_tests::eventually_async("the new name", async || status().await["agent_name"] == "写作 助手").await;
+    assert_eq!(status().await["today"], serde_json::json!({"tasks": 1, "cost_usd": null, "tokens": null}));
+    for unfit in ["two\nlines", "\u{1b}[31m", &"长".repeat(81)] {
+        rename(unfit).await.fails().says("one line of at most 80 characters");
+    }
+    scene.run("profiles rename nobody x").await.fails().says("nobody");
+
+    scene.sandbox.pair(&scene.platform, "ag_1").await;
+    assert_eq!(listed().await, "写作 助手");
+    rename("").await.ok();
+    assert_eq!(listed().await, platforms);
+}
+
+#[tokio::test]
 async fn processes_that_write_at_once_lose_nothing() {
     let scene = Scene::unpaired().await;
     let writers: Vec<_> =

@@ -20,7 +20,6 @@ async fn the_form_takes_the_owners_limits_and_the_card_says_when_work_resumes() 
     window.fill("#hours", &hours).await;
     window.click("Save").await;
     window.sees("Outside working hours").await;
-    window.sees("When working hours begin").await;
     window.screenshot("outside-hours").await;
     let stored = &desktop.profile()["local_executor"];
     assert_eq!((stored["hours"].as_str(), stored["task_cost_cap"].as_f64()), (Some(&*hours), Some(0.5)));

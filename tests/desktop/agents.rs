@@ -3,7 +3,7 @@ use std::fs;
 use a2a_local_platform::{Fault, NewTask, Route, TaskState};
 use a2a_tests::{eventually, eventually_async, within};
 
-use crate::harness::{AGENT, Desktop, Window};
+use crate::harness::{AGENT, Desktop, ENTER, Window};
 
 #[tokio::test]
 async fn an_agent_run_by_the_cli_is_shown_steered_taken_over_and_removed() {
@@ -31,12 +31,45 @@ async fn an_agent_run_by_the_cli_is_shown_steered_taken_over_and_removed() {
     eventually("a folder to be opened", || opened().ends_with('\n')).await;
     assert_eq!(fs::read_to_string(format!("{}/files/报告.md", opened().trim())).unwrap(), "# 报告");
 
+    window.click("Details").await;
     window.click("Remove…").await;
     window.sees("Remove Writer?").await;
     window.screenshot("agents-remove").await;
     window.click("Remove").await;
     window.sees("Pair this computer").await;
     eventually_async("the token's end", async || desktop.keyring.secrets().await.is_empty()).await;
+}
+
+#[tokio::test]
+async fn the_card_is_named_and_says_what_goes_on_and_what_the_day_has_used() {
+    let desktop = Desktop::start().await;
+    let (agent, api_base) = ("3f2a9c1e-7b4d-4e0a-9c55-0d1e2f3a4b5c", desktop.platform.api_base());
+    desktop.cli(["pair", &desktop.platform.issue_code(agent), "--api-base", &api_base, "--agent-name", agent]).await;
+    desktop.cli(["executor", "set", "http", "--url", &desktop.adapter.url(), "--daily-task-cap", "2"]).await;
+    let window = Window::open(&desktop).await;
+    window.sees("Unnamed agent (4b5c)").await;
+    window.sees("Waiting for a task.").await;
+    assert!(!window.text().await.contains(agent));
+
+    window.click_on("[aria-label=Rename]").await;
+    window.fill("#agent-name", &format!("<b>写作</b>助手{ENTER}")).await;
+    window.sees("<b>写作</b>助手").await;
+    desktop.cli(["profiles", "list"]).await.says("<b>写作</b>助手");
+
+    desktop.platform.enqueue(agent, NewTask::new("wait"));
+    window.sees("Working on 1 task").await;
+    window.click("Pause").await;
+    window.sees("Paused; 1 task is still finishing.").await;
+    window.sees("1 / 2").await;
+    window.screenshot("card-paused").await;
+    desktop.open_gate();
+    window.sees("Paused; no task is taken until you resume.").await;
+
+    window.click("Resume").await;
+    desktop.platform.enqueue(agent, NewTask::new("the second"));
+    window.sees("00:00: today's cap is reached.").await;
+    window.sees("2 / 2").await;
+    window.screenshot("card-capped").await;
 }
 
 #[tokio::test]

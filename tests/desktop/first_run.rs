@@ -33,6 +33,8 @@ async fn from_a_first_run_to_a_completed_and_a_failed_task_through_an_adapter() 
     panel.shows("online").await;
     window.screenshot("ready").await;
     window.click("Done").await;
+    window.sees("Waiting for a task.").await;
+    window.click("Details").await;
     window.sees(&desktop.platform.runtime_id(AGENT).unwrap()).await;
     window.screenshot("agents").await;
     window.click("History").await;

@@ -39,6 +39,7 @@ async fn after_a_revoked_token_pairing_again_keeps_the_executor_and_the_history(
     panel.shows("attention").await;
     panel.offers("Pair again…").await;
     window.screenshot("agents-dead-token").await;
+    window.click("Details").await;
     window.click("Run diagnostics").await;
     window.sees("Start with the first problem").await;
     window.screenshot("diagnostics").await;

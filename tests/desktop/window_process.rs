@@ -82,7 +82,8 @@ async fn when_the_display_is_lost_the_running_task_finishes_and_no_other_is_take
 fn listening_ports(pid: &str) -> Vec<String> {
     let files = fs::read_dir(format!("/proc/{pid}/fd")).unwrap().flatten();
     let open: Vec<_> = files.filter_map(|file| fs::read_link(file.path()).ok()).collect();
-    let tables = ["tcp", "tcp6"].map(|table| fs::read_to_string(format!("/proc/{pid}/net/{table}")).unwrap_or_default());
+    let tables =
+        ["tcp", "tcp6"].map(|table| fs::read_to_string(format!("/proc/{pid}/net/{table}")).unwrap_or_default());
     let rows = tables.iter().flat_map(|table| table.lines()).map(|row| row.split_whitespace().collect::<Vec<_>>());
     let is_own = |inode: &str| open.contains(&format!("socket:[{inode}]").into());
     rows.filter(|row| row[3] == "0A" && is_own(row[9])).map(|row| row[1].to_owned()).collect()

@@ -49,6 +49,7 @@ pub mod share {
 }
 
 pub mod snapshot {
+    pub use crate::control::outlook::outlook;
     pub use crate::control::snapshot::*;
 }
 

@@ -55,6 +55,13 @@ impl Controller {
         kept::discard_undelivered(engine.home(), &profile, &task)
     }
 
+    pub fn rename_agent(&self, agent: String, name: String) -> Result {
+        let (engine, profile) = self.find(&agent)?;
+        profile::rename(engine.home(), &profile.key, &name)?;
+        self.reload(&engine);
+        Ok(())
+    }
+
     /// The problem that it may return is a token left behind.
     pub async fn remove_agent(&self, agent: String, force: bool) -> Result<Option<Problem>> {
         let (engine, profile) = self.find(&agent)?;

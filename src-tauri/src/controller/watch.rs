@@ -4,13 +4,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use a2a_engine::profile::Profiles;
-use a2a_engine::snapshot::{AgentSnapshot, Snapshot};
+use a2a_engine::snapshot::{AgentSnapshot, Snapshot, outlook};
 use a2a_engine::{Engine, Event, Language};
 use tokio::sync::broadcast;
 use tokio::time::{Instant, sleep, sleep_until};
 
 use super::Controller;
 use crate::forms::{ExecutorForm, Site};
+use crate::names::agent_title;
 use crate::notices::Policy;
 use crate::remedy::Remedy;
 use crate::tray::Tray;
@@ -99,6 +100,8 @@ impl Controller {
 
 fn agent_view(status: AgentSnapshot, profiles: &Profiles) -> AgentView {
     AgentView {
+        title: agent_title(&status.agent_name),
+        outlook: outlook(&status, &jiff::Zoned::now()),
         state_label: status.state.label(),
         held_elsewhere: status.is_held_elsewhere(),
         site: status.api_base.as_deref().map(Site::at),

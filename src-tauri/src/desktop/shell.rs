@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use a2a_engine::{Text, text};
 use futures_util::future::BoxFuture;
 use tauri::{AppHandle, Wry};
-use tauri_plugin_dialog::{DialogExt, MessageDialogBuilder, MessageDialogButtons, MessageDialogKind, MessageDialogResult};
+use tauri_plugin_dialog::{
+    DialogExt, MessageDialogBuilder, MessageDialogButtons, MessageDialogKind, MessageDialogResult,
+};
 
 use super::window_process::WindowProcess;
 use super::{autostart, handle, notification, tray_icon};

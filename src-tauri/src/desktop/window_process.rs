@@ -186,7 +186,9 @@ async fn listen(
                     link.send(ToWindow::Reply { id, result: commands::run(controller, &name, arguments).await });
                 });
             }
-            Some(ToTray::Picked(path)) => drop(link.picking.lock().take().map(|asker| asker.send(path.map(Into::into)))),
+            Some(ToTray::Picked(path)) => {
+                drop(link.picking.lock().take().map(|asker| asker.send(path.map(Into::into))))
+            }
             Some(ToTray::Failed(cause)) => return Some(Parting::Failed(cause)),
             Some(ToTray::Closing) => return Some(Parting::InOrder),
             None => {}

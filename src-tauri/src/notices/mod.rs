@@ -44,7 +44,12 @@ impl Policy {
             ),
             Event::TaskEnded { task, duration, .. } if settings.notify_finished && *duration >= LONG_TASK => {
                 let body = text!("notice_finished_body", duration = duration);
-                (Kind::Finished, text!("notice_finished", agent = agent_title(&task.agent_name)), body, history_of(task))
+                (
+                    Kind::Finished,
+                    text!("notice_finished", agent = agent_title(&task.agent_name)),
+                    body,
+                    history_of(task),
+                )
             }
             Event::TaskEnded { .. } => return,
             Event::TaskSilent(task) => (

@@ -111,7 +111,9 @@ fn stoppage_of(agent: &AgentSnapshot) -> Option<Stoppage> {
     // A local agent gets its work by being shared, so every problem stops it.
     let is_stopped = agent.pull == PullState::Blocked || (agent.api_base.is_none() && !agent.paused);
     // An owner who has put off choosing an executor knows.
-    problem.filter(|problem| is_stopped && !problem.is("executor_not_chosen")).map(|problem| Stoppage::by(problem, title))
+    problem
+        .filter(|problem| is_stopped && !problem.is("executor_not_chosen"))
+        .map(|problem| Stoppage::by(problem, title))
 }
 
 /// Whether the agent has yet to be free of a cause. One may hide behind another, or be put to the proof.

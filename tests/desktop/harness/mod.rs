@@ -11,10 +11,10 @@ use std::time::Duration;
 
 use a2a_local_platform::{LocalPlatform, NewTask, TaskRecord};
 use a2a_tests::{
-    Keyring, Output, Running, Sandbox, Screen, ScriptedModel, TestAdapter, built_program, eventually, eventually_async, within,
+    Keyring, Output, Running, Sandbox, Screen, ScriptedModel, TestAdapter, built_program, eventually_async, within,
 };
 use serde_json::{Value, json};
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 
 pub use panel::Panel;
 pub use window::{CONTROL, ENTER, Window};
@@ -136,20 +136,17 @@ impl Desktop {
 /// Fails a task that starts with "fail:" with the rest as its reason, never ends "hang", holds "wait" until `gate`
 /// exists, and answers others with a file.
 async fn scripted_adapter(gate: PathBuf) -> TestAdapter {
-    let gate: &'static Path = Box::leak(gate.into_boxed_path());
-    TestAdapter::start(move |task| async move {
-        let input = task["input"].as_str().unwrap_or_default();
-        if input == "hang" {
-            std::future::pending::<()>().await;
-        }
-        if input == "wait" {
-            eventually("the gate", || gate.exists()).await;
-        }
-        let file = json!({"artifact_type": "report", "filename": "报告.md", "content_text": "# 报告"});
-        let answer = json!({"success": true, "output": {"text": format!("Done: {input}"), "artifacts": [file]}});
-        (200, input.strip_prefix("fail:").map_or(answer, |reason| json!({"success": false, "error": reason})))
-    })
-    .await
+    TestAdapter::start(move |task| answer(task, gate.clone())).await
+}
+
+async fn answer(task: Value, gate: PathBuf) -> (u16, Value) {
+    let input = task["input"].as_str().unwrap_or_default();
+    while input == "hang" || (input == "wait" && !gate.exists()) {
+        sleep(Duration::from_millis(100)).await;
+    }
+    let file = json!({"artifact_type": "report", "filename": "报告.md", "content_text": "# 报告"});
+    let answer = json!({"success": true, "output": {"text": format!("Done: {input}"), "artifacts": [file]}});
+    (200, input.strip_prefix("fail:").map_or(answer, |reason| json!({"success": false, "error": reason})))
 }
 
 fn screenshot_file(name: &str) -> Option<PathBuf> {

@@ -1,5 +1,4 @@
 <script lang="ts">
-  import { untrack } from "svelte";
   import { app } from "../app.svelte";
   import { call } from "../backend";
   import type { AgentView } from "../bindings";
@@ -12,23 +11,17 @@
   import Problems from "./Problems.svelte";
   import RunningTask from "./RunningTask.svelte";
   import Status from "./Status.svelte";
+  import Today from "./Today.svelte";
   import Undelivered from "./Undelivered.svelte";
   import Waiting from "./Waiting.svelte";
-
-  /** Reasons that the card shows in another way, or that pass in a moment. */
-  const SHOWN_ELSEWHERE = ["paused", "busy", "connecting", "checking_executor", "stopping"];
 
   let { agent }: { agent: AgentView } = $props();
   const { status } = $derived(agent);
   const { profile } = $derived(status);
   const demo = $derived(app.view.demo?.agent === profile ? app.view.demo : null);
-  const wait = $derived(
-    !status.problems.length && !SHOWN_ELSEWHERE.includes(status.admission?.reason ?? "") && status.admission?.message,
-  );
-  let open = $state(untrack(() => app.view.agents.length === 1 && !demo));
 </script>
 
-<article class="card padded stack" aria-label={status.agent_name}>
+<article class="card padded stack" aria-label={say(agent.title)}>
   <Status {agent}>
     <div class="row">
       <button onclick={() => app.go({ screen: "executor", agent: profile })}>{t("agent.executor")}</button>
@@ -43,18 +36,19 @@
     </div>
   </Status>
 
+  <p role="status">{say(agent.outlook)}</p>
   <Problems {agent} />
-  {#if wait}<p class="muted">{say(wait)}</p>{/if}
   {#if agent.held_elsewhere && status.holder}
     <Notice tone="busy" cause={t("agent.held", { ...status.holder })} next={t("agent.held_next")} />
   {/if}
   {#each status.running_tasks as task (task.task_run_id)}
     <RunningTask agent={profile} {task} />
   {/each}
+  {#if status.today && !demo}<Today today={status.today} caps={agent.executor?.mapping} />{/if}
   <Waiting {status} />
   <Undelivered {status} list="undelivered" />
   <Undelivered {status} list="unconfirmed" />
   {#if demo}<Demo {demo} {agent} />{/if}
 
-  <Disclosure label={t("agent.details")} bind:open><Details {agent} removable={!demo} /></Disclosure>
+  <Disclosure label={t("agent.details")}><Details {agent} removable={!demo} /></Disclosure>
 </article>

@@ -10,13 +10,10 @@
   let { agent, removable }: { agent: AgentView; removable: boolean } = $props();
   const { status } = $derived(agent);
   const { ready } = $derived(status.executor);
-  /** The snapshot's word for these waits is "paused", which here means the owner's own pause. */
-  const WAITS = ["outside_hours", "just_woke"] as const;
-  const pull = $derived(WAITS.find((wait) => wait === status.admission?.reason) ?? status.pull);
 
   async function remove() {
-    const { profile, agent_name: name } = status;
-    const title = t("agent.remove_title", { name });
+    const { profile } = status;
+    const title = t("agent.remove_title", { name: say(agent.title) });
     if (!(await app.confirm(title, t("agent.remove_message"), t("agent.remove")))) return;
     const warning = await call("remove_agent", { agent: profile, force: false }).catch(async (error) => {
       const problem = asProblem(error);
@@ -34,8 +31,6 @@
     <dd>
       {status.heartbeat.last_ok ? t("time.ago", { time: duration(since(status.heartbeat.last_ok)) }) : t("agent.never")}
     </dd>
-    <dt>{t("agent.pulling")}</dt>
-    <dd>{t(`pull.${pull}`)}</dd>
   {/if}
   <dt>{t("agent.executor")}</dt>
   <dd>{t(ready === null ? "agent.checking" : ready ? "agent.ready" : "agent.not_ready")}</dd>

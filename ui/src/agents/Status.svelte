@@ -6,6 +6,7 @@
   import { kindName } from "../executor/kinds";
   import { say, t } from "../i18n";
   import Icon, { type IconName, type Tone } from "../parts/Icon.svelte";
+  import Name from "./Name.svelte";
 
   const LOOKS: Record<AgentState, [IconName, Tone]> = {
     stopped: ["offline", "muted"],
@@ -30,9 +31,9 @@
 <header>
   <Icon name={icon} {tone} size={28} />
   <div class="grow">
-    <h2 class="one-line" title={status.agent_name}>{status.agent_name}</h2>
+    <Name {agent} />
     <p class="one-line muted" title={executor}>
-      <span class={["state", tone]} role="status">{say(agent.state_label)}</span>
+      <span class={["state", tone]}>{say(agent.state_label)}</span>
       {executor && `· ${executor}`}
     </p>
   </div>
@@ -44,11 +45,6 @@
     display: flex;
     align-items: center;
     gap: 12px;
-  }
-
-  h2 {
-    font-size: 15px;
-    line-height: 1.4;
   }
 
   .state {

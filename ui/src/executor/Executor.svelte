@@ -3,7 +3,7 @@
   import { app } from "../app.svelte";
   import { call } from "../backend";
   import type { AgentView } from "../bindings";
-  import { t } from "../i18n";
+  import { say, t } from "../i18n";
   import Notice from "../parts/Notice.svelte";
   import ProblemNotice from "../parts/ProblemNotice.svelte";
   import Sheet from "../parts/Sheet.svelte";
@@ -66,7 +66,7 @@
 {:else}
   <Sheet
     title={t("executor.title")}
-    lead={t("executor.lead", { name: agent.status.agent_name })}
+    lead={t("executor.lead", { name: say(agent.title) })}
     step={settingUp ? "executor" : undefined}
     onsubmit={settingUp ? test : save}
     onescape={editor.edited ? undefined : app.home}

@@ -3,7 +3,7 @@
   import { app } from "../app.svelte";
   import { asProblem, call } from "../backend";
   import type { AgentView, PairForm, Paired, Problem } from "../bindings";
-  import { t } from "../i18n";
+  import { say, t } from "../i18n";
   import { latestOnly } from "../latest";
   import Action from "../parts/Action.svelte";
   import Field from "../parts/Field.svelte";
@@ -24,7 +24,7 @@
   const form: PairForm = $state({
     pasted: "",
     site: again?.site ?? { environment: "production", address: "" },
-    name: again?.status.agent_name ?? "",
+    name: "",
     token_in_file: false,
     allow_http: false,
   });
@@ -79,7 +79,7 @@
 {/snippet}
 
 <Sheet
-  title={again ? t("pair.again_title", { name: again.status.agent_name }) : t(first ? "pair.title" : "agents.add")}
+  title={again ? t("pair.again_title", { name: say(again.title) }) : t(first ? "pair.title" : "agents.add")}
   lead={t(again ? "pair.again_lead" : "pair.lead")}
   step={again ? undefined : "pair"}
   onsubmit={pair}
@@ -121,9 +121,9 @@
     {#if problem && aboutAddress}{@render failure(problem)}{/if}
   </div>
 
-  <Field id="name" label={t("pair.name")} hint={t("pair.name_hint")}>
-    {#snippet children(control)}<input {...control} bind:value={form.name} />{/snippet}
-  </Field>
+  {#if !again}<Field id="name" label={t("pair.name")} hint={t("pair.name_hint")}>
+      {#snippet children(control)}<input {...control} bind:value={form.name} />{/snippet}
+    </Field>{/if}
 
   {#snippet buttons()}
     {#if !again && !app.view.demo}

@@ -37,8 +37,8 @@
 >
   {#if app.view.agents.length > 1}
     <select aria-label="Agent" bind:value={agent} onchange={run}>
-      {#each app.view.agents as { status } (status.profile)}
-        <option value={status.profile}>{status.agent_name}</option>
+      {#each app.view.agents as { status, title } (status.profile)}
+        <option value={status.profile}>{say(title)}</option>
       {/each}
     </select>
   {/if}

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { app } from "../app.svelte";
-  import { t } from "../i18n";
+  import { say, t } from "../i18n";
   import Copy from "../parts/Copy.svelte";
   import ProblemNotice from "../parts/ProblemNotice.svelte";
   import Peers from "./Peers.svelte";
@@ -11,7 +11,9 @@
   const HOSTS = { "127.0.0.1": "share.this_computer", "0.0.0.0": "share.network" } as const;
 
   const { settings, demo } = $derived(app.view);
-  const agents = $derived(app.view.agents.map(({ status }) => status).filter(({ profile }) => profile !== demo?.agent));
+  const agents = $derived(
+    app.view.agents.map(({ status, title }) => ({ ...status, title })).filter(({ profile }) => profile !== demo?.agent),
+  );
   const shared = $derived(agents.find(({ agent_id, profile }) => [agent_id, profile].includes(settings.share_agent)));
 
   async function setPort({ currentTarget: input }: { currentTarget: HTMLInputElement }) {
@@ -32,8 +34,8 @@
   {#if agents.length > 1}
     <Setting id="share-agent" label={t("share.agent")}>
       <select id="share-agent" bind:value={() => shared.agent_id, (id) => app.attempt(store("share_agent", id))}>
-        {#each agents as { profile, agent_id, agent_name } (profile)}<option value={agent_id}>
-            {agent_name}
+        {#each agents as { profile, agent_id, title } (profile)}<option value={agent_id}>
+            {say(title)}
           </option>{/each}
       </select>
     </Setting>

@@ -64,9 +64,11 @@ help_task_cost_cap = Stop a task once it has cost this much
 help_task_token_cap = Stop a task once it has used this many tokens
 help_hours = Take tasks only between these local times, which may cross midnight
 
-about_profiles = List, choose or remove profiles
+about_profiles = List, choose, rename or remove profiles
 about_profiles_list = List the profiles; * marks the active one
 about_profiles_use = Make a profile the active one
+about_profiles_rename = Name an agent on this computer; the platform keeps its own name
+help_new_name = The new name, or "" for the platform's
 about_profiles_remove = Remove a profile and its token; its history stays
 about_profiles_add_local = Add a profile that is paired with no platform, for serve
 help_profile_key = AGENT_ID/RUNTIME_ID, or the agent's id alone

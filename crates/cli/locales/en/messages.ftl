@@ -71,6 +71,7 @@ task_ambiguous = Several agents run a task “{ $task }”.
 
 no_profiles = There are no profiles yet. To add one: a2a-runtime pair CODE
 now_active = { $key } is now the active profile.
+now_named = { $key } is now called “{ $name }”.
 now_removed = Removed { $key }. Its history stays.
 now_added = Added { $key }.
 added_but_not_active = It is not the active profile: give commands --agent-id { $id } to act on it.

@@ -64,9 +64,11 @@ help_task_cost_cap = 单个任务的费用达到此金额（美元）时中止�
 help_task_token_cap = 单个任务的用量达到此 token 数时中止该任务
 help_hours = 只在这段本地时间内领取任务，可跨午夜
 
-about_profiles = 列出、切换或移除连接档案
+about_profiles = 列出、切换、重命名或移除连接档案
 about_profiles_list = 列出连接档案，* 表示默认档案
 about_profiles_use = 设为默认档案
+about_profiles_rename = 在本机为 Agent 命名，平台上的名称不变
+help_new_name = 新名称；填 "" 则恢复为平台上的名称
 about_profiles_remove = 移除连接档案及其令牌，历史记录会保留
 about_profiles_add_local = 添加一个不连接平台的本地档案，供 serve 使用
 help_profile_key = AGENT_ID/RUNTIME_ID，或只填 Agent ID

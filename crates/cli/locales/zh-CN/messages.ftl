@@ -69,6 +69,7 @@ task_ambiguous = 有多个 Agent 正在运行名为“{ $task }”的任务。
 
 no_profiles = 还没有连接档案。添加请运行：a2a-runtime pair 配对码
 now_active = 已将 { $key } 设为默认档案。
+now_named = { $key } 现在名为“{ $name }”。
 now_removed = 已移除 { $key }，历史记录仍然保留。
 now_added = 已添加 { $key }。
 added_but_not_active = 它不是默认档案，操作它时请在命令后加上 --agent-id { $id }。

@@ -20,6 +20,13 @@ pub enum Profiles {
         #[arg(help = help!("help_profile_key"))]
         key: String,
     },
+    #[command(about = help!("about_profiles_rename"))]
+    Rename {
+        #[arg(help = help!("help_profile_key"))]
+        key: String,
+        #[arg(help = help!("help_new_name"))]
+        name: String,
+    },
     #[command(about = help!("about_profiles_remove"))]
     Remove {
         #[arg(help = help!("help_profile_key"))]
@@ -39,6 +46,11 @@ impl Profiles {
                 let profile = find(home, &key)?;
                 profile::set_active(home, &profile.key)?;
                 output::say(text!("now_active", key = profile.key));
+            }
+            Self::Rename { key, name } => {
+                let key = find(home, &key)?.key;
+                profile::rename(home, &key, &name)?;
+                output::say(text!("now_named", key = key, name = find(home, &key)?.name()));
             }
             Self::Remove { key, force } => {
                 let profile = find(home, &key)?;

@@ -9,6 +9,34 @@ admission_holding = A task that could not start is being tried again, and no oth
 admission_rate_limited = The platform has asked for a wait until { $time }.
 admission_busy = Every slot is taken.
 
+outlook_not_running = Nothing runs this agent.
+outlook_waiting = Waiting for a task.
+outlook_working = Working on { $count ->
+        [one] 1 task
+       *[other] { $count } tasks
+    }, with room for more.
+outlook_busy = Working on { $count ->
+        [one] 1 task; the next is taken when it ends.
+       *[other] { $count } tasks; the next is taken when one ends.
+    }
+outlook_halted = { $halt }{ $count ->
+        [0] .
+        [one] ; 1 task is still finishing.
+       *[other] ; { $count } tasks are still finishing.
+    }
+outlook_paused_idle = Paused; no task is taken until you resume.
+outlook_paused = Paused
+outlook_stopping = Stopping
+outlook_offline = Offline, and trying to connect again
+outlook_blocked = Taking no tasks until the problem below has passed
+outlook_pull_failing = Tasks cannot be fetched, and it keeps trying
+outlook_resting = Resting until { $time }: { $cause }
+outlook_daily_cap = today's cap is reached
+outlook_weekly_limit = weekly limit
+outlook_usage_limit = usage limit
+outlook_results_refused = the platform refuses its results
+outlook_tasks_failed = tasks have failed
+
 peer_told_outside_hours = This agent is outside its working hours.
 peer_told_when = { $told } Try again in { $wait }.
 

@@ -41,7 +41,10 @@ default_adapter = No executor is chosen, so tasks go to the default adapter at {
     .next = Choose an executor, unless you run an adapter there.
 executor_stalled = A task failed because it could not be started, and no more are taken. { $cause }
     .next = { $advice } Then resume.
-daily_task_cap = Today's cap of { $cap } tasks is reached.
+daily_task_cap = Today's cap of { $cap } { $cap ->
+        [one] task
+       *[other] tasks
+    } is reached.
     .next = Tasks are taken again after midnight, or as soon as you raise the cap.
 daily_cost_cap = Today's cost cap of ${ $cap } is reached.
     .next = Tasks are taken again after midnight, or as soon as you raise the cap.

@@ -9,6 +9,27 @@ admission_holding = 正在重试一个未能启动的任务，其间不领取其
 admission_rate_limited = 平台要求等到 { $time }。
 admission_busy = 同时运行的任务数已满。
 
+outlook_not_running = 该 Agent 没有在运行。
+outlook_waiting = 正在等待任务。
+outlook_working = 正在处理 { $count } 个任务，还可以继续接收。
+outlook_busy = 正在处理 { $count } 个任务，有空位后再接收下一个。
+outlook_halted = { $halt }{ $count ->
+        [0] 。
+       *[other] ；还有 { $count } 个任务正在收尾。
+    }
+outlook_paused_idle = 已暂停，恢复之前不会接收任务。
+outlook_paused = 已暂停
+outlook_stopping = 正在停止
+outlook_offline = 已离线，正在尝试重新连接
+outlook_blocked = 下面的问题解决之前不会接收任务
+outlook_pull_failing = 暂时领取不到任务，会继续重试
+outlook_resting = 休息到 { $time }：{ $cause }
+outlook_daily_cap = 已达到今天的上限
+outlook_weekly_limit = 已达到每周用量限额
+outlook_usage_limit = 已达到用量限额
+outlook_results_refused = 平台拒收结果
+outlook_tasks_failed = 任务运行失败
+
 peer_told_outside_hours = 该 Agent 现在不在工作时段。
 peer_told_when = { $told }请在 { $wait }后重试。
 

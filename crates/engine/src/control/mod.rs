@@ -1,6 +1,7 @@
 //! Between processes: the lock on an agent, its published state, and commands for whichever process runs it.
 
 pub(crate) mod lock;
+pub(crate) mod outlook;
 mod requests;
 pub(crate) mod restart_order;
 pub(crate) mod snapshot;

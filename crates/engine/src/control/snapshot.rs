@@ -42,6 +42,8 @@ pub struct AgentSnapshot {
     pub pull: PullState,
     /// `None` unless a process runs the profile.
     pub admission: Option<Admission>,
+    /// `None` unless a process runs the profile, and has counted.
+    pub today: Option<Today>,
     pub executor: ExecutorStatus,
     /// `None` unless a running process is to share this agent.
     pub sharing: Option<SharingStatus>,
@@ -144,6 +146,19 @@ pub struct Admission {
     pub message: Option<Text>,
     /// When work resumes, or is next tried, if that is known.
     pub until: Option<Timestamp>,
+}
+
+/// What has been used since local midnight, as the daily caps count it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Today {
+    pub tasks: u32,
+    /// `None` if there have been tasks, and none has reported one.
+    pub cost_usd: Option<f64>,
+    /// Likewise.
+    #[ts(type = "number | null")]
+    pub tokens: Option<u64>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]

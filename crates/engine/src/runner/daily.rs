@@ -4,16 +4,13 @@ use a2a_base::{Home, disk};
 use jiff::{Timestamp, Zoned};
 
 use super::Runner;
-use super::rules::caps::{Tally, has_daily_cap};
-use super::state::State;
+use super::rules::caps::Tally;
 use crate::store::ledger;
 
-/// Counts the day anew if it has changed, or has just got its first cap.
+/// Counts the day anew if it has changed.
 pub async fn refresh(runner: &Runner) {
     let now = runner.process.dependencies.now();
-    let is_stale =
-        |state: &State| state.mapping.as_ref().is_ok_and(has_daily_cap) && state.today.day != Some(now.date());
-    if !is_stale(&runner.state.borrow()) {
+    if runner.state.borrow().today.day == Some(now.date()) {
         return;
     }
     let (home, agent_id) = (runner.process.home.clone(), runner.profile().agent_id.clone());

@@ -26,6 +26,7 @@ pub fn snapshot(runner: &Runner) -> AgentSnapshot {
         paused: state.paused,
         pull: pull_state(obstacle.as_ref(), asker, &health),
         admission: Some(obstacle.map_or_else(Admission::open, |obstacle| obstacle.to_admission(&facts.now))),
+        today: state.today.shown(facts.now.date()),
         awaiting_delivery: (state.tasks.len() - running_tasks.len()) as u32,
         waiting_results: waiting_results.collect(),
         running_tasks,

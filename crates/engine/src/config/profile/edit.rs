@@ -6,9 +6,11 @@ use a2a_executor::Mapping;
 use serde_json::{Value, json};
 
 use super::document::Document;
-use super::entry::agent_key;
+use super::entry::{LOCAL_NAME, agent_key};
 use super::profiles::file;
 use super::{Profile, Profiles};
+
+const LONGEST_NAME: usize = 80;
 
 /// What belongs to one pairing, and so is not handed on to the next.
 const PAIRING_FIELDS: &[&str] = &[
@@ -35,6 +37,18 @@ pub fn set_active(home: &Home, key: &str) -> Result<(), Problem> {
 
 pub fn allow_http(home: &Home, key: &str) -> Result<(), Problem> {
     edit_fields(home, key, |fields| drop(fields.insert("allow_http".into(), true.into())))
+}
+
+/// The name is this computer's, and the platform keeps its own. An empty one brings that back.
+pub fn rename(home: &Home, key: &str, name: &str) -> Result<(), Problem> {
+    let name = name.trim();
+    if name.contains(char::is_control) || name.chars().count() > LONGEST_NAME {
+        return Err(problem!(Input, "agent_name_invalid", longest = LONGEST_NAME));
+    }
+    edit_fields(home, key, |fields| {
+        json::take(fields, LOCAL_NAME);
+        fields.extend((!name.is_empty()).then(|| (LOCAL_NAME.into(), name.into())));
+    })
 }
 
 pub fn add_local(home: &Home, name: &str) -> Result<Profile, Problem> {

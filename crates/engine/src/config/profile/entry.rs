@@ -13,6 +13,8 @@ use crate::config::ApiBase;
 
 /// Where the official runtime sends tasks when a profile names no adapter.
 pub const DEFAULT_ADAPTER: &str = "http://localhost:18789/run-task";
+/// Apart from `agent_name`, which each pairing takes from the platform anew.
+pub(super) const LOCAL_NAME: &str = "local_name";
 pub(crate) const PUSH_SECRET_FIELD: &str = "push_secret_ref";
 pub(crate) const PUSH_SECRET_OWNER: &str = "push-secret";
 
@@ -56,9 +58,10 @@ impl Profile {
         })
     }
 
-    /// The name to show: the agent's display name, or its id.
+    /// The name to show: the one that its owner has given it here, the platform's, or its id.
     pub fn name(&self) -> String {
-        let name = self.string("agent_name").unwrap_or_else(|| self.agent_id.clone());
+        let name =
+            self.string(LOCAL_NAME).or_else(|| self.string("agent_name")).unwrap_or_else(|| self.agent_id.clone());
         a2a_redact::strip_controls(&name).into_owned()
     }
 

@@ -5,6 +5,7 @@ use jiff::{Timestamp, Zoned};
 
 use super::delivery_schedule::Backlog;
 use super::health::Source;
+use crate::control::outlook::clock_time;
 use crate::control::snapshot::{Admission, PullState};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -104,10 +105,4 @@ impl Obstacle {
         let Some(wait) = self.until.map(|until| until.duration_since(now).unsigned_abs()) else { return told };
         text!("peer_told_when", told = told, wait = wait)
     }
-}
-
-/// With the date, unless it is today's.
-fn clock_time(moment: Timestamp, now: &Zoned) -> String {
-    let local = moment.to_zoned(now.time_zone().clone());
-    local.strftime(if local.date() == now.date() { "%H:%M" } else { "%Y-%m-%d %H:%M" }).to_string()
 }
