@@ -67,7 +67,7 @@ async fn a_restart_brings_the_app_back_hidden_or_shown_as_it_was_with_its_task()
     let mut app = desktop.launch(&[]);
     let task = desktop.platform.enqueue(AGENT, NewTask::new("work"));
     eventually("the agent's start", || workspace.join("runs").exists()).await;
-    desktop.screen.wait_for_windows(1).await;
+    let before = desktop.window_and_webkit(&app).await;
     let has_window = async || desktop.tool("wmctrl", ["-l"]).await.stdout.contains(TITLE);
 
     desktop.cli(["restart"]).await.says("a2a-tray").says(&app.pid().to_string());
@@ -82,7 +82,7 @@ async fn a_restart_brings_the_app_back_hidden_or_shown_as_it_was_with_its_task()
     assert_eq!(within("the task's end", desktop.platform.ended(&task)).await.text(), "done");
     panel.shows("online").await;
     assert_eq!(fs::read(workspace.join("runs")).unwrap().len(), 1);
-    assert_eq!((has_window().await, children(&desktop, &app, "WebKit").await), (false, 0));
+    assert_eq!((has_window().await, desktop.window_process(&app).await), (false, None));
     panel.choose("Quit").await;
     app.wait().await.ok();
 }

@@ -80,7 +80,7 @@ async fn when_the_display_is_lost_the_running_task_finishes_and_no_other_is_take
 
 /// Of TCP, as the kernel lists them.
 fn listening_ports(pid: &str) -> Vec<String> {
-    let files = fs::read_dir(format!("/proc/{pid}/fd")).unwrap().flatten();
+    let files = fs::read_dir(format!("/proc/{pid}/fd")).expect("its files").flatten();
     let open: Vec<_> = files.filter_map(|file| fs::read_link(file.path()).ok()).collect();
     let tables =
         ["tcp", "tcp6"].map(|table| fs::read_to_string(format!("/proc/{pid}/net/{table}")).unwrap_or_default());

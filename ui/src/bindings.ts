@@ -22,7 +22,11 @@ api_base: string | null, state: AgentState, online: boolean, paused: boolean, he
 /**
  * `None` unless a process runs the profile.
  */
-admission: Admission | null, executor: ExecutorStatus,
+admission: Admission | null,
+/**
+ * `None` unless a process runs the profile, and has counted.
+ */
+today: Today | null, executor: ExecutorStatus,
 /**
  * `None` unless a running process is to share this agent.
  */
@@ -54,7 +58,11 @@ ledger_revision: number, };
 
 export type AgentState = "stopped" | "connecting" | "online" | "working" | "paused" | "offline" | "needs_attention";
 
-export type AgentView = { status: AgentSnapshot, state_label: Text, held_elsewhere: boolean, site: Site | null, executor: ExecutorForm | null, remedies: { [key in string]: Remedy }, };
+export type AgentView = { status: AgentSnapshot, title: Text, state_label: Text,
+/**
+ * What is going on, and what happens next.
+ */
+outlook: Text, held_elsewhere: boolean, site: Site | null, executor: ExecutorForm | null, remedies: { [key in string]: Remedy }, };
 
 export type Area = "input" | "profile" | "token" | "network" | "credential" | "executor" | "platform" | "storage" | "process";
 
@@ -300,6 +308,10 @@ tool_timeout_seconds: Seconds,
  */
 silent_timeout_seconds: Seconds,
 /**
+ * How long an agent program may work on while no runtime is running.
+ */
+unattended_timeout_seconds: Seconds,
+/**
  * How long a task waits for an executor that could not start it.
  */
 executor_hold_seconds: Seconds,
@@ -310,11 +322,11 @@ executor_rest_seconds: Seconds,
 /**
  * How long the platform may take to answer. Large uploads get more.
  */
-request_timeout_seconds: Seconds, keychain_timeout_seconds: Seconds, keep_files_days: number, keep_transcripts: boolean, 
+request_timeout_seconds: Seconds, keychain_timeout_seconds: Seconds, keep_files_days: number, keep_transcripts: boolean,
 /**
  * The room for all agents' transcripts together.
  */
-keep_transcripts_mib: number, 
+keep_transcripts_mib: number,
 /**
  * How long a conversation's room stays after its last task.
  */
@@ -366,6 +378,16 @@ export type Text = { en: string, zh: string, };
 
 export type TimelineEvent = { event: string, at: string | null, };
 
+export type Today = { tasks: number,
+/**
+ * `None` if there have been tasks, and none has reported one.
+ */
+cost_usd: number | null,
+/**
+ * Likewise.
+ */
+tokens: number | null, };
+
 export type Trail = { timeline: Array<TimelineEvent>, has_files: boolean, };
 
 export type Trial = {
@@ -392,7 +414,11 @@ export type Variable = { name: string,
  */
 value: string | null, };
 
-export type View = { agents: Array<AgentView>, problems: Array<Problem>, settings: Settings, language: Language, autostart: boolean, has_tray: boolean, quitting: boolean, demo: DemoView | null,
+export type View = { agents: Array<AgentView>, problems: Array<Problem>, settings: Settings, language: Language, autostart: boolean, has_tray: boolean,
+/**
+ * The app quits once its running tasks have finished.
+ */
+finishing: boolean, quitting: boolean, demo: DemoView | null,
 /**
  * The latest progress of the executor test that is running.
  */
@@ -420,6 +446,7 @@ export interface Commands {
   redraw(): null;
   arrived(): null;
   quit(): null;
+  keep_running(): null;
   set_autostart(args: { wanted: boolean }): null;
   set_setting(args: { key: string, value: JsonValue }): null;
   pick(args: { what: Pick, near: string | null }): string | null;
@@ -429,6 +456,7 @@ export interface Commands {
   take_step(args: { agent: string, step: RemedyStep }): null;
   cancel_task(args: { agent: string, task: string }): null;
   discard_result(args: { agent: string, task: string }): null;
+  rename_agent(args: { agent: string, name: string }): null;
   remove_agent(args: { agent: string, force: boolean }): Problem | null;
   diagnose(args: { agent: string | null }): DiagnosticReport;
   inspect_executor(args: { agent: string, form: ExecutorForm }): Installation | null;

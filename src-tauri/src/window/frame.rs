@@ -16,13 +16,12 @@ pub fn get(app: &AppHandle) -> Option<WebviewWindow> {
     app.get_webview_window(LABEL)
 }
 
+/// It is never hidden, because WebKitGTK may not paint a page that has loaded out of sight.
 pub fn open(app: &AppHandle) -> tauri::Result<()> {
     let _window = WebviewWindowBuilder::new(app, LABEL, WebviewUrl::default())
         .title(PRODUCT)
         .inner_size(620.0, 640.0)
         .min_inner_size(460.0, 420.0)
-        // Until it is built, nothing would hear a request to close it.
-        .visible(false)
         .center()
         .prevent_overflow()
         .on_navigation(is_our_page)
@@ -34,7 +33,6 @@ pub fn open(app: &AppHandle) -> tauri::Result<()> {
 
 pub fn raise(app: &AppHandle) -> tauri::Result<()> {
     let Some(window) = get(app) else { return Ok(()) };
-    window.show()?;
     window.unminimize()?;
     window.set_focus()
 }
