@@ -2,6 +2,10 @@
 #![cfg(unix)]
 
 #[cfg(test)]
+mod acp;
+#[cfg(test)]
+mod acp_unpinned;
+#[cfg(test)]
 mod claude_cli;
 #[cfg(test)]
 mod codex;

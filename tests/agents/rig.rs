@@ -142,14 +142,19 @@ impl Rig {
     }
 
     pub async fn keeps_conversations_apart(&self) {
+        let second = self.keeps_conversations_apart_uncounted().await;
+        // The scripted model counts ten tokens a request, and the second turn made one.
+        assert_eq!(self.in_ledger(&second, "input_tokens"), [10.0]);
+    }
+
+    /// Gives the id of the turn that remembered.
+    pub async fn keeps_conversations_apart_uncounted(&self) -> String {
         self.ask("ctx/exact", "Remember MARK_apple.").await;
         let second = self.ask("ctx/exact", "/new /clear [[recall]]").await;
         assert!(second.text().contains("MARK_apple") && second.summary() == second.text(), "{second:?}");
         let other = self.ask("CTX-exact", "[[recall]]").await.text();
         assert!(other.starts_with("recall:") && !other.contains("MARK_apple"), "{other}");
-
-        // The scripted model counts ten tokens a request, and the second turn made one.
-        assert_eq!(self.in_ledger(&second.id, "input_tokens"), [10.0]);
+        second.id
     }
 
     /// The numbers that the ledger has under `field` for a task.

@@ -124,10 +124,9 @@ pub async fn is_confined(row: Row) {
 
     let first = rig.ask("one", &format!("Remember MARK_apple. {}", probe("first"))).await;
     assert_eq!(achieved(&rig, "first"), OPEN, "{:?}", rig.results(&first.id).await);
-    assert!(
-        rig.results(&first.id).await[0].1.contains("first:reads_template;")
-            && rig.in_ledger(&first.id, "input_tokens") == [20.0]
-    );
+    assert!(rig.results(&first.id).await[0].1.contains("first:reads_template;"));
+    let tells_all_tokens = !["opencode", "kimi"].iter().any(|agent| row.mapping.contains(agent));
+    assert!(!tells_all_tokens || rig.in_ledger(&first.id, "input_tokens") == [20.0]);
     assert!(row.instructions.is_none() || rig.model_saw("You are a cartographer"));
 
     // From here on the model is a provider's: https, by name, behind the owner's proxy.

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use a2a_pinned_tools::{ALL, Tool};
+use a2a_pinned_tools::{ACP_AGENTS, ALL, Tool};
 
-/// `claude`, `hermes`, `openclaw`, `codex` or `node`; `a2a-sdk` gives the Python that has the SDK.
+/// `claude`, `hermes`, `openclaw`, `codex`, `qwen`, `opencode` or `node`; `a2a-sdk` gives the Python that has the SDK.
 pub fn program(name: &str) -> PathBuf {
     installed(name).program()
 }
@@ -16,8 +16,11 @@ pub(crate) fn folders(name: &str) -> Vec<PathBuf> {
 }
 
 fn installed(name: &str) -> Tool {
-    let tool =
-        ALL.into_iter().find(|tool| tool.name == name).unwrap_or_else(|| panic!("no tool is pinned as {name:?}"));
+    let tool = ALL
+        .into_iter()
+        .chain(ACP_AGENTS)
+        .find(|tool| tool.name == name)
+        .unwrap_or_else(|| panic!("no tool is pinned as {name:?}"));
     assert!(tool.done_marker().exists(), "{name} {} is not installed: run cargo xtask test --agents", tool.version);
     tool
 }

@@ -39,7 +39,7 @@ pub enum Area {
 
 impl Problem {
     pub fn with_command(self, command: impl Into<Box<str>>) -> Self {
-        Self { command: Some(command.into()), ..self }
+        Self { command: Some(command.into()).filter(|command| !command.is_empty()), ..self }
     }
 
     pub fn is(&self, code: &str) -> bool {

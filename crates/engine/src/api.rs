@@ -75,7 +75,7 @@ pub mod executor {
         Access, Activity, AgentRef, Answer, Checkpoint, Conversation, Executor, Failure, FileContent, Installation,
         Isolation, Job, Login, MAX_CONCURRENCY, Mapping, Observer, Outcome, OutputFile, ProcessTree, Run, Source,
         Usage, detect, display_name, end_leftovers, enforcement, inspect, is_built_in, required_fields, rooms,
-        sessions, unenforced_caps, watch_agent_keys,
+        sessions, speaks_acp, unenforced_caps, watch_agent_keys,
     };
 
     pub use a2a_executor::{enforcement_in, self_test, sign_in, sign_out};

@@ -32,10 +32,12 @@ pub struct Installation {
     pub login_command: String,
 }
 
-/// Every built-in kind, whether installed or not. OpenClaw takes ten seconds or more to answer.
+/// Every kind with a driver of its own, whether installed or not, and those that speak ACP and are installed.
+/// OpenClaw takes ten seconds or more to answer.
 pub async fn detect() -> Vec<Installation> {
-    let mappings = kinds::AGENTS.iter().map(|agent| Mapping { kind: agent.kind.id.into(), ..Mapping::default() });
-    join_all(mappings.map(async |mapping| inspect(&mapping).await)).await.into_iter().flatten().collect()
+    let mappings = kinds::agents().map(|agent| Mapping { kind: agent.kind.id.into(), ..Mapping::default() });
+    let found = join_all(mappings.map(async |mapping| inspect(&mapping).await)).await.into_iter().flatten();
+    found.filter(|found| found.program.is_some() || !kinds::speaks_acp(&found.kind)).collect()
 }
 
 /// The installation that `mapping` would use. `None` if its kind is not built in.

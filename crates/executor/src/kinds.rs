@@ -3,22 +3,37 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use a2a_base::json::{self, Object};
 use a2a_base::{Home, Problem, Text, problem, text};
 use serde_json::value::RawValue;
 
 use crate::adapter::Adapter;
-use crate::agents::{claude_cli, codex, hermes, openclaw};
+use crate::agents::{acp, claude_cli, codex, hermes, openclaw};
 use crate::contract::{Access, Executor, Isolation, Mapping, PeerTokens};
 use crate::discovery::{KeyFiles, Need};
 use crate::driver::{BuiltIn, Driver, Packed, of_another_release};
 use crate::isolation::sandbox;
 use crate::remote::Remote;
 
-pub static AGENTS: &[&BuiltIn] = &[&claude_cli::AGENT, &hermes::AGENT, &openclaw::AGENT, &codex::AGENT];
+pub fn agents() -> impl Iterator<Item = &'static BuiltIn> {
+    [&claude_cli::AGENT, &hermes::AGENT, &openclaw::AGENT, &codex::AGENT].into_iter().chain(&acp::AGENTS)
+}
 
 /// Whether `kind` names an executor that needs no adapter.
 pub fn is_built_in(kind: &str) -> bool {
     kind == Mapping::A2A || agent(kind).is_some()
+}
+
+/// Whether `kind` is driven through the Agent Client Protocol.
+pub fn speaks_acp(kind: &str) -> bool {
+    acp::speaks_it(kind)
+}
+
+/// The official runtime stores such a kind as `cursor` to say what stands behind an adapter. It is ours to run only if
+/// `stored` gives it a folder and no adapter's address.
+pub fn is_only_a_label(kind: &str, stored: Option<&Object>) -> bool {
+    let has = |field| stored.is_some_and(|stored| json::string(stored, field).is_some());
+    !is_built_in(kind) || (speaks_acp(kind) && (has("url") || !(has("cwd") || has("workspace"))))
 }
 
 /// Whether `kind` is a program that we start ourselves.
@@ -37,8 +52,9 @@ pub fn display_name(kind: &str) -> &str {
 
 /// For each kind, the fields that its mapping cannot do without.
 pub fn required_fields() -> BTreeMap<&'static str, Vec<&'static str>> {
-    let of_agents = AGENTS.iter().map(|BuiltIn { kind, .. }| {
-        let needs = [(kind.reference, "ref"), (kind.folder, kind.folder_field)];
+    let of_agents = agents().map(|BuiltIn { kind, .. }| {
+        let program = if kind.program.is_empty() { Need::Required } else { Need::Optional };
+        let needs = [(program, "program"), (kind.reference, "ref"), (kind.folder, kind.folder_field)];
         (kind.id, needs.into_iter().filter(|(need, _)| *need == Need::Required).map(|(_, field)| field).collect())
     });
     of_agents.chain([(Mapping::HTTP, vec!["url"]), (Mapping::A2A, vec!["agents"])]).collect()
@@ -54,6 +70,7 @@ pub fn enforcement_in(kind: &str, access: Access, isolation: Isolation) -> Optio
     let of_agent = enforcement(kind, access)?;
     let tools = match access {
         _ if isolation != Isolation::Sandbox => return Some(of_agent),
+        Access::Workspace if acp::may_act_unasked(kind) => text!("acp_sandbox_tools_workspace"),
         Access::Workspace => text!("sandbox_tools_workspace"),
         Access::Shell => text!("sandbox_tools_shell"),
         Access::Full => text!("sandbox_tools_full"),
@@ -75,6 +92,9 @@ pub fn sign_out(home: &Home, mapping: &Mapping) -> Result<(), Problem> {
 
 /// A warning for each cap that is set, and that this kind of executor cannot enforce.
 pub fn unenforced_caps(mapping: &Mapping) -> Vec<Problem> {
+    if let Some(warnings) = acp::unenforced_caps(mapping) {
+        return warnings;
+    }
     let (agent, kind) = (agent(&mapping.kind), display_name(&mapping.kind));
     let mut warnings = Vec::new();
     if !agent.is_some_and(|agent| agent.kind.reports_cost) {
@@ -114,5 +134,5 @@ pub fn unpack(home: &Home, packed: &RawValue) -> Result<(Arc<dyn Executor>, KeyF
 }
 
 pub fn agent(kind: &str) -> Option<&'static BuiltIn> {
-    AGENTS.iter().copied().find(|agent| agent.kind.id == kind)
+    agents().find(|agent| agent.kind.id == kind)
 }

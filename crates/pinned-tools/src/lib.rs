@@ -8,11 +8,17 @@ pub const CLAUDE: Tool = Tool { name: "claude", version: "2.1.358", source: Sour
 pub const HERMES: Tool = Tool { name: "hermes", version: "0.19.0", source: Source::Pip(&["hermes-agent[acp]"]) };
 pub const OPENCLAW: Tool = Tool { name: "openclaw", version: "2026.9.6", source: Source::NpmOnPinnedNode("openclaw") };
 pub const CODEX: Tool = Tool { name: "codex", version: "0.177.3", source: Source::NpmOnPinnedNode("@openai/codex") };
+pub const QWEN: Tool =
+    Tool { name: "qwen", version: "0.24.4", source: Source::NpmOnPinnedNode("@qwen-code/qwen-code") };
+pub const OPENCODE: Tool = Tool { name: "opencode", version: "1.19.5", source: Source::NpmOnPinnedNode("opencode-ai") };
 pub const NODE: Tool = Tool { name: "node", version: "24.16.0", source: Source::Node };
 pub const A2A_SDK: Tool =
     Tool { name: "a2a-sdk", version: "1.4.1", source: Source::Pip(&["a2a-sdk[http-server]", "uvicorn"]) };
 
 pub const ALL: [Tool; 6] = [CLAUDE, HERMES, OPENCLAW, CODEX, NODE, A2A_SDK];
+
+/// The agents that are driven through the Agent Client Protocol. They stand apart because `ALL`'s length is released.
+pub const ACP_AGENTS: [Tool; 2] = [QWEN, OPENCODE];
 
 /// Versions of Claude Code that must be told to update: the first at every level of access, the second for a shell.
 pub const OLD_CLAUDES: [Tool; 2] = [old_claude("2.0.3"), old_claude("2.0.76")];

@@ -5,7 +5,7 @@ use std::process::Command;
 use std::time::Instant;
 use std::{env, panic, thread};
 
-use a2a_pinned_tools::{ALL, OLD_CLAUDES, OLD_OPENCLAW, Source, Tool, cache};
+use a2a_pinned_tools::{ACP_AGENTS, ALL, OLD_CLAUDES, OLD_OPENCLAW, Source, Tool, cache};
 use anyhow::{Context, Result, ensure};
 
 use crate::command::{NPM, Step};
@@ -16,14 +16,14 @@ const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 pub fn run() -> Result<()> {
     system_packages::ensure(&[TO_RUN_AGENTS])?;
     install_while(&every_tool(), || Ok(()))?;
-    for tool in ALL {
+    for tool in ALL.into_iter().chain(ACP_AGENTS) {
         eprintln!("{:<9}{}", tool.name, tool.program().display());
     }
     Ok(())
 }
 
 pub fn every_tool() -> Vec<Tool> {
-    [&ALL[..], &OLD_CLAUDES, &[OLD_OPENCLAW]].concat()
+    [&ALL[..], &ACP_AGENTS, &OLD_CLAUDES, &[OLD_OPENCLAW]].concat()
 }
 
 /// Installing mostly waits for the network, so it runs beside `work`.

@@ -22,7 +22,7 @@ enum Task {
     Run,
     /// Install what the tests need, then run every lint and test
     Test {
-        /// Also test against the real Hermes, OpenClaw, Codex and Agent2Agent SDK (about 2 GB, installed once)
+        /// Also test against the real Hermes, OpenClaw, Codex, Qwen Code, OpenCode and Agent2Agent SDK (about 3 GB, installed once)
         #[arg(long)]
         agents: bool,
     },

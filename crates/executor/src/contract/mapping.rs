@@ -168,6 +168,11 @@ impl Mapping {
         match kind.replace('_', "").as_str() {
             "claude" | "claudecli" | "claudecode" => "claude_cli".into(),
             "openclaw" => "openclaw".into(),
+            "qwencode" => "qwen".into(),
+            "opencode" => "opencode".into(),
+            "geminicli" => "gemini".into(),
+            "kimicode" | "kimicli" => "kimi".into(),
+            "cursoragent" | "cursorcli" => "cursor".into(),
             "agent2agent" => Self::A2A.into(),
             _ => kind,
         }

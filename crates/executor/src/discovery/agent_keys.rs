@@ -1,5 +1,5 @@
 //! The keys in the agents' own settings. A task can come across them whichever executor runs it, so the redactor
-//! learns those of all four.
+//! learns those of all.
 
 use std::collections::{BTreeSet, HashMap};
 use std::fs;
@@ -22,6 +22,14 @@ const CODEX_FILES: [&str; 3] = ["auth.json", "config.toml", ".env"];
 const HERMES_FILES: [&str; 3] = ["config.yaml", ".env", "auth.json"];
 const OPENCLAW_FILES: [&str; 2] = ["openclaw.json", ".env"];
 const OPENCLAW_AGENT_FILES: [&str; 2] = ["agent/auth-profiles.json", "agent/models.json"];
+/// Of each agent that speaks ACP: the variable that moves its folder, that folder in the home, and its files.
+const ACP_FILES: &[(&str, &str, &[&str])] = &[
+    ("QWEN_HOME", ".qwen", &["settings.json", ".env", "oauth_creds.json"]),
+    ("GEMINI_CLI_HOME", "", &[".gemini/settings.json", ".gemini/.env", ".gemini/oauth_creds.json"]),
+    ("KIMI_CODE_HOME", ".kimi-code", &["config.toml", "credentials/kimi-code.json"]),
+    ("XDG_DATA_HOME", ".local/share", &["opencode/auth.json"]),
+    ("XDG_CONFIG_HOME", ".config", &["opencode/opencode.json", "opencode/opencode.jsonc", "cursor/auth.json"]),
+];
 
 static WATCH: Mutex<Option<Watch>> = Mutex::new(None);
 
@@ -118,6 +126,9 @@ fn places(environment: &Environment) -> Vec<Place> {
     }
     for folder in folders("CODEX_HOME", home.join(".codex")) {
         files.extend(CODEX_FILES.map(|name| folder.join(name)));
+    }
+    for (variable, usual, names) in ACP_FILES {
+        files.extend(folders(variable, home.join(usual)).flat_map(|it| names.iter().map(move |name| it.join(name))));
     }
     let on_windows = environment.folder("LOCALAPPDATA").map(|folder| folder.join("hermes"));
     for folder in folders("HERMES_HOME", home.join(".hermes")).chain(on_windows) {

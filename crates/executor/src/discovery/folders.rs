@@ -11,6 +11,8 @@ const IN_HOME: &[&str] = &[
     ".local/bin",
     ".claude/local",
     ".openclaw/bin",
+    ".opencode/bin",
+    ".kimi-code/bin",
     ".npm-global/bin",
     ".volta/bin",
     ".bun/bin",
@@ -31,6 +33,7 @@ const NODE_VERSIONS_IN_HOME: &[&str] = &[
 const UNDER_VARIABLES: &[(&str, &str)] = &[
     ("APPDATA", "npm"),
     ("LOCALAPPDATA", "hermes/bin"),
+    ("LOCALAPPDATA", "cursor-agent"),
     ("LOCALAPPDATA", "Microsoft/WinGet/Links"),
     ("LOCALAPPDATA", "Volta/bin"),
     ("LOCALAPPDATA", "pnpm"),

@@ -12,6 +12,7 @@ pub struct Kind {
     /// A mapping's `type`.
     pub id: &'static str,
     pub name: &'static str,
+    /// Empty where the mapping must name it.
     pub program: &'static str,
     pub install_command: &'static str,
     pub update_command: &'static str,

@@ -131,8 +131,13 @@ impl Program {
 
     /// Runs a short command to its end, whatever its exit code.
     pub async fn ask(&self, args: &[&str]) -> Result<Reply, Problem> {
+        self.ask_in(None, args).await
+    }
+
+    /// The same, for an answer that depends on a project's folder.
+    pub async fn ask_in(&self, folder: Option<&Path>, args: &[&str]) -> Result<Reply, Problem> {
         let mut command = self.command();
-        command.args(args);
+        command.args(args).current_dir(folder.map_or_else(|| self.environment.home(), Path::to_owned));
         ask(command, PROBE_PATIENCE, true).await.map_err(|error| self.cannot_start(&error))
     }
 

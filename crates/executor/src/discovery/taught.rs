@@ -1,5 +1,7 @@
 //! Where an agent finds what its owner has taught it.
 
+use std::path::{Path, PathBuf};
+
 use crate::contract::Access;
 
 pub struct Taught {
@@ -30,4 +32,9 @@ pub enum Part {
 impl Taught {
     pub const NOTHING: Self =
         Self { in_workspace: &[], in_any_folder: &[], has_imports: false, protects_itself: |_| false };
+
+    /// The project's settings in `folder`, whether they exist or not.
+    pub fn settings_in(&self, folder: &Path) -> impl Iterator<Item = PathBuf> {
+        self.in_workspace.iter().filter(|(part, _)| *part == Part::Settings).map(move |(_, name)| folder.join(name))
+    }
 }

@@ -14,7 +14,7 @@ use tokio::process::Command;
 use super::{Setup, Turn, TurnRecord};
 use crate::contract::Run;
 use crate::discovery::{AgentRef, Kind, Login, Program};
-use crate::isolation::sandbox::{AgentHome, SignIn};
+use crate::isolation::sandbox::{AgentHome, Sandbox, SignIn};
 use crate::process::{Exit, Feed};
 
 /// An agent that the driver can run.
@@ -60,6 +60,11 @@ pub trait AgentCli: Pack + Send + Sync {
         Err(problem!(Executor, "sandbox_agent_unsupported", agent = setup.kind.name))
     }
 
+    /// Shows that it works in an empty room's `folder`. `None` if an answer to its greeting is enough.
+    async fn try_inside(&self, _sandbox: &Sandbox, _setup: &Setup, _folder: &Path) -> Option<Result<(), Problem>> {
+        None
+    }
+
     /// How it signs in to a subscription, with all its state in `folder`.
     async fn sign_in(&self, _program: &Program, setup: &Setup, _folder: &Path) -> Result<SignIn, Problem> {
         Err(problem!(Executor, "sign_in_unsupported", agent = setup.kind.name))
@@ -100,6 +105,9 @@ impl Launch {
 /// Turns what a program prints into progress and a [`TurnRecord`].
 pub trait Reader: Send {
     fn line(&mut self, line: &str, turn: &mut TurnRecord, run: &Run);
+
+    /// Called in place of `line` for one that was too long to read. `start` may end in half a secret.
+    fn overlong_line(&mut self, _start: &str, _turn: &mut TurnRecord, _run: &Run) {}
 
     /// Called every second, for progress that does not come through standard output.
     fn tick(&mut self, _turn: &mut TurnRecord, _run: &Run) {}

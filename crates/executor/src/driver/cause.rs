@@ -46,6 +46,10 @@ impl ModelError {
         Self { words: words.into(), ..Self::default() }
     }
 
+    pub fn names_a_cause(&self) -> bool {
+        self.cause("").is_some()
+    }
+
     /// `of_task` is all the text that came from the requester.
     pub(super) fn cause(&self, of_task: &str) -> Option<Cause> {
         let (words, of_task) = (self.words.to_lowercase(), of_task.to_lowercase());

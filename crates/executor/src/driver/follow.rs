@@ -9,11 +9,13 @@ use tokio::time::{Instant, MissedTickBehavior, interval_at, sleep_until, timeout
 use super::readiness::Ready;
 use super::{AgentCli, Launch, Phase, Reader, Turn, TurnRecord};
 use crate::contract::{Checkpoint, Usage};
-use crate::process::{Effort, Exit, Process, ProcessTree, interrupt};
+use crate::process::{Effort, Exit, Process, ProcessTree, interrupt, overlong_start};
 use crate::sessions::Thread;
 
 /// How long a program may stay after its last record. With the time that it gets to stop, that is under 30 s.
 pub(super) const LINGER: Duration = Duration::from_secs(20);
+/// The same for a server, which need not exit when its input ends.
+const SERVERS_LINGER: Duration = Duration::from_secs(3);
 /// How long an answer waits for background commands that do no work.
 const IDLE_BACKGROUND: Duration = Duration::from_secs(90);
 const INTERRUPT_PATIENCE: Duration = Duration::from_secs(2);
@@ -113,7 +115,8 @@ impl Follower<'_> {
                 }
             }
             if std::mem::replace(&mut phase, self.record.phase) != phase {
-                deadline = Instant::now() + if phase == Phase::Over { LINGER } else { IDLE_BACKGROUND };
+                let linger = if self.record.is_of_a_server { SERVERS_LINGER } else { LINGER };
+                deadline = Instant::now() + if phase == Phase::Over { linger } else { IDLE_BACKGROUND };
                 if phase == Phase::AwaitingBackground {
                     effort = Effort::of_descendants(process).await;
                 }
@@ -168,7 +171,10 @@ impl Follower<'_> {
     }
 
     fn line(&mut self, line: &str) {
-        self.reader.line(line, &mut self.record, self.turn.run);
+        match overlong_start(line) {
+            Some(start) => self.reader.overlong_line(start, &mut self.record, self.turn.run),
+            None => self.reader.line(line, &mut self.record, self.turn.run),
+        }
     }
 
     /// A session is stored as soon as it is known, so that it survives a turn that fails or a crash.

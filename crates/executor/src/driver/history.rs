@@ -28,10 +28,12 @@ impl History {
         let Some(owner) = owner else { return Ok(Self::default()) };
         let found = sessions::load(home, &owner)?;
         let (gap, recap) = match &found {
+            Some(thread) if thread.is_closed && !thread.recap.is_empty() => (Some(Gap::Closed), thread.recap.clone()),
             Some(thread) => (thread.gap, thread.recap.clone()),
             None => (sessions::was_dropped(home, &owner).then_some(Gap::Dropped), Recap::default()),
         };
-        Ok(Self { resume: found.clone(), gap, recap, found, place: Some((home.clone(), owner)), ..Self::default() })
+        let resume = found.clone().filter(|thread| !thread.is_closed);
+        Ok(Self { resume, gap, recap, found, place: Some((home.clone(), owner)), ..Self::default() })
     }
 
     pub(super) fn in_place(self, place: &Place) -> Self {
@@ -57,7 +59,7 @@ impl History {
 
     /// Whether the prompt must stand in for earlier turns.
     pub(super) fn needs_recap(&self) -> bool {
-        matches!(self.fresh_gap(), Some(Gap::Recapped | Gap::Moved))
+        matches!(self.fresh_gap(), Some(Gap::Recapped | Gap::Closed | Gap::Moved))
     }
 
     pub(super) fn lose(&mut self) {
@@ -121,6 +123,7 @@ fn admission(gap: Gap) -> Text {
         Gap::Lost => text!("note_session_lost"),
         Gap::Dropped => text!("note_session_dropped"),
         Gap::Recapped => text!("note_history_recapped"),
+        Gap::Closed => text!("note_session_closed"),
         Gap::Refused => text!("note_history_refused"),
         Gap::Moved => text!("note_history_moved"),
     }

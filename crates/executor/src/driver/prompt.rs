@@ -105,7 +105,7 @@ impl Turn<'_> {
         let may_ask = if self.job.task.caller.is_some() { MAY_ASK } else { "" };
         let context_cut = if self.job.task.context_cut { CONTEXT_CUT } else { "" };
         let session_lost = match self.history.fresh_gap() {
-            Some(Gap::Recapped) => RECAPPED,
+            Some(Gap::Recapped | Gap::Closed) => RECAPPED,
             Some(Gap::Moved) => MOVED,
             Some(_) => SESSION_LOST,
             None => "",

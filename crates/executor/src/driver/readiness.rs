@@ -54,7 +54,9 @@ impl Finding {
         let (kind, search) = (setup.kind, discovery::search(setup.kind, &setup.mapping).await);
         let (found_at, program) = (search.paths(), search.program(kind).await);
         let watched = program.iter().flat_map(Program::files).chain((kind.config_files)(search.environment()));
-        let mut files: Vec<_> = watched.map(stamped).collect();
+        let folder = setup.mapping.working_folder();
+        let of_project = folder.iter().flat_map(|folder| kind.taught.settings_in(folder));
+        let mut files: Vec<_> = watched.chain(of_project).map(stamped).collect();
         let verdict = async {
             if setup.is_sandboxed() {
                 self_test(&setup.home).await?;

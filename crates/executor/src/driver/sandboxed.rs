@@ -51,9 +51,17 @@ pub(super) async fn rehearse(
 ) -> Result<Vec<Problem>, Problem> {
     let room = Scratch::new(&setup.home)?;
     let site = Site { root: &room.root, files: &room.files, home: &room.home, template };
-    let Inside { sandbox, .. } = open(agent, program, setup, site).await?;
+    let Inside { sandbox, setup: inside } = open(agent, program, setup, site).await?;
+    match agent.try_inside(&sandbox, &inside, &room.files).await {
+        Some(tried) => tried?,
+        None => greet(&sandbox, setup, &room.files).await?,
+    }
+    Ok(readable(setup, &sandbox.mapping, sandbox.is_signed_in))
+}
+
+async fn greet(sandbox: &Sandbox, setup: &Setup, folder: &Path) -> Result<(), Problem> {
     let mut greeting = sandbox.program.command();
-    greeting.args(setup.kind.greeting.0).current_dir(&room.files);
+    greeting.args(setup.kind.greeting.0).current_dir(folder);
     let (mut process, _ports) = sandbox.spawn(&greeting, String::new(), ProcessTree::new(), &[]).await?;
     let until_exit = async {
         while process.stdout.recv().await.is_some() {}
@@ -65,7 +73,7 @@ pub(super) async fn rehearse(
         let words = last_words(&exit.stderr);
         return Err(problem!(Executor, "sandbox_agent_fails", agent = setup.kind.name, words = words));
     }
-    Ok(readable(setup, &sandbox.mapping, sandbox.is_signed_in))
+    Ok(())
 }
 
 fn readable(setup: &Setup, inside: &Mapping, is_signed_in: bool) -> Vec<Problem> {

@@ -126,6 +126,9 @@ impl Setup {
         if mapping.args.iter().any(|argument| argument.contains('\0')) {
             return Err(problem!(Executor, "field_unusable", field = "args"));
         }
+        if kind.program.is_empty() && mapping.program.is_none() {
+            return Err(problem!(Executor, "program_not_chosen"));
+        }
         let program = mapping.program.as_ref().map(|program| expand_tilde(Path::new(program)));
         if program.is_some_and(|program| !program.is_absolute() && program.components().count() != 1) {
             return Err(problem!(Executor, "path_not_absolute", field = "program"));

@@ -97,7 +97,7 @@ impl Turn<'_> {
     }
 
     /// All in the prompt that the requester wrote.
-    pub(super) fn requesters_text(&self) -> String {
+    pub fn requesters_text(&self) -> String {
         let (input, recap) = (self.input, self.history.recap.text());
         let parts = [Some(&input.text), input.context.as_ref(), input.fields.as_ref(), recap.as_ref()];
         let files = input.files.iter().map(|file| &file.name);

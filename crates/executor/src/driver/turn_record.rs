@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 use super::ModelError;
-use crate::contract::{Run, Usage};
+use crate::contract::{CauseKind, Run, Usage};
 use crate::process::Tail;
 use crate::sessions::{self, Thread};
 
@@ -20,6 +20,8 @@ pub struct TurnRecord {
     pub has_work_elsewhere: bool,
     /// Tools may have run without our hearing of them.
     pub may_miss_tools: bool,
+    /// The program serves turn after turn, so how it ends once this one is over says nothing of it.
+    pub is_of_a_server: bool,
     pub session: Option<Thread>,
     pub usage: Usage,
     /// Files that the answer names, as the agent wrote them.
@@ -54,6 +56,8 @@ pub enum Ending {
     Halted(String),
     /// Its output holds an answer, but we cannot tell where.
     Unreadable(Text),
+    /// For a reason that the reader words itself.
+    Failed(Text, Option<CauseKind>),
     TurnLimit,
     /// It stopped by itself at the task's cost cap.
     CostCap,

@@ -14,8 +14,8 @@ pub(super) fn judge(record: TurnRecord, exit: &Exit, turn: &Turn) -> Outcome {
     let denied = Vec::from_iter(record.denied).join(", ");
     let denied = (!denied.is_empty()).then(|| text!("note_tools_denied", tools = denied));
     // A signal after the last record takes nothing from the answer. An error code is the program's word against it.
-    let was_killed_late = exit.was_killed() && record.phase != Phase::Working;
-    let has_crashed = exit.failed() && !was_killed_late;
+    let was_killed_late = exit.was_killed() && record.phase != Phase::Working && !record.is_of_a_server;
+    let has_crashed = exit.failed() && !was_killed_late && !record.is_of_a_server;
     let (reason, cause, blocks_executor) = match record.ending {
         Some(Ending::Answer(text)) if !has_crashed && !text.trim().is_empty() => {
             notes.extend(was_killed_late.then(|| text!("note_killed_late", agent = agent, status = status)));
@@ -27,6 +27,7 @@ pub(super) fn judge(record: TurnRecord, exit: &Exit, turn: &Turn) -> Outcome {
         }
         Some(Ending::Answer(_)) if !has_crashed => (text!("agent_answer_empty", agent = agent), None, None),
         Some(Ending::Unreadable(reason)) => (reason, None, None),
+        Some(Ending::Failed(reason, cause)) => (reason, cause.map(Cause::from), None),
         Some(Ending::Halted(words)) => (text!("agent_error", agent = agent, words = first_words(&words)), None, None),
         Some(Ending::TurnLimit) => (text!("agent_turn_limit", agent = agent), Some(CauseKind::TurnLimit.into()), None),
         Some(Ending::CostCap) => {

@@ -7,7 +7,7 @@ use serde_json::Value;
 use tokio::process::Command;
 use tokio::time::timeout;
 
-use super::{Exit, Process, ProcessTree};
+use super::{Exit, Process, ProcessTree, overlong_start};
 
 const LONGEST_REPLY: usize = 4 << 20;
 
@@ -27,7 +27,7 @@ pub async fn ask(command: Command, patience: Duration, ends_all: bool) -> io::Re
     let mut process = Process::spawn(command, String::new(), ProcessTree::new())?;
     let mut stdout = String::new();
     let mut keep = |line: String| {
-        if stdout.len() + line.len() < LONGEST_REPLY {
+        if stdout.len() + line.len() < LONGEST_REPLY && overlong_start(&line).is_none() {
             stdout.extend([&line, "\n"]);
         }
     };

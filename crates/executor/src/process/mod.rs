@@ -26,10 +26,10 @@ use self::group::Group;
 pub use ask::{Reply, ask};
 pub use effort::Effort;
 pub use os::{interrupt, is_superuser, leave_session, on_stop_signal, spawn_survivor};
-pub use output::Tail;
+pub use output::{Tail, overlong_start};
 pub use own_program::{RELEASE, RELEASE_COMMAND, offer_this_program, own_program};
 pub use quote::{first_words, last_words};
-pub use stdin::Feed;
+pub use stdin::{Feed, Stdin};
 pub use tree::ProcessTree;
 
 /// How long a program gets to stop by itself. The runner allows 12 s in all.

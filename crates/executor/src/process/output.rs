@@ -9,6 +9,7 @@ use tokio::sync::mpsc;
 
 const LONGEST_LINE: usize = 64 << 20;
 const TAIL_BYTES: usize = 64 << 10;
+const OVERLONG_START: usize = 512;
 
 /// The last lines of a stream. Clones share them.
 #[derive(Clone, Default)]
@@ -16,7 +17,7 @@ pub struct Tail(Arc<Mutex<(VecDeque<String>, usize)>>);
 
 impl Tail {
     pub fn push(&self, line: String) {
-        if line.len() >= TAIL_BYTES {
+        if line.len() >= TAIL_BYTES || overlong_start(&line).is_some() {
             return;
         }
         let (lines, bytes) = &mut *self.0.lock();
@@ -30,6 +31,12 @@ impl Tail {
     pub fn text(&self) -> String {
         self.0.lock().0.make_contiguous().join("\n")
     }
+}
+
+/// Of a line that was too long only the start is passed on, behind a line break, which no other line can hold. It is
+/// enough to tell what was lost, and must never be shown.
+pub fn overlong_start(line: &str) -> Option<&str> {
+    line.strip_prefix('\n')
 }
 
 pub async fn forward(pipe: impl AsyncRead + Unpin, lines: mpsc::Sender<String>) {
@@ -48,22 +55,25 @@ pub async fn keep_tail(pipe: impl AsyncRead + Unpin, tail: Tail) {
     }
 }
 
-/// Lines longer than `longest` are skipped without being held in memory.
+/// Lines longer than `longest` are not held in memory.
 async fn next_line(pipe: &mut BufReader<impl AsyncRead + Unpin>, longest: usize) -> Option<String> {
-    let mut line = Some(Vec::new());
+    let (mut line, mut is_overlong) = (Vec::new(), false);
     loop {
         let chunk = pipe.fill_buf().await.unwrap_or_default();
         if chunk.is_empty() {
-            return line.filter(|line| !line.is_empty()).map(decode);
+            return (!line.is_empty()).then(|| decode(line));
         }
         let end = memchr::memchr(b'\n', chunk);
         let piece = &chunk[..end.unwrap_or(chunk.len())];
-        line = line.filter(|line| line.len() + piece.len() <= longest);
-        line.iter_mut().for_each(|line| line.extend_from_slice(piece));
+        if !is_overlong && line.len() + piece.len() > longest {
+            (line, is_overlong) = ([b"\n", &line[..line.len().min(OVERLONG_START)]].concat(), true);
+        } else if !is_overlong {
+            line.extend_from_slice(piece);
+        }
         let read = piece.len() + usize::from(end.is_some());
         pipe.consume(read);
-        if let Some(whole) = end.and_then(|_| line.replace(Vec::new())) {
-            return Some(decode(whole));
+        if end.is_some() {
+            return Some(decode(line));
         }
     }
 }
@@ -84,9 +94,13 @@ mod tests {
     #[tokio::test]
     async fn an_overlong_line_is_dropped_whole_and_its_neighbours_survive() {
         let mut pipe = BufReader::with_capacity(4, "你好\r\nfar too long a line\n\nlast".as_bytes());
-        for expected in [Some("你好"), Some(""), Some("last"), None] {
-            assert_eq!(next_line(&mut pipe, 8).await.as_deref(), expected);
+        let tail = Tail::default();
+        for expected in ["你好", "\nfar too ", "", "last"] {
+            let line = next_line(&mut pipe, 8).await.unwrap();
+            assert_eq!(line, expected);
+            tail.push(line);
         }
+        assert_eq!((next_line(&mut pipe, 8).await, tail.text().as_str()), (None, "你好\n\nlast"));
     }
 
     #[test]

@@ -23,7 +23,6 @@ impl Stdin {
     }
 
     /// Closes the pipe after all that was written so far.
-    #[cfg_attr(not(test), expect(dead_code, reason = "no reader talks back yet"))]
     pub fn close(&self) {
         self.0.send(None).ok();
     }

@@ -60,6 +60,9 @@ pub(crate) struct Thread {
     pub remote: Option<Memory>,
     #[serde(default, skip_serializing_if = "Recap::is_empty")]
     pub recap: Recap,
+    /// The agent cannot go on with this session, or must not. The next turn starts one with the recap.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_closed: bool,
     /// A loss that no answer has admitted yet.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub gap: Option<Gap>,
@@ -88,6 +91,8 @@ pub(crate) enum Gap {
     Refused,
     /// The latest turns ran in the other home, and a recap stands in for them.
     Moved,
+    /// The session was closed, and a recap stands in for it.
+    Closed,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -12,6 +12,7 @@ pub async fn run(format: &Format) -> Exit {
         output::json(&found);
     } else {
         output::say(found.iter().map(describe).collect::<Vec<_>>().join("\n\n"));
+        output::say(format!("\n{}", text!("detect_other_acp")));
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -48,5 +49,6 @@ fn set_command(agent: &Installation) -> String {
         "hermes" => " --workspace DIR",
         _ => " --cwd DIR",
     };
-    format!("a2a-runtime executor set {}{reference}{folder}", agent.kind)
+    let family = if executor::speaks_acp(&agent.kind) { "acp --agent " } else { "" };
+    format!("a2a-runtime executor set {family}{}{reference}{folder}", agent.kind)
 }

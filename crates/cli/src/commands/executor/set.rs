@@ -25,6 +25,8 @@ pub enum Set {
     Openclaw(OpenClaw),
     #[command(about = "Codex")]
     Codex(Codex),
+    #[command(about = help!("about_set_acp"))]
+    Acp(Acp),
     #[command(about = help!("about_set_http"))]
     Http(Http),
     #[command(about = help!("about_set_a2a"))]
@@ -67,6 +69,19 @@ pub struct OpenClaw {
 pub struct Codex {
     #[arg(long, value_name = "DIR", help = help!("help_cwd"))]
     cwd: PathBuf,
+    #[command(flatten)]
+    agent: Agent,
+}
+
+#[derive(Args)]
+pub struct Acp {
+    #[arg(long = "agent", value_name = "NAME", required_unless_present = "program", help = help!("help_acp_agent"))]
+    #[arg(value_parser = ["qwen", "opencode", "gemini", "kimi", "cursor"], hide_possible_values = true)]
+    known: Option<String>,
+    #[arg(long, value_name = "DIR", help = help!("help_cwd"))]
+    cwd: PathBuf,
+    #[arg(long, value_name = "FILE", help = help!("help_instruction_file"))]
+    instruction_file: Option<String>,
     #[command(flatten)]
     agent: Agent,
 }
@@ -147,6 +162,10 @@ impl Set {
                 ..agent.into_mapping("openclaw")?
             },
             Self::Codex(Codex { cwd, agent }) => Mapping { cwd: Some(absolute(&cwd)), ..agent.into_mapping("codex")? },
+            Self::Acp(Acp { known, cwd, instruction_file, agent }) => {
+                let kind = known.as_deref().unwrap_or("acp");
+                Mapping { cwd: Some(absolute(&cwd)), instruction_file, ..agent.into_mapping(kind)? }
+            }
             Self::Http(Http { url, limits }) => limits.add_to(Mapping::adapter(url.trim())),
             Self::A2a(a2a) => a2a.with_tokens(home, profile)?,
         })

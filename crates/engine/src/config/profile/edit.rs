@@ -133,7 +133,7 @@ fn store_mapping(profile: &mut Object, mapping: &Mapping) {
         profile.insert("local_agent_endpoint".into(), chosen.shift_remove("url").unwrap_or_default());
         // A label that says which agent is behind the adapter is the user's, and stays.
         let kind = json::string(&label, "type").map(|kind| Mapping::normalize_kind(&kind));
-        if kind.is_some_and(|kind| had_adapter || !a2a_executor::is_built_in(&kind)) {
+        if kind.is_some_and(|kind| had_adapter || a2a_executor::is_only_a_label(&kind, Some(&label))) {
             chosen.shift_remove("type");
             json::take(&mut label, "url");
             replaced = Mapping::LIMITS;

@@ -119,7 +119,9 @@ impl Profile {
 
     pub fn executor_origin(&self) -> ExecutorOrigin {
         let names_adapter = self.executor_label().is_some_and(|label| label.contains_key("url"));
-        let runs_here = |kind: String| a2a_executor::is_built_in(&kind) || (kind == Mapping::HTTP && names_adapter);
+        let runs_here = |kind: String| {
+            !a2a_executor::is_only_a_label(&kind, self.executor_label()) || (kind == Mapping::HTTP && names_adapter)
+        };
         if self.string("local_agent_endpoint").is_some() || self.executor_kind().is_some_and(runs_here) {
             ExecutorOrigin::Chosen
         } else if self.is_local() || self.flag("executor_pending") {

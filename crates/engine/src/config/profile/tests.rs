@@ -108,6 +108,17 @@ fn the_endpoint_wins_then_a_built_in_executor_then_the_official_default() {
 }
 
 #[test]
+fn cursor_runs_here_if_it_has_a_folder_and_no_adapter_is_named() {
+    let (cursor, url) = (json!({"type": "Cursor", "cwd": "/w"}), "http://127.0.0.1:1/run-task");
+    assert_eq!(mapping_of(json!({"local_executor": cursor})).unwrap().kind, "cursor");
+    let with_endpoint = json!({"local_executor": cursor, "local_agent_endpoint": url});
+    assert_eq!(mapping_of(with_endpoint).unwrap(), Mapping::adapter(url));
+    for label in [json!("cursor"), with(cursor, json!({"url": url}))] {
+        assert_eq!(mapping_of(json!({"local_executor": label})).unwrap(), Mapping::adapter(DEFAULT_ADAPTER));
+    }
+}
+
+#[test]
 fn choosing_a_built_in_executor_removes_the_endpoint_and_keeps_unknown_fields() {
     let before = json!({"local_agent_endpoint": "http://localhost:1", "local_executor": {"type": "cursor", "ref": "r", "note": 1}});
     let stored = Stored::new(with(official("ag", "rt"), before));

@@ -97,6 +97,14 @@ impl AgentHome {
         Ok(())
     }
 
+    /// The same for an agent that renews it by replacing the file. `name` is then the file's folder in its home.
+    pub fn share_sign_in_folder(&mut self, file: &str, name: &str) -> Result<(), Problem> {
+        self.share_sign_in(file, name, &[])?;
+        let folder = self.sign_in.join(Path::new(file).parent().unwrap_or(Path::new("")));
+        self.entries.insert(name.into(), Entry::Link(folder));
+        Ok(())
+    }
+
     /// A file of the owner's settings, or an empty object. One that cannot be parsed would lose its deny rules.
     pub fn read(&self, file: &Path) -> Result<Value, Problem> {
         match read_settings(file) {

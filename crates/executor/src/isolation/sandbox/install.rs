@@ -65,7 +65,7 @@ impl Install {
         Self { shown: [image.unwrap_or(program.to_owned())].into(), ..Self::default() }
     }
 
-    fn add(&mut self, program: &Path, environment: &Environment) {
+    pub fn add(&mut self, program: &Path, environment: &Environment) {
         let Ok(real) = dunce::canonicalize(program) else { return };
         if !self.shown.insert(program.to_owned()) {
             return;
