@@ -4,6 +4,7 @@
 
 #![cfg(target_os = "linux")]
 
+mod acp;
 mod admission;
 mod agent2agent;
 mod agents;

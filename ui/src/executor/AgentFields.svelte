@@ -16,6 +16,7 @@
   let { editor, kind }: { editor: Editor; kind: Kind } = $props();
   const { mapping } = $derived(editor.draft);
   const folder = $derived(editor.required.find((field) => field === "cwd" || field === "workspace"));
+  const hasCommand = $derived(editor.required.includes("program"));
   const access = $derived(mapping.access ?? "workspace");
   let levels = $state<Enforcement[]>([]);
   const level = $derived(levels.find((level) => level.access === access));
@@ -48,15 +49,17 @@
     picks="file"
   />
   <TextField {editor} field="model" label={t("field.model")} placeholder={t("field.default")} />
-  <TextField
-    {editor}
-    field="program"
-    label={t("field.program")}
-    placeholder={editor.installations[kind.id]?.program ?? t("field.program_placeholder")}
-    picks="file"
-    onchange={() => editor.inspect(kind)}
-  />
+  {#if !hasCommand}
+    <TextField
+      {editor}
+      field="program"
+      label={t("field.program")}
+      placeholder={editor.installations[kind.id]?.program ?? t("field.program_placeholder")}
+      picks="file"
+      onchange={() => editor.inspect(kind)}
+    />
+  {/if}
   {#if !kind.refs}<TextField {editor} field="ref" label={t("field.label")} hint={t("field.label_hint")} />{/if}
   <Limits {editor} />
-  <Lists {editor} />
+  <Lists {editor} only={hasCommand ? "env" : undefined} />
 </Disclosure>

@@ -2,13 +2,12 @@
   import { t } from "../i18n";
   import Icon from "../parts/Icon.svelte";
   import type { Editor } from "./editor.svelte";
-  import { KINDS } from "./kinds";
 
   let { editor }: { editor: Editor } = $props();
 </script>
 
 <div role="radiogroup" aria-label={t("agent.executor")}>
-  {#each KINDS as kind (kind.id)}
+  {#each editor.cards as kind (kind.id)}
     {const found = $derived(editor.installations[kind.id])}
     {const checked = $derived(kind === editor.kind)}
     <label class={["card", { checked }]}>

@@ -15,6 +15,8 @@ export class Editor {
   flaw = $state.raw<Flaw | null>(null);
   /** An empty field is no error until the form has been sent. */
   sent = $state(false);
+  /** The optional kinds that have been found or chosen. A card stays once it is there. */
+  #offered = $state<Record<string, boolean>>({});
   #drafts = $state(Object.fromEntries(KINDS.map(({ id }) => [id, emptyForm(id)])));
 
   constructor(
@@ -22,6 +24,15 @@ export class Editor {
     stored: ExecutorForm | null,
   ) {
     this.load(stored);
+  }
+
+  get cards(): Kind[] {
+    return KINDS.filter(({ id, isOptional }) => !isOptional || this.#offered[id]);
+  }
+
+  /** The kinds without a card, of which it is known that they are not installed. */
+  get absent(): Kind[] {
+    return KINDS.filter((kind) => !this.cards.includes(kind) && this.installations[kind.id] !== undefined);
   }
 
   get draft(): ExecutorForm {
@@ -55,6 +66,7 @@ export class Editor {
 
   choose(kind: Kind | undefined) {
     [this.kind, this.flaw, this.sent] = [kind, null, false];
+    if (kind) this.#offered[kind.id] = true;
   }
 
   errorOf(field: keyof Mapping): string | undefined {
@@ -75,5 +87,6 @@ export class Editor {
     const form = tidy(this.#drafts[id] ?? emptyForm(id));
     this.installations[id] = undefined;
     this.installations[id] = (await app.attempt(call("inspect_executor", { agent: this.agent, form }))) ?? null;
+    if (this.installations[id]?.program) this.#offered[id] = true;
   }
 }

@@ -1,5 +1,6 @@
 import type { Component } from "svelte";
 import { t, type Key } from "../i18n";
+import AcpFields from "./AcpFields.svelte";
 import AdapterFields from "./AdapterFields.svelte";
 import AgentFields from "./AgentFields.svelte";
 import type { Editor } from "./editor.svelte";
@@ -15,6 +16,8 @@ export interface Kind {
   caption?: Key;
   /** The label of the list of refs, where the ref chooses something. */
   refs?: Key;
+  /** It has a card only where it is installed or chosen. */
+  isOptional?: boolean;
 }
 
 export const KINDS: Kind[] = [
@@ -24,6 +27,13 @@ export const KINDS: Kind[] = [
   { id: "codex", name: () => "Codex", Fields: AgentFields },
   { id: "http", name: () => t("executor.http"), Fields: AdapterFields, caption: "executor.http_caption" },
   { id: "a2a", name: () => "Agent2Agent", Fields: RemoteFields, caption: "remote.caption" },
+  { id: "acp", name: () => t("acp.name"), Fields: AcpFields, caption: "acp.caption" },
+  // These come last, so that a card which appears moves no other.
+  { id: "qwen", name: () => "Qwen Code", Fields: AgentFields, isOptional: true },
+  { id: "opencode", name: () => "OpenCode", Fields: AgentFields, isOptional: true },
+  { id: "gemini", name: () => "Gemini CLI", Fields: AgentFields, isOptional: true },
+  { id: "kimi", name: () => "Kimi Code", Fields: AgentFields, isOptional: true },
+  { id: "cursor", name: () => "Cursor", Fields: AgentFields, isOptional: true },
 ];
 
 export function kindName(id: string): string {

@@ -115,6 +115,10 @@ export const en = {
   "demo.use_own": "Use my own agent",
   "demo.use_echo": "Use the echo adapter",
 
+  "acp.name": "Other agent",
+  "acp.caption": "Any that speaks ACP",
+  "acp.absent": "Supported, but not found here:",
+  "acp.program_hint": "Below, add the argument that makes it speak the Agent Client Protocol, often acp or --acp.",
   "executor.title": "Choose the executor",
   "executor.lead": "Which program on this computer does the tasks of {name}?",
   "executor.http": "HTTP adapter",

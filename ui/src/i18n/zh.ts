@@ -113,6 +113,10 @@ export const zh: Record<keyof typeof en, string> = {
   "demo.use_own": "换成我自己的 Agent",
   "demo.use_echo": "换回回声适配器",
 
+  "acp.name": "其他 Agent",
+  "acp.caption": "支持 ACP 即可",
+  "acp.absent": "已支持，但本机未找到：",
+  "acp.program_hint": "请在下方添加启用 Agent Client Protocol（ACP）的参数，通常是 acp 或 --acp。",
   "executor.title": "选择执行器",
   "executor.lead": "由这台电脑上的哪个程序来完成 {name} 的任务？",
   "executor.http": "HTTP 适配器",
