@@ -131,6 +131,20 @@ async fn detect_tells_what_is_installed_and_logged_in() {
     sandbox.run(["executor", "detect"]).await.ok().says("claude auth login").says("pip install hermes-agent");
 }
 
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn the_model_is_reached_through_the_proxy_in_force() {
+    let model = ScriptedModel::start().await;
+    let proxy = a2a_tests::TestProxy::to(&model.url()).await;
+    let sandbox = Sandbox::new().with_claude(&model).env("ANTHROPIC_BASE_URL", proxy.origin_of_server());
+    let rig = Rig::start(sandbox, model, "claude_cli --cwd WORKSPACE").await;
+    assert_eq!((rig.ask("c", "[[say direct]]").await.text(), proxy.connections()), ("direct".into(), 0));
+
+    rig.sandbox.run(["config", "set", "proxy", &proxy.address.to_string()]).await.ok();
+    let through_the_proxy = async || rig.ask("c", "[[say hi]]").await.text() == "hi" && proxy.connections() > 0;
+    a2a_tests::eventually_async("a task through the proxy", through_the_proxy).await;
+}
+
 #[tokio::test]
 async fn each_fault_of_the_provider_is_named_for_what_it_is() {
     let rig = claude("").await;

@@ -23,6 +23,8 @@ mod main_job;
 mod online;
 mod pairing;
 mod profiles;
+#[cfg(target_os = "linux")]
+mod proxy;
 mod restart;
 mod rooms;
 mod scene;

@@ -25,6 +25,7 @@ fn main() -> ExitCode {
     let home = Home::locate();
     let settings = home.as_ref().map(Settings::in_force).unwrap_or_default();
     settings.language.resolve().make_current();
+    settings.proxy.make_current();
     let cli = match parse::arguments() {
         Ok(cli) => cli,
         Err(code) => return code,

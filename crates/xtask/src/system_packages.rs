@@ -13,7 +13,8 @@ pub const TO_BUILD_THE_CLI: &str = "build-essential";
 pub const TO_BUILD_THE_TRAY: &str = "pkg-config libwebkit2gtk-4.1-dev libayatana-appindicator3-dev";
 pub const TO_RUN_AGENTS: &str = "bubblewrap socat python3 python3-venv git procps";
 pub const TO_TEST_THE_DESKTOP: &str = "xvfb xauth dbus dbus-x11 gnome-keyring libsecret-tools dunst xfce4-panel xfconf \
-    openbox xdotool wmctrl imagemagick webkit2gtk-driver libglib2.0-bin fonts-dejavu-core fonts-noto-cjk";
+    openbox xdotool wmctrl imagemagick webkit2gtk-driver libglib2.0-bin dconf-service gsettings-desktop-schemas \
+    fonts-dejavu-core fonts-noto-cjk";
 pub const TO_TEST_TLS: &str = "openssl socat ca-certificates";
 pub const TO_TEST_THE_SERVICE: &str = "systemd";
 pub const TO_TEST_SYNCS: &str = "strace";

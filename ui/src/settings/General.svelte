@@ -2,6 +2,7 @@
   import { app } from "../app.svelte";
   import { t } from "../i18n";
   import Autostart from "./Autostart.svelte";
+  import Proxy from "./Proxy.svelte";
   import Setting from "./Setting.svelte";
   import { store } from "./store";
   import Switch from "./Switch.svelte";
@@ -27,6 +28,7 @@
     {/each}
   </select>
 </Setting>
+<Proxy />
 <Setting id="language" label={t("settings.language")}>
   <select id="language" bind:value={() => settings.language, (choice) => app.attempt(store("language", choice))}>
     <option value="system">{t("settings.system_language")}</option>

@@ -23,6 +23,7 @@ step_network = Network
 step_credential = Credential
 step_executor = Executor
 step_runtime = Runtime
+finding_through_proxy = { $api_base }, through { $proxy }
 finding_credential = accepted by the platform
 finding_executor = { $kind } is ready
 finding_executor_and_sandbox = { $kind } is ready, and the sandbox passes its self-test

@@ -13,6 +13,7 @@ setting_invalid = The setting { $key } must be { $expected }.
 setting_bad_uses_default = Set it again. Until then it counts as { $default }, and the other settings hold.
 setting_bad_deletes_nothing = Set it again. Until then no kept file is deleted, and the other settings hold.
 expects_language = system, en or zh
+expects_proxy = system, none, or an address such as 127.0.0.1:7890 or socks5://127.0.0.1:1080
 expects_seconds = a number of seconds from 0.01 to 31536000
 expects_switch = true or false
 expects_count = a whole number from 0 to 65535

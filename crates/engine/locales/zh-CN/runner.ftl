@@ -23,6 +23,7 @@ step_network = 网络
 step_credential = 凭据
 step_executor = 执行器
 step_runtime = 运行状态
+finding_through_proxy = { $api_base }，经由{ $proxy }
 finding_credential = 平台验证通过
 finding_executor = { $kind } 已就绪
 finding_executor_and_sandbox = { $kind } 已就绪，沙箱自检通过

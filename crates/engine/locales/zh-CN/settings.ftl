@@ -13,6 +13,7 @@ setting_invalid = 设置项 { $key } 必须是{ $expected }。
 setting_bad_uses_default = 请重新设置。在此之前该项按 { $default } 处理，其他设置照常生效。
 setting_bad_deletes_nothing = 请重新设置。在此之前不会删除任何已保留的文件，其他设置照常生效。
 expects_language = {" "}system、en 或 zh
+expects_proxy = {" "}system、none，或代理地址（如 127.0.0.1:7890、socks5://127.0.0.1:1080）
 expects_seconds = {" "}0.01 到 31536000 之间的秒数
 expects_switch = {" "}true 或 false
 expects_count = {" "}0 到 65535 之间的整数

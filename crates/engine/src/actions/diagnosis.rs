@@ -1,5 +1,6 @@
 //! What `status`, `doctor` and the window's diagnostics find out. Nothing here claims a task.
 
+use a2a_base::net::proxy::Proxies;
 use a2a_base::{Area, Home, Problem, Text, problem, text};
 use serde::Serialize;
 use ts_rs::TS;
@@ -73,6 +74,9 @@ impl Diagnosis {
         if !profile.is_local() {
             diagnosis.check_connection(home, &profile).await;
         }
+        if depth == Depth::Doctor {
+            diagnosis.check(Step::Network).warnings.extend(Proxies::in_force().warning().await);
+        }
         if depth == Depth::Doctor || agent.executor.ready.is_none() {
             agent.executor.ready = Some(diagnosis.check_executor(home, &profile, depth).await);
         }
@@ -123,7 +127,11 @@ impl Diagnosis {
             },
             Err(error) => return self.fail(Step::Network, runner::unreachable(&client, &error)),
         };
-        self.check(Step::Network).finding = Some(Text::verbatim(client.base().as_str()));
+        let api_base = client.base().as_str();
+        self.check(Step::Network).finding = Some(match Proxies::in_force().describe(client.base().url()) {
+            Some(proxy) => text!("finding_through_proxy", api_base = api_base, proxy = proxy),
+            None => Text::verbatim(api_base),
+        });
         self.note(Step::Credential, credential, |()| text!("finding_credential"));
     }
 

@@ -4,6 +4,7 @@ use std::net::{IpAddr, Ipv4Addr};
 use std::num::NonZeroU16;
 use std::time::Duration;
 
+use a2a_base::net::proxy::ProxyChoice;
 use a2a_base::{Home, Language, Problem, disk, json, net, problem, text};
 use a2a_executor::Mapping;
 use a2a_executor::supervisor::Limits;
@@ -24,6 +25,7 @@ const KEEP_ROOMS_DAYS: &str = "keep_rooms_days";
 #[serde(default)]
 pub struct Settings {
     pub language: LanguageChoice,
+    pub proxy: ProxyChoice,
     pub heartbeat_seconds: Seconds,
     pub pull_idle_seconds: Seconds,
     /// The pause between pulls soon after a task, when another is likely.
@@ -72,6 +74,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             language: LanguageChoice::System,
+            proxy: ProxyChoice::default(),
             heartbeat_seconds: Seconds(15.0),
             pull_idle_seconds: Seconds(3.0),
             pull_busy_seconds: Seconds(1.0),
@@ -267,6 +270,7 @@ fn check(key: &str, value: &Value, default: &Value) -> Result<(), Problem> {
     }
     let expected = match default {
         _ if key == "language" => text!("expects_language"),
+        _ if key == "proxy" => text!("expects_proxy"),
         _ if key == "share_host" => text!("expects_address"),
         _ if key == "share_max_turns" => text!("expects_turns"),
         _ if key.ends_with("_seconds") => text!("expects_seconds"),

@@ -146,6 +146,7 @@ impl Roster {
         let profiles = Profiles::load(home).map(|profiles| self.profiles = profiles);
         let stored =
             StoredSettings::read(home).inspect(|stored| *self.process.settings.lock() = stored.settings.clone());
+        self.process.settings().proxy.make_current();
         let problems: Vec<_> = profiles
             .err()
             .into_iter()

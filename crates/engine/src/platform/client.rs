@@ -1,6 +1,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
+use a2a_base::net::proxy::Proxies;
 use a2a_base::net::{self, BodyError};
 use a2a_base::token::Token;
 use a2a_base::{Problem, problem, text};
@@ -27,7 +28,8 @@ pub type Patience = Box<dyn Fn() -> Duration + Send + Sync>;
 
 /// The platform over HTTP.
 pub struct Client {
-    http: reqwest::Client,
+    /// Serves if no client can be built for a changed proxy.
+    first_http: reqwest::Client,
     base: ApiBase,
     token: HeaderValue,
     agent_id: String,
@@ -48,7 +50,7 @@ impl Client {
         let mut token = HeaderValue::from_str(token.expose()).map_err(|_| problem!(Credential, "token_malformed"))?;
         token.set_sensitive(true);
         Ok(Self {
-            http: net::client_for(base.url())?,
+            first_http: net::client_for(base.url())?,
             base,
             token,
             agent_id: profile.agent_id.clone(),
@@ -63,7 +65,8 @@ impl Client {
     }
 
     fn request(&self, method: Method, route: &[&str]) -> RequestBuilder {
-        self.http.request(method, self.base.route(route)).header("X-Runtime-Token", self.token.clone())
+        let http = net::client_for(self.base.url()).unwrap_or_else(|_| self.first_http.clone());
+        http.request(method, self.base.route(route)).header("X-Runtime-Token", self.token.clone())
     }
 }
 
@@ -164,7 +167,10 @@ async fn exchange(
 async fn transmit(request: RequestBuilder, length: u64, patience: Duration) -> Result<Reply, CallError> {
     let allowance = patience + Duration::from_secs(length / SLOWEST_LINE);
     let sent = timeout(allowance, request.header(ACCEPT, "application/json").send()).await;
-    let response = sent.map_err(|_| CallError::timed_out())?.map_err(|error| CallError::of_transport(&error))?;
+    let response = match sent.map_err(|_| CallError::timed_out())? {
+        Ok(response) => response,
+        Err(error) => return Err(failure_to_send(&error).await),
+    };
     let (status, headers) = (response.status(), response.headers().clone());
     match net::read_body(response, MAX_REPLY_MIB << 20, Some(patience)).await {
         Ok(body) => Ok(Reply { status, headers, body }),
@@ -174,4 +180,11 @@ async fn transmit(request: RequestBuilder, length: u64, patience: Duration) -> R
             Err(CallError::Unreadable { cause: text!("reply_too_large", limit = MAX_REPLY_MIB), outline: None })
         }
     }
+}
+
+async fn failure_to_send(error: &reqwest::Error) -> CallError {
+    let failure = CallError::of_transport(error);
+    let Some(url) = error.url().filter(|url| error.is_connect() && !net::is_loopback(url)) else { return failure };
+    let cause = Proxies::in_force().explain(url, failure.cause()).await;
+    CallError::Passing { cause, retry_after: None, maybe_acted: false }
 }

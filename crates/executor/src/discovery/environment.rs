@@ -5,6 +5,7 @@ use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
+use a2a_base::net::proxy::{self, Proxies};
 use serde::{Deserialize, Serialize};
 
 use super::secret_values::remember_found;
@@ -55,11 +56,17 @@ impl Environment {
         Self::without_ours(env::vars_os().collect())
     }
 
-    /// Completed by the login shell's variables, and overruled by what a mapping sets.
+    /// Completed by the login shell's variables and the proxy in force, and overruled by what a mapping sets.
     pub fn for_agents(self, of_shell: Variables, mapped: &BTreeMap<String, String>) -> Self {
         let mut environment = self.completed_by(Self::without_ours(of_shell));
+        environment.use_proxies();
         environment.remember_secrets();
-        mapped.iter().for_each(|(name, value)| environment.set(name, value));
+        for (name, value) in mapped {
+            // Programs differ in which spelling they prefer, and the mapping's must count.
+            let spellings = proxy::VARIABLES.iter().filter(|spelling| spelling.eq_ignore_ascii_case(name));
+            spellings.for_each(|spelling| environment.remove(spelling));
+            environment.set(name, value);
+        }
         environment
     }
 
@@ -101,6 +108,18 @@ impl Environment {
             }
         }
         self.set("PATH", env::join_paths(unique).unwrap_or_default());
+    }
+
+    fn remove(&mut self, name: &str) {
+        self.0.remove(&canonical(name.as_ref()));
+    }
+
+    /// An agent reads no system's settings, only its variables.
+    fn use_proxies(&mut self) {
+        let proxies = Proxies::given(|name| Some(self.get(name)?.to_str()?.to_owned()));
+        let Some(variables) = proxies.as_variables() else { return };
+        proxy::VARIABLES.iter().for_each(|name| self.remove(name));
+        variables.into_iter().for_each(|(name, value)| self.set(name, value));
     }
 
     fn without_ours(variables: Variables) -> Self {

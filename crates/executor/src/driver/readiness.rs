@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
+use a2a_base::net::proxy::Proxies;
 use a2a_base::{Problem, problem};
 use tokio::time::Instant;
 
@@ -42,6 +43,7 @@ pub struct Finding {
     search: Search,
     found_at: Vec<PathBuf>,
     files: Vec<(PathBuf, Stamp)>,
+    proxies: Proxies,
     made: Instant,
     /// How long a failure is believed although no file has changed.
     retry_after: Duration,
@@ -51,6 +53,7 @@ type Stamp = Option<(Option<SystemTime>, u64)>;
 
 impl Finding {
     pub async fn new(agent: &BuiltIn, setup: &Setup, previous: Option<&Self>) -> Self {
+        let proxies = changeable_proxies();
         let (kind, search) = (setup.kind, discovery::search(setup.kind, &setup.mapping).await);
         let (found_at, program) = (search.paths(), search.program(kind).await);
         let watched = program.iter().flat_map(Program::files).chain((kind.config_files)(search.environment()));
@@ -71,12 +74,13 @@ impl Finding {
         }
         let failed_before = previous.filter(|previous| previous.verdict.is_err());
         let retry_after = failed_before.map_or(FIRST_RETRY, |previous| (previous.retry_after * 2).min(LAST_RETRY));
-        Self { verdict, search, found_at, files, made: Instant::now(), retry_after }
+        Self { verdict, search, found_at, files, proxies, made: Instant::now(), retry_after }
     }
 
     pub fn is_stale(&self) -> bool {
         let is_due = || self.made.elapsed() >= self.retry_after || self.search.paths() != self.found_at;
-        self.files.iter().any(|(file, then)| stamp(file) != *then) || (self.verdict.is_err() && is_due())
+        let has_file_changed = self.files.iter().any(|(file, then)| stamp(file) != *then);
+        has_file_changed || self.proxies != changeable_proxies() || (self.verdict.is_err() && is_due())
     }
 }
 
@@ -92,6 +96,11 @@ async fn admit(agent: &BuiltIn, program: Option<Program>, setup: &Setup) -> Resu
     let mut agent = (agent.probe)(&program).await?.agent;
     let own_workspace = agent.admit(&program, setup).await?;
     Ok(Ready { program, agent, own_workspace })
+}
+
+/// The setting's or the system's, which the agent's variables were made from.
+fn changeable_proxies() -> Proxies {
+    Proxies::given(|_| None)
 }
 
 fn not_found(setup: &Setup) -> Problem {

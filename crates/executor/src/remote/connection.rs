@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use a2a_base::net::proxy::Proxies;
 use a2a_base::token::Token;
 use a2a_base::{Area, Home, Problem, Text, net, problem, text};
 use agent2agent::client::{Client, Error, Limits, Peer};
@@ -129,7 +130,13 @@ impl Connection {
     }
 
     async fn promptly<T>(&self, call: impl Future<Output = Result<T, Error>>) -> Result<T, Problem> {
-        timeout(CHECK_TIMEOUT, call).await.unwrap_or(Err(Error::TimedOut)).map_err(|error| self.problem(&error))
+        match timeout(CHECK_TIMEOUT, call).await.unwrap_or(Err(Error::TimedOut)) {
+            Err(error @ Error::Unreachable(_)) if !net::is_loopback(&self.peer.url) => {
+                let cause = Proxies::in_force().explain(&self.peer.url, describe(&error)).await;
+                Err(problem!(Executor, "remote_unreachable", url = self.label, cause = cause))
+            }
+            result => result.map_err(|error| self.problem(&error)),
+        }
     }
 }
 

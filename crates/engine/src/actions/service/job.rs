@@ -8,7 +8,7 @@ use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
 
 /// What the runtime itself reads, and a service would not inherit. Agents get theirs from the login shell.
 const CARRIED_OVER: &str = "HTTPS_PROXY https_proxy HTTP_PROXY http_proxy ALL_PROXY all_proxy NO_PROXY no_proxy \
-    SSL_CERT_FILE SSL_CERT_DIR A2A_DISCOVERY A2A_REPLY_TIMEOUT";
+    SSL_CERT_FILE SSL_CERT_DIR XDG_CURRENT_DESKTOP A2A_DISCOVERY A2A_REPLY_TIMEOUT";
 
 pub struct Job {
     pub program: String,

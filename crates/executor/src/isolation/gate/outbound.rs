@@ -31,19 +31,14 @@ pub enum Refusal {
 }
 
 impl Outbound {
-    /// The proxy is the one that the agent would have used in `owner`, or else the system's.
+    /// The proxy is the one that the agent would have used in `owner`.
     pub fn new(allowances: Vec<Allowance>, owner: &Environment) -> Self {
         let variable = |name: &str| {
             let value = owner.get(name).or_else(|| owner.get(&name.to_lowercase()));
             value.unwrap_or_default().to_string_lossy().into_owned()
         };
         let [all, http, https, no] = ["ALL_PROXY", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"].map(variable);
-        let proxies = match [&all, &http, &https].iter().any(|proxy| !proxy.is_empty()) {
-            true => Matcher::builder().all(all).http(http).https(https).no(no).build(),
-            false if cfg!(target_os = "macos") => Matcher::from_system(),
-            false => Matcher::builder().build(),
-        };
-        Self { allowances, proxies }
+        Self { allowances, proxies: Matcher::builder().all(all).http(http).https(https).no(no).build() }
     }
 
     pub fn proxy_for(&self, url: &Url) -> Option<Intercept> {

@@ -1,14 +1,17 @@
 //! The HTTP clients that every part shares, and the rules they keep: no redirects, no proxy for loopback.
 
+pub mod proxy;
+
 use std::error::Error;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
-use std::sync::OnceLock;
 use std::time::Duration;
 
 pub use agent2agent::client::is_loopback;
-use reqwest::{Client, ClientBuilder, Response};
+use parking_lot::Mutex;
+use reqwest::{Client, ClientBuilder, Proxy, Response};
 use url::Url;
 
+use self::proxy::Proxies;
 use crate::{Problem, problem};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
@@ -22,6 +25,7 @@ pub fn parse_url(address: &str, default_scheme: &str) -> Option<Url> {
     Url::parse(&whole).ok().filter(|url| matches!(url.scheme(), "http" | "https") && url.has_host())
 }
 
+/// Ask for it at each call: one that is kept goes on using its open connections to a proxy that is no longer in force.
 pub fn client_for(url: &Url) -> Result<Client, Problem> {
     static CLIENTS: Clients = Clients::new();
     CLIENTS.get(url, |builder| builder)
@@ -64,21 +68,27 @@ pub fn root_cause(error: &(dyn Error + 'static)) -> String {
 }
 
 /// By whether the address is loopback, and whether it is https.
-struct Clients([[OnceLock<Client>; 2]; 2]);
+struct Clients(Mutex<[[Option<Shared>; 2]; 2]>);
+
+struct Shared {
+    client: Client,
+    built_for: Option<Proxies>,
+}
 
 impl Clients {
     const fn new() -> Self {
-        Self([const { [const { OnceLock::new() }; 2] }; 2])
+        Self(Mutex::new([const { [const { None }; 2] }; 2]))
     }
 
     fn get(&self, url: &Url, adjust: fn(ClientBuilder) -> ClientBuilder) -> Result<Client, Problem> {
-        let shared = &self.0[usize::from(is_loopback(url))][usize::from(url.scheme() == "https")];
-        if let Some(client) = shared.get() {
-            return Ok(client.clone());
+        let (proxies, mut clients) = ((!is_loopback(url)).then(Proxies::in_force), self.0.lock());
+        let shared = &mut clients[usize::from(is_loopback(url))][usize::from(url.scheme() == "https")];
+        if let Some(shared) = shared.as_ref().filter(|shared| shared.built_for == proxies) {
+            return Ok(shared.client.clone());
         }
         let built = adjust(builder_for(url)).build();
         let client = built.map_err(|error| problem!(Network, "http_setup_failed", error = root_cause(&error)))?;
-        Ok(shared.get_or_init(|| client).clone())
+        Ok(shared.insert(Shared { client, built_for: proxies }).client.clone())
     }
 }
 
@@ -91,7 +101,7 @@ pub fn builder_for(url: &Url) -> ClientBuilder {
         .connect_timeout(CONNECT_TIMEOUT)
         .tcp_keepalive(TCP_KEEPALIVE);
     if !is_loopback(url) {
-        return builder;
+        return builder.proxy(Proxy::custom(|url| Proxies::in_force().route(url)));
     }
     // A server may listen on either family, whatever the hosts file says of `localhost`.
     let localhost = [SocketAddr::from((Ipv4Addr::LOCALHOST, 0)), SocketAddr::from((Ipv6Addr::LOCALHOST, 0))];
