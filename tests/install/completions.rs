@@ -10,6 +10,20 @@ async fn every_shell_gets_a_script_and_an_unknown_one_gets_the_choices() {
     assert!(!sandbox.a2a_home().exists());
 }
 
+#[tokio::test]
+async fn what_powershell_reads_from_a_pipe_is_ascii_and_so_the_same_in_every_code_page() {
+    let sandbox = Sandbox::new().env("PSModulePath", "modules");
+    sandbox.run(["config", "set", "language", "zh"]).await.ok();
+    sandbox.run(["config", "set", "share_description", "翻译 🀄"]).await.ok();
+
+    let settings = sandbox.run(["config", "list", "--json"]).await.ok();
+    assert_eq!(settings.json()["share_description"], "翻译 🀄");
+    let status = sandbox.run(["status", "--json"]).await;
+    assert!(!status.json().to_string().is_ascii());
+    let script = sandbox.run(["completions", "powershell"]).await.ok().says(r"[regex]::Unescape('\u");
+    assert_eq!([settings, status, script].map(|output| output.stdout.is_ascii()), [true; 3]);
+}
+
 #[cfg(unix)]
 #[tokio::test]
 async fn bash_completes_commands_and_their_options() {

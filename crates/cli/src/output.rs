@@ -1,8 +1,11 @@
 //! Results go to stdout and notes to stderr. Neither ever carries a control code.
 
+use std::env;
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
+use std::ops::RangeInclusive;
 use std::process::ExitCode;
+use std::sync::LazyLock;
 
 use a2a_engine::{Language, Problem, Text, logging, text};
 use a2a_redact::strip_controls;
@@ -118,14 +121,23 @@ fn pretty(value: &impl Serialize) -> String {
     escaped(&format!("{:#}", in_one_language(serde_json::json!(value))))
 }
 
-/// JSON allows these raw, and some terminals obey them.
-fn escaped(json: &str) -> String {
-    let (mut escaped, mut copied) = (String::with_capacity(json.len()), 0);
-    for (at, code) in json.char_indices().filter(|(_, c)| ('\u{7f}'..='\u{9f}').contains(c)) {
-        escaped.extend([&json[copied..at], &format!("\\u{:04x}", code as u32)]);
+/// Spells these characters as `\uXXXX`.
+pub fn escape(text: &str, characters: RangeInclusive<char>) -> String {
+    let (mut escaped, mut copied) = (String::with_capacity(text.len()), 0);
+    for (at, code) in text.char_indices().filter(|(_, c)| characters.contains(c)) {
+        escaped.push_str(&text[copied..at]);
+        escaped.extend(code.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
         copied = at + code.len_utf8();
     }
-    escaped + &json[copied..]
+    escaped + &text[copied..]
+}
+
+/// JSON allows the codes after ASCII raw, and some terminals obey them. PowerShell decodes a pipe in the console's code
+/// page, where only ASCII is safe.
+fn escaped(json: &str) -> String {
+    static MAY_BE_MISREAD: LazyLock<bool> =
+        LazyLock::new(|| !io::stdout().is_terminal() && (cfg!(windows) || env::var_os("PSModulePath").is_some()));
+    escape(json, '\u{7f}'..=if *MAY_BE_MISREAD { char::MAX } else { '\u{9f}' })
 }
 
 fn in_one_language(value: Value) -> Value {
