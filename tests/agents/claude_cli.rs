@@ -128,7 +128,7 @@ async fn detect_tells_what_is_installed_and_logged_in() {
     assert_eq!((&found[0]["kind"], &found[0]["login"]), (&json!("claude_cli"), &json!("logged_out")));
     assert!(found[0]["program"].as_str().unwrap().contains(found[0]["version"].as_str().unwrap()));
     assert_eq!((&found[1]["kind"], &found[1]["program"]), (&json!("hermes"), &json!(null)));
-    sandbox.run(["executor", "detect"]).await.ok().says("claude auth login").says("pip install hermes-agent");
+    sandbox.run(["executor", "detect"]).await.ok().says("claude auth login").says("nousresearch.com/install.sh");
 }
 
 #[cfg(target_os = "linux")]

@@ -28,7 +28,10 @@ static KIND: Kind = Kind {
     id: "hermes",
     name: "Hermes",
     program: "hermes",
-    install_command: "pip install hermes-agent",
+    install_command: match cfg!(windows) {
+        true => "iex (irm https://hermes-agent.nousresearch.com/install.ps1)",
+        false => "curl -fsSL https://hermes-agent.nousresearch.com/install.sh | bash",
+    },
     update_command: "hermes update",
     login_command: "hermes setup",
     greeting: (&["chat", "--help"], |reply| reply.contains("--query")),
