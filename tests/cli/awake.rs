@@ -1,9 +1,10 @@
 use std::os::fd::OwnedFd;
 
-use a2a_tests::{Keyring, Sandbox, within};
+use a2a_tests::{Keyring, Sandbox, eventually_async, within};
 use tokio::io::AsyncReadExt;
 use tokio::net::UnixStream;
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
+use zbus::message::Header;
 
 use crate::scene::{AGENT, Scene};
 
@@ -18,6 +19,37 @@ impl Logind {
         self.0.send((what, ours)).unwrap();
         OwnedFd::from(theirs).into()
     }
+}
+
+/// Stands in for GNOME's session manager, whose locks last until their caller leaves the bus.
+struct Gnome(UnboundedSender<(String, u32)>);
+
+#[zbus::interface(name = "org.gnome.SessionManager")]
+impl Gnome {
+    fn inhibit(&self, _app: &str, _window: u32, _why: &str, what: u32, #[zbus(header)] call: Header<'_>) -> u32 {
+        self.0.send((call.sender().unwrap().to_string(), what)).unwrap();
+        1
+    }
+}
+
+#[tokio::test]
+async fn on_gnome_a_long_task_prevents_suspending_until_it_ends() {
+    let scene = Scene::paired().await;
+    let (_bus, address) = (Keyring::start(&scene.sandbox).await, scene.sandbox.bus_address());
+    let (sender, mut locks) = unbounded_channel();
+    let gnome = zbus::connection::Builder::address(&*address).unwrap().name("org.gnome.SessionManager").unwrap();
+    let gnome = gnome.serve_at("/org/gnome/SessionManager", Gnome(sender)).unwrap().build().await.unwrap();
+    let _runtime = scene.start();
+
+    scene.send_held().await;
+
+    let (caller, what) = within("a lock on suspending", locks.recv()).await.unwrap();
+    let bus = zbus::fdo::DBusProxy::new(&gnome).await.unwrap();
+    let is_held = async || bus.name_has_owner(caller.as_str().try_into().unwrap()).await.unwrap();
+    scene.more(a2a_local_platform::Route::Heartbeat, 3).await;
+    assert_eq!((what, is_held().await), (4, true));
+    scene.release();
+    eventually_async("the lock's release", async || !is_held().await).await;
 }
 
 #[tokio::test]
