@@ -36,6 +36,8 @@ api_base_invalid = That is not a usable API address.
 
 keychain_unavailable = The system keychain cannot be reached ({ $error }).
     .next = Run A2A Runtime in your desktop session, or start the keychain service. The pairing is intact.
+keychain_denied = You denied access to the token in the keychain.
+    .next = Try again, and choose Always Allow. The pairing is intact.
 keychain_locked = The system keychain is locked.
     .next = Unlock it. The pairing is intact.
 keychain_silent = The system keychain has not answered in { $waited }.

@@ -33,6 +33,8 @@ api_base_invalid = 这不是有效的 API 地址。
 
 keychain_unavailable = 无法访问系统钥匙串（{ $error }）。
     .next = 请在桌面会话中运行 A2A Runtime，或启动钥匙串服务。配对信息没有丢失。
+keychain_denied = 你拒绝了对钥匙串中令牌的访问。
+    .next = 请重试，并选择“始终允许”。配对信息没有丢失。
 keychain_locked = 系统钥匙串已锁定。
     .next = 请解锁钥匙串。配对信息没有丢失。
 keychain_silent = 系统钥匙串在 { $waited }内没有响应。

@@ -105,6 +105,7 @@ impl Runner {
                     state.health.set(Source::Unread, None);
                 });
                 self.executor.lock().take();
+                crate::config::token::DENIALS.forget();
                 self.wake();
             }
             Request::Refresh => self.refresh_kept_results(),

@@ -8,6 +8,7 @@ use a2a_base::disk::{self, encoding, names};
 use a2a_base::token::{Place, Token};
 use a2a_base::{Home, Problem, problem};
 
+use super::denials::DENIALS;
 use super::{TokenStore, keychain};
 use crate::config::Settings;
 use crate::config::profile::Profile;
@@ -36,6 +37,7 @@ impl Vault {
         match &place {
             Place::Keychain(account) => {
                 let (account, token) = (account.clone(), token.clone());
+                DENIALS.forget();
                 keychain::call(self.patience, move |entries| entries.set(&account, token.expose())).await?;
             }
             Place::File(name) => {
@@ -92,7 +94,10 @@ impl Vault {
         match place {
             Place::Keychain(account) => {
                 let account = account.clone();
-                keychain::call(self.patience, move |entries| entries.get(&account)).await
+                let read =
+                    keychain::call(self.patience, move |entries| DENIALS.read(&account, || entries.get(&account)));
+                let denied = |_| problem!(Token, "keychain_denied").with_command("a2a-runtime resume");
+                read.await?.transpose().map_err(denied)
             }
             Place::File(name) => match fs::read(self.folder.join(name)) {
                 Ok(bytes) => Ok(encoding::decode(&bytes).map(Into::into)),
