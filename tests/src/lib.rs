@@ -29,7 +29,6 @@ pub use keyring::Keyring;
 pub use output::Output;
 pub use port::ReservedPort;
 pub use programs::{built_program, plain_tools};
-pub use programs::built_program;
 pub use proxy::TestProxy;
 pub use relay::Relay;
 pub use running::Running;

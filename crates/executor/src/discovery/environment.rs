@@ -56,6 +56,15 @@ impl Environment {
         Self::without_ours(env::vars_os().collect())
     }
 
+    /// What came from the account, as it was at `first`, follows it. What this process was given apart from that stays.
+    pub fn following_account(mut self, first: &Variables, now: Variables) -> Self {
+        if now.is_empty() {
+            return self;
+        }
+        self.0.retain(|name, value| first.get(name) != Some(value));
+        self.completed_by(Self::without_ours(now))
+    }
+
     /// Completed by the login shell's variables and the proxy in force, and overruled by what a mapping sets.
     pub fn for_agents(self, of_shell: Variables, mapped: &BTreeMap<String, String>) -> Self {
         let mut environment = self.completed_by(Self::without_ours(of_shell));
@@ -152,7 +161,7 @@ fn without_folder(value: OsString, folder: &Path) -> Option<OsString> {
     env::join_paths(others).ok().filter(|value| !value.is_empty())
 }
 
-fn canonical(name: &OsStr) -> OsString {
+pub fn canonical(name: &OsStr) -> OsString {
     if cfg!(windows) { name.to_ascii_uppercase() } else { name.to_owned() }
 }
 
@@ -183,6 +192,15 @@ mod tests {
         ]);
         let expected = inherited(&[("LD_LIBRARY_PATH", "/opt/cuda"), ("HTTPS_PROXY", "http://localhost:7890")]);
         assert_eq!((environment.0.len(), &environment.0), (2, &expected.0));
+    }
+
+    #[test]
+    fn what_came_from_the_account_follows_it_and_what_we_were_given_stays() {
+        let first = inherited(&[("PATH", "/old"), ("KEY", "old"), ("GONE", "1"), ("OWN", "account's")]);
+        let own = inherited(&[("PATH", "/mine:/old"), ("KEY", "old"), ("GONE", "1"), ("OWN", "ours")]);
+        let now = inherited(&[("PATH", "/old:/new"), ("KEY", "new"), ("NEW", "1"), ("OWN", "changed")]);
+        let expected = inherited(&[("PATH", "/mine:/old:/new"), ("KEY", "new"), ("NEW", "1"), ("OWN", "ours")]);
+        assert_eq!(own.following_account(&first.0, now.0).0, expected.0);
     }
 
     #[test]

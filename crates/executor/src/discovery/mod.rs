@@ -1,5 +1,6 @@
 //! Finds an agent's program, and the environment that it needs.
 
+mod account_variables;
 mod agent_keys;
 mod environment;
 mod folders;
@@ -19,11 +20,26 @@ pub use secret_values::holds_a_secret;
 pub use taught::{Part, Taught};
 pub use version::{require_version, version_in};
 
+use a2a_base::net::proxy::Proxies;
+
 use crate::contract::Mapping;
+
+/// What an agent's variables are made from, and the user can change while we run.
+#[derive(PartialEq)]
+pub struct Surroundings {
+    proxies: Proxies,
+    account: environment::Variables,
+}
+
+impl Surroundings {
+    pub fn now() -> Self {
+        Self { proxies: Proxies::given(|_| None), account: account_variables::current() }
+    }
+}
 
 pub async fn search(kind: &Kind, mapping: &Mapping) -> Search {
     remember_secrets(mapping);
-    let own = Environment::inherited();
+    let own = Environment::inherited().following_account(account_variables::first(), account_variables::current());
     let of_shell = login_shell::variables(&own).await;
     let environment = own.for_agents(of_shell, &mapping.env);
     KeyFiles::under(&environment).watch();

@@ -4,12 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use a2a_base::net::proxy::Proxies;
 use a2a_base::{Problem, problem};
 use tokio::time::Instant;
 
 use super::{AgentCli, BuiltIn, Setup, sandboxed};
-use crate::discovery::{self, Program, Search};
+use crate::discovery::{self, Program, Search, Surroundings};
 use crate::isolation::sandbox::{self_test, sign_in};
 
 const FIRST_RETRY: Duration = Duration::from_secs(15);
@@ -43,7 +42,7 @@ pub struct Finding {
     search: Search,
     found_at: Vec<PathBuf>,
     files: Vec<(PathBuf, Stamp)>,
-    proxies: Proxies,
+    surroundings: Surroundings,
     made: Instant,
     /// How long a failure is believed although no file has changed.
     retry_after: Duration,
@@ -53,7 +52,7 @@ type Stamp = Option<(Option<SystemTime>, u64)>;
 
 impl Finding {
     pub async fn new(agent: &BuiltIn, setup: &Setup, previous: Option<&Self>) -> Self {
-        let proxies = changeable_proxies();
+        let surroundings = Surroundings::now();
         let (kind, search) = (setup.kind, discovery::search(setup.kind, &setup.mapping).await);
         let (found_at, program) = (search.paths(), search.program(kind).await);
         let watched = program.iter().flat_map(Program::files).chain((kind.config_files)(search.environment()));
@@ -74,13 +73,13 @@ impl Finding {
         }
         let failed_before = previous.filter(|previous| previous.verdict.is_err());
         let retry_after = failed_before.map_or(FIRST_RETRY, |previous| (previous.retry_after * 2).min(LAST_RETRY));
-        Self { verdict, search, found_at, files, proxies, made: Instant::now(), retry_after }
+        Self { verdict, search, found_at, files, surroundings, made: Instant::now(), retry_after }
     }
 
     pub fn is_stale(&self) -> bool {
         let is_due = || self.made.elapsed() >= self.retry_after || self.search.paths() != self.found_at;
         let has_file_changed = self.files.iter().any(|(file, then)| stamp(file) != *then);
-        has_file_changed || self.proxies != changeable_proxies() || (self.verdict.is_err() && is_due())
+        has_file_changed || self.surroundings != Surroundings::now() || (self.verdict.is_err() && is_due())
     }
 }
 
@@ -96,11 +95,6 @@ async fn admit(agent: &BuiltIn, program: Option<Program>, setup: &Setup) -> Resu
     let mut agent = (agent.probe)(&program).await?.agent;
     let own_workspace = agent.admit(&program, setup).await?;
     Ok(Ready { program, agent, own_workspace })
-}
-
-/// The setting's or the system's, which the agent's variables were made from.
-fn changeable_proxies() -> Proxies {
-    Proxies::given(|_| None)
 }
 
 fn not_found(setup: &Setup) -> Problem {
