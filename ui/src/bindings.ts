@@ -254,6 +254,8 @@ next: Text,
  */
 command: string | null, };
 
+export type ProxyChoice = string;
+
 export type PullState = "inactive" | "ok" | "busy" | "paused" | "blocked" | "failing";
 
 export type Remedy = "pair_again" | "choose_executor" | "edit_executor" | "retry_or_edit_executor" | "edit_sharing" | RemedyStep;
@@ -290,7 +292,7 @@ started_at: string | null, progress: Text | null, };
 
 export type Seconds = number;
 
-export type Settings = { language: LanguageChoice, heartbeat_seconds: Seconds, pull_idle_seconds: Seconds,
+export type Settings = { language: LanguageChoice, proxy: ProxyChoice, heartbeat_seconds: Seconds, pull_idle_seconds: Seconds,
 /**
  * The pause between pulls soon after a task, when another is likely.
  */
