@@ -35,12 +35,23 @@ pub async fn run(
     on_step: impl FnMut(&Text) + Send,
     stop: impl Future<Output = ()>,
 ) -> Result<Trial, Problem> {
-    let executor = executors::build(home, mapping)?;
-    executor.check().await?;
     let prompt =
         prompt.filter(|prompt| !prompt.trim().is_empty()).map_or_else(|| text!("trial_prompt").to_string(), Into::into);
-    let id = format!("test-{}", uuid::Uuid::new_v4().simple());
-    let task = Task { id, task_type: Some("test".into()), input: prompt.into(), ..Task::default() };
+    let task = Task { task_type: Some("test".into()), input: prompt.into(), ..Task::default() };
+    run_task(home, mapping, task, on_step, stop).await
+}
+
+/// The task gets an id of its own.
+pub(super) async fn run_task(
+    home: &Home,
+    mapping: &Mapping,
+    task: Task,
+    on_step: impl FnMut(&Text) + Send,
+    stop: impl Future<Output = ()>,
+) -> Result<Trial, Problem> {
+    let executor = executors::build(home, mapping)?;
+    executor.check().await?;
+    let task = Task { id: format!("test-{}", uuid::Uuid::new_v4().simple()), ..task };
     let source = Source { name: "A2A Runtime test".into(), origin: "local".into() };
     let job = Job { task, source, conversation: None };
 
@@ -54,8 +65,13 @@ pub async fn run(
     if let Outcome::NotStarted(problem) = outcome {
         return Err(problem);
     }
-    let origin = Origin::new(&job.task, checkpoint, Some(began.elapsed()), home.state_dir().join("trial"));
+    let origin = Origin::new(&job.task, checkpoint, Some(began.elapsed()), folder(home));
     Ok(disk::blocking(move || conclude(outcome, origin)).await)
+}
+
+/// Holds the files of the latest trial.
+pub fn folder(home: &Home) -> PathBuf {
+    home.state_dir().join("trial")
 }
 
 fn conclude(outcome: Outcome, origin: Origin) -> Trial {

@@ -166,7 +166,7 @@ async fn carry_through(runner: &Arc<Runner>, entry: &mut Entry, mut ticket: Opti
     let is_saved = store_result(runner, entry).await;
     // Unless the journal has the result, the run's folder holds it until it is delivered.
     run_folder.take_if(|_| is_saved).iter().for_each(RunFolder::remove);
-    transcribe::report(runner, entry, signs.is_some()).await;
+    transcribe::report(runner, entry, signs.as_ref()).await;
     // Both before the slot is freed, so that the next pull knows of this end.
     learn_from(runner, entry, signs);
     deliver::schedule(runner, entry);

@@ -11,6 +11,7 @@ use serde_json::Value;
 
 use super::Runner;
 use super::rules::health::Source;
+use super::verdict::Signs;
 use crate::config::Settings;
 use crate::store::journal::{Entry, Stage};
 use crate::store::report::{Report, redactor_for};
@@ -63,11 +64,12 @@ impl Steps {
     }
 }
 
-/// A report that `is_new` cannot have been written by an earlier process.
-pub async fn report(runner: &Runner, entry: &Entry, is_new: bool) {
+/// With `signs`, the run has just ended, and no earlier process can have written its report.
+pub async fn report(runner: &Runner, entry: &Entry, signs: Option<&Signs>) {
     let (Some(place), Stage::Finished(report)) = (place(runner, &entry.task.id), &entry.stage) else { return };
+    let (is_new, cause) = (signs.is_some(), signs.and_then(Signs::cause));
     let write = move |report: &Report| match is_new || !transcript::has_report(&place) {
-        true => transcript::report(&place, report),
+        true => transcript::report(&place, report, cause),
         false => Ok(()),
     };
     let written = if report.waiting_bytes() <= QUICK_BYTES as u64 {

@@ -10,8 +10,7 @@ use super::rules::breaker::{Fault, Verdict};
 /// What must be noted of an outcome before it becomes a report.
 #[derive(Default)]
 pub struct Signs {
-    /// A refusal, a cancel, a cap, or an adapter's own no.
-    is_no_fault: bool,
+    cause: Option<CauseKind>,
     blocker: Option<Problem>,
     lifts_at: Option<Timestamp>,
 }
@@ -19,11 +18,11 @@ pub struct Signs {
 impl Signs {
     pub fn of(Ending { outcome, cause, .. }: &Ending) -> Self {
         match outcome {
-            Outcome::Answered(answer) => Self { is_no_fault: refusal(&answer.text).is_some(), ..Self::default() },
+            Outcome::Answered(answer) => {
+                Self { cause: refusal(&answer.text).map(|_| CauseKind::Declined), ..Self::default() }
+            }
             Outcome::Failed(failure) => Self {
-                is_no_fault: cause.is_some_and(|cause| {
-                    matches!(cause.kind, CauseKind::Declined | CauseKind::Stopped | CauseKind::Cap)
-                }),
+                cause: cause.map(|cause| cause.kind),
                 blocker: failure.blocks_executor.clone(),
                 lifts_at: cause.and_then(|cause| cause.lifts_at),
             },
@@ -31,11 +30,16 @@ impl Signs {
         }
     }
 
+    pub fn cause(&self) -> Option<CauseKind> {
+        self.cause
+    }
+
     /// `failure` is the report's, since an answer can still turn out empty or unusable. A task that fails each time it
     /// is handed out must not stop the others, so `is_rerun` makes it count only for a cause that would meet them too.
     pub fn verdict(self, failure: Option<&str>, is_rerun: bool) -> Verdict {
         let Some(reason) = failure else { return Verdict::Worked };
-        if self.is_no_fault || (is_rerun && !self.is_sure_to_recur()) { Verdict::Neutral } else { self.fault(reason) }
+        let is_no_fault = matches!(self.cause, Some(CauseKind::Declined | CauseKind::Stopped | CauseKind::Cap));
+        if is_no_fault || (is_rerun && !self.is_sure_to_recur()) { Verdict::Neutral } else { self.fault(reason) }
     }
 
     pub fn fault(self, reason: &str) -> Verdict {

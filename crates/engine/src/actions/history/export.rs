@@ -8,7 +8,7 @@ use jiff::tz::TimeZone;
 use serde::Deserialize;
 use ts_rs::TS;
 
-use super::scan::{Filter, Merged};
+use super::scan::{Beyond, Filter, Merged};
 use super::{Query, Row};
 
 const COLUMNS: [&str; 12] = [
@@ -36,7 +36,17 @@ pub enum Format {
 
 /// Returns the number of rows.
 pub fn export(home: &Home, query: &Query, format: Format, path: &Path) -> Result<usize, Problem> {
-    let filter = Filter::new(query);
+    export_within(home, query, Beyond::default(), format, path)
+}
+
+pub(crate) fn export_within(
+    home: &Home,
+    query: &Query,
+    beyond: Beyond,
+    format: Format,
+    path: &Path,
+) -> Result<usize, Problem> {
+    let filter = Filter::new(query).with(beyond);
     let (mut count, mut unreadable) = (0, None);
     let rows = Merged::open(home, query, &filter, None)?
         .map_while(|row| row.map_err(|problem| unreadable = Some(problem)).ok());

@@ -8,6 +8,7 @@ mod scan;
 mod tests;
 
 use std::collections::BTreeMap;
+use std::ops::ControlFlow;
 
 use a2a_base::{Home, Problem, disk};
 use jiff::Timestamp;
@@ -15,10 +16,11 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use self::row::words;
-use self::scan::{Filter, Merged, Position};
+use self::scan::{Filter, Merged, Position, Scan};
 use crate::store::ledger::{self, Lines};
 
 pub use days::{Day, DayCounter};
+pub(super) use export::export_within;
 pub use export::{Format, export};
 pub use row::{Query, Row, TaskOutcome};
 pub(super) use scan::Beyond;
@@ -64,6 +66,32 @@ pub(super) fn page_within(
     let has_more = merged.0.iter().any(|scan| scan.peek().is_some());
     let positions = || Cursor(merged.0.iter().map(|scan| (scan.agent_id().to_owned(), scan.position())).collect());
     Ok(Page { rows, next: has_more.then(positions) })
+}
+
+/// The position at which an agent's ledger ends now.
+pub(super) fn end_of(home: &Home, agent_id: &str) -> u64 {
+    Lines::before(&home.ledger_file(agent_id), u64::MAX).map_or(0, |lines| lines.start())
+}
+
+/// One agent's rows that lie before `position`, newest first, until `visit` breaks.
+pub(super) fn visit_rows<T>(
+    home: &Home,
+    (agent_id, position): (&str, u64),
+    search: &str,
+    beyond: Beyond,
+    mut visit: impl FnMut(Row) -> ControlFlow<T>,
+) -> Result<Option<T>, Problem> {
+    let filter = Filter::new(&Query { search: search.into(), ..Query::default() }).with(beyond);
+    let Some(mut scan) = Scan::open(home, agent_id, &filter, Some(Position::before(position)))? else {
+        return Ok(None);
+    };
+    while let Some(row) = scan.peek() {
+        if let ControlFlow::Break(found) = visit(row.clone()) {
+            return Ok(Some(found));
+        }
+        scan.advance()?;
+    }
+    Ok(None)
 }
 
 /// The events of the attempt whose row has this `position`, oldest first.

@@ -15,7 +15,7 @@ use crate::store::ledger::{self, Record};
 pub struct Query {
     pub agent_ids: Vec<String>,
     pub outcome: Option<TaskOutcome>,
-    /// Looked for, ignoring case, in ids, summaries and errors.
+    /// Looked for, ignoring case, in ids, summaries, errors and the names of peers.
     pub search: String,
 }
 
@@ -48,6 +48,9 @@ pub struct Row {
     pub input_tokens: Option<f64>,
     pub output_tokens: Option<f64>,
     pub cost_usd: Option<f64>,
+    /// The Agent2Agent peer that sent it.
+    #[serde(skip)]
+    pub peer: Option<String>,
     /// Where its latest event ends in the ledger, for [`timeline`].
     #[ts(type = "number")]
     pub position: u64,
@@ -82,6 +85,7 @@ impl Row {
             input_tokens: number("input_tokens"),
             output_tokens: number("output_tokens"),
             cost_usd: number("cost_usd"),
+            peer: words(record, "peer"),
             position,
         })
     }

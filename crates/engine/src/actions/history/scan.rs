@@ -2,10 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::io;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use a2a_base::{Home, Problem, disk, json};
 use jiff::Timestamp;
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
 use memchr::memmem;
 use regex::bytes::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
@@ -15,6 +18,8 @@ use crate::store::ledger::{self, Lines};
 
 /// More than can be in flight at once.
 const MOST_OPEN: usize = 256;
+/// After so many records in a row from before the days asked for, the rest are too. A few may be a wrong clock's.
+const ENOUGH_TOO_OLD: usize = 1000;
 
 pub struct Filter {
     outcome: Option<TaskOutcome>,
@@ -32,6 +37,9 @@ pub struct Beyond {
     pub conversation_id: Option<String>,
     /// By agent, the tasks that match the search whatever the ledger says of them.
     pub found: HashMap<String, HashSet<String>>,
+    pub days: Option<(RangeInclusive<Date>, TimeZone)>,
+    /// The lines up to this position are known already.
+    pub after: u64,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -50,6 +58,12 @@ pub struct Scan<'a> {
     open: VecDeque<String>,
     /// The next row, and the position from which a new scan would find it again.
     ahead: Option<(Row, Position)>,
+}
+
+impl Position {
+    pub fn before(before: u64) -> Self {
+        Self { before, open: VecDeque::new() }
+    }
 }
 
 impl Filter {
@@ -87,9 +101,17 @@ impl Filter {
                 || self.beyond.found.get(agent_id).is_some_and(was_found))
     }
 
+    fn is_too_old(&self, record: &ledger::Record) -> bool {
+        let Some((days, zone)) = &self.beyond.days else { return false };
+        ledger::time_of(record).is_some_and(|at| zone.to_datetime(at).date() < *days.start())
+    }
+
     fn matches(&self, row: &Row) -> bool {
-        let fields = [&row.task_run_id, &row.summary].into_iter().chain(&row.conversation_id).chain(&row.artifact_ids);
+        let ids = [&row.task_run_id].into_iter().chain(&row.conversation_id).chain(&row.artifact_ids);
+        let fields = ids.chain([&row.summary]).chain(&row.peer);
+        let days = self.beyond.days.as_ref();
         self.outcome.is_none_or(|outcome| outcome == row.outcome)
+            && days.is_none_or(|(days, zone)| row.at.is_some_and(|at| days.contains(&zone.to_datetime(at).date())))
             && self.beyond.conversation_id.as_ref().is_none_or(|id| row.conversation_id.as_ref() == Some(id))
             && (self.search.is_empty()
                 || self.beyond.found.get(&row.agent_id).is_some_and(|found| found.contains(&row.task_run_id))
@@ -106,7 +128,7 @@ impl<'a> Scan<'a> {
         from: Option<Position>,
     ) -> Result<Option<Self>, Problem> {
         let path = home.ledger_file(agent_id);
-        let Position { before, open } = from.unwrap_or(Position { before: u64::MAX, open: VecDeque::new() });
+        let Position { before, open } = from.unwrap_or(Position::before(u64::MAX));
         let lines = match Lines::before(&path, before) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
             lines => lines.map_err(|error| disk::unreadable(&path, &error))?,
@@ -135,9 +157,14 @@ impl<'a> Scan<'a> {
     }
 
     fn find_row(&mut self) -> io::Result<Option<(Row, Position)>> {
+        let mut too_old = 0;
         while let Some(line) = self.lines.next().transpose()? {
+            if line.end <= self.filter.beyond.after || too_old == ENOUGH_TOO_OLD {
+                break;
+            }
             let record = Some(&line.bytes).filter(|bytes| self.filter.may_match(&self.agent_id, bytes));
             let Some(record) = record.and_then(|bytes| ledger::parse(bytes, &self.agent_id)) else { continue };
+            too_old = if self.filter.is_too_old(&record) { too_old + 1 } else { 0 };
             let (Some(id), Some(event)) = (json::string(&record, "task_run_id"), json::string(&record, "event")) else {
                 continue;
             };

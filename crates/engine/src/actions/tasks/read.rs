@@ -2,6 +2,7 @@
 
 use a2a_base::{Home, Problem, problem};
 use serde::Serialize;
+use ts_rs::TS;
 
 use super::Task;
 use crate::control::lock;
@@ -14,8 +15,9 @@ pub struct Transcript {
     state: State,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
+#[ts(rename = "TaskState")]
 #[non_exhaustive]
 pub enum State {
     Waiting,
@@ -31,6 +33,14 @@ pub enum State {
 impl State {
     pub fn has_ended(self) -> bool {
         !matches!(self, Self::Waiting | Self::Running | Self::Delivering)
+    }
+
+    pub(super) fn after(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Completed => Self::Completed,
+            Verdict::Unconfirmed => Self::Unconfirmed,
+            Verdict::Failed => Self::Failed,
+        }
     }
 }
 
@@ -79,11 +89,7 @@ impl Transcript {
         };
         for entry in &entries {
             self.state = match &entry.content {
-                Content::End(end) => match end.outcome {
-                    Verdict::Completed => State::Completed,
-                    Verdict::Unconfirmed => State::Unconfirmed,
-                    Verdict::Failed => State::Failed,
-                },
+                Content::End(end) => State::after(end.outcome),
                 _ if self.state.has_ended() => self.state,
                 Content::Request(_) => State::Waiting,
                 Content::Report(_) => State::Delivering,

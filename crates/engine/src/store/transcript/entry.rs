@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use a2a_base::json::Object;
-use a2a_executor::{Excerpt, Usage};
+use a2a_executor::{CauseKind, Excerpt, Usage};
 use a2a_redact::Redactor;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use ts_rs::TS;
 
 /// A new type of entry or a new field needs no new format: a reader passes over what it does not know.
 pub(super) const FORMAT: u32 = 1;
@@ -67,12 +68,13 @@ pub enum Content {
     End(End),
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[non_exhaustive]
 pub struct Piece {
     pub text: String,
     /// The size of the whole in bytes, if `text` is only its start.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     pub cut_from: Option<u64>,
 }
 
@@ -116,6 +118,9 @@ pub struct Reported {
     pub notes: Vec<String>,
     pub files: Vec<ListedFile>,
     pub failure: Option<String>,
+    /// Of the failure, where the executor has named one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cause: Option<CauseKind>,
     pub duration_ms: Option<u64>,
     pub usage: Usage,
 }
@@ -152,7 +157,7 @@ pub struct ListedFile {
     pub path: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum FileCopy {
@@ -168,6 +173,14 @@ pub enum FileCopy {
 impl Entry {
     pub(super) fn new(at: Timestamp, content: Content) -> Self {
         Self { at, content, number: None }
+    }
+}
+
+impl Content {
+    /// Whether this is a report whose answer `step` has said already, as an agent's last words most often do.
+    pub(crate) fn repeats(&self, step: &Self) -> bool {
+        let (Self::Report(report), Self::Said(said)) = (self, step) else { return false };
+        report.answer.as_ref().is_some_and(|answer| answer.text.trim() == said.text.trim())
     }
 }
 
@@ -190,11 +203,14 @@ impl Piece {
 }
 
 impl Request {
-    /// The first line that says anything: a request in JSON begins with a brace.
+    /// The first line that says anything: a request in JSON begins with a brace. A heading loses its marks.
     pub fn title(&self) -> String {
         let lines = || self.words.text.lines().map(str::trim);
         let line = lines().find(|line| line.contains(char::is_alphanumeric)).or_else(|| lines().next());
-        let mut characters = line.unwrap_or_default().chars();
+        let line = line.unwrap_or_default();
+        let line = line.trim_start_matches('#').strip_prefix(' ').unwrap_or(line).trim_start();
+        let bold = line.strip_prefix("**").and_then(|rest| rest.strip_suffix("**"));
+        let mut characters = bold.filter(|words| !words.contains("**")).unwrap_or(line).chars();
         let start: String = characters.by_ref().take(LONGEST_TITLE).collect();
         if characters.next().is_some() { start + "…" } else { start }
     }

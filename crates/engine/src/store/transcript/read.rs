@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use a2a_base::{Problem, disk, problem, text};
 use a2a_executor::Mapping;
+use jiff::Timestamp;
 
 use super::entry::{Content, Entry, FORMAT, FileCopy, Header, ListedFile, Reported, Request};
 use super::place::{Place, unless_missing};
@@ -15,6 +16,7 @@ use super::place::{Place, unless_missing};
 #[derive(Default)]
 pub struct Outline {
     pub task_run_id: String,
+    pub received_at: Timestamp,
     pub request: Option<Box<Request>>,
     pub report: Option<Box<Reported>>,
     pub has_ended: bool,
@@ -38,7 +40,7 @@ impl Outline {
         let mut outline = Self { task_run_id: header.task_run_id, ..Self::default() };
         for entry in entries_in(main_file).filter(|_| header.format <= FORMAT) {
             match entry.content {
-                Content::Request(request) => outline.request = Some(request),
+                Content::Request(request) => (outline.received_at, outline.request) = (entry.at, Some(request)),
                 Content::Report(report) => outline.report = Some(report),
                 Content::End(_) => outline.has_ended = true,
                 _ => {}
@@ -67,6 +69,10 @@ impl Reading {
         Ok(readings)
     }
 
+    pub fn attempt(&self) -> u32 {
+        self.attempt
+    }
+
     /// What has come since the last call. `None` means that the attempt has been deleted.
     pub fn read_on(&mut self) -> Result<Option<Vec<Entry>>, Problem> {
         // A new attempt moves this one.
@@ -81,7 +87,7 @@ impl Reading {
         main.reverse();
         let is_opening = |entry: &&Entry| matches!(entry.content, Content::Request(_) | Content::Started { .. });
         let closing = main.split_off(main.iter().take_while(is_opening).count());
-        steps.pop_if(|last| closing.iter().any(|entry| repeats(&entry.content, &last.content)));
+        steps.pop_if(|last| closing.iter().any(|entry| entry.content.repeats(&last.content)));
         let note = main.last().and_then(note_on_executor);
         let mut entries: Vec<_> = main.into_iter().chain(note).chain(steps).chain(closing).collect();
         entries.iter_mut().for_each(|entry| locate_files(entry, &place));
@@ -105,12 +111,6 @@ fn entries_in(bytes: &[u8]) -> impl Iterator<Item = Entry> {
     let mut start = 0;
     let lines = memchr::memchr_iter(b'\n', bytes).map(move |end| &bytes[std::mem::replace(&mut start, end + 1)..end]);
     lines.filter_map(|line| serde_json::from_slice(line).ok()).map(|entry| Entry { number: None, ..entry })
-}
-
-/// An agent's last words are most often its answer.
-fn repeats(report: &Content, step: &Content) -> bool {
-    let (Content::Report(report), Content::Said(said)) = (report, step) else { return false };
-    report.answer.as_ref().is_some_and(|answer| answer.text.trim() == said.text.trim())
 }
 
 /// Added in reading, which spares each such task a file.

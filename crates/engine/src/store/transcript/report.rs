@@ -2,6 +2,8 @@
 
 use std::io;
 
+use a2a_executor::CauseKind;
+
 use super::entry::{Content, End, FileCopy, ListedFile, Piece, Reported, Verdict};
 use super::place::Place;
 use super::read::Outline;
@@ -10,7 +12,7 @@ use crate::store::report::{Report, ReportFile};
 
 const ANSWER_BYTES: usize = 16 << 20;
 
-pub fn report(place: &Place, report: &Report) -> io::Result<()> {
+pub fn report(place: &Place, report: &Report, cause: Option<CauseKind>) -> io::Result<()> {
     let answer = report.answer.iter();
     let reported = Reported {
         answer: report.whole_text().map(|text| Piece { text, cut_from: None }.cut_to(ANSWER_BYTES)),
@@ -18,6 +20,7 @@ pub fn report(place: &Place, report: &Report) -> io::Result<()> {
         notes: answer.flat_map(|answer| &answer.notes).map(ToString::to_string).collect(),
         files: report.files.iter().map(listed).collect(),
         failure: report.failure.as_ref().map(ToString::to_string),
+        cause: cause.filter(|_| report.failure.is_some()),
         duration_ms: report.duration_ms,
         usage: report.usage,
     };
