@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use a2a_engine::executor::Installation;
 use a2a_engine::executor::remote::{RemoteAgent, RemoteCard};
-use a2a_engine::history::{Cursor, Day, Format};
+use a2a_engine::history::{Cursor, Format};
+use a2a_engine::tasks::{Overview, Preview, Steps, Totals};
 use a2a_engine::trial::Trial;
 use a2a_engine::{Problem, problem};
 use serde::Deserialize;
@@ -14,7 +15,8 @@ use serde_json::Value;
 use serde_json::value::{RawValue, to_raw_value};
 
 use crate::controller::{
-    Controller, DiagnosticReport, Enforcement, Flaw, HistoryFilter, PairForm, Paired, Pick, Place, Result, Tasks, Trail,
+    Controller, DiagnosticReport, Enforcement, FileChoice, Flaw, HistoryFilter, PairForm, Paired, Pick, Place, Result,
+    TaskChoice, Tasks,
 };
 use crate::forms::{ExecutorForm, Site};
 use crate::remedy::Step;
@@ -86,9 +88,17 @@ commands! {
     blocking remove_peer(agent: String, name: String) -> ();
 
     blocking list_tasks(filter: HistoryFilter, cursor: Option<Cursor>) -> Tasks;
-    blocking count_days(agent: Option<String>) -> Vec<Day>;
-    blocking trail_of(agent: String, task: String, position: u64) -> Trail;
+    blocking total_tasks(filter: HistoryFilter) -> Totals;
     blocking export_tasks(filter: HistoryFilter, format: Format) -> Option<usize>;
+
+    blocking follow_task(which: TaskChoice) -> Overview;
+    blocking leave_task() -> ();
+    blocking task_steps(which: TaskChoice, from: Option<usize>) -> Steps;
+    blocking preview_file(which: TaskChoice, file: FileChoice) -> Preview;
+    blocking open_file(which: TaskChoice, file: FileChoice) -> ();
+    blocking show_file(which: TaskChoice, file: FileChoice) -> ();
+    blocking open_link(address: String) -> ();
+    waiting try_again(which: TaskChoice) -> Trial;
 
     waiting start_demo() -> ();
     waiting send_demo_task(prompt: String) -> ();

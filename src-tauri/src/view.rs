@@ -24,6 +24,7 @@ pub struct View {
     pub demo: Option<DemoView>,
     /// The latest progress of the executor test that is running.
     pub test_step: Option<Text>,
+    pub task_changes: TaskChanges,
     /// Where the window has been asked to go, until it says that it has arrived.
     pub destination: Option<Destination>,
     /// By kind of executor.
@@ -43,6 +44,15 @@ pub struct AgentView {
     pub site: Option<Site>,
     pub executor: Option<ExecutorForm>,
     pub remedies: Remedies,
+    /// Of its running tasks, by id.
+    pub titles: BTreeMap<String, String>,
+}
+
+/// Each number changes when the page of a task should ask for that part again.
+#[derive(Clone, Copy, Debug, Default, Serialize, TS)]
+pub struct TaskChanges {
+    pub overview: u64,
+    pub steps: u64,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -73,5 +83,6 @@ pub enum Destination {
     Agents,
     Pair { agent: Option<String> },
     Executor { agent: String },
-    History { agent: Option<String>, task: Option<String> },
+    History,
+    Task { agent: String, task: String },
 }

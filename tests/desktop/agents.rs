@@ -14,7 +14,7 @@ async fn an_agent_run_by_the_cli_is_shown_steered_taken_over_and_removed() {
 
     let window = Window::open(&desktop).await;
     window.sees(&format!("a2a-runtime (process {}) is running this agent.", headless.pid())).await;
-    window.sees(&task).await;
+    window.sees("hang").await;
     window.screenshot("agents-held").await;
     window.click("Cancel").await;
     window.click("Cancel task").await;

@@ -46,9 +46,12 @@ async fn from_a_first_run_to_a_completed_and_a_failed_task_through_an_adapter() 
         (completed.state, &completed.artifacts[0].request["filename"]),
         (TaskState::Completed, &json!("报告.md"))
     );
-    window.click("Done: 写一份报告").await;
+    window.click("写一份报告").await;
+    window.sees("Done: 写一份报告").await;
+    window.click("Details").await;
     window.sees(&completed.artifacts[0].id).await;
     window.sees("Started").await;
+    window.click("History").await;
 
     let markup = "<img src=x onerror=alert(1)> & <b>磁盘已满</b>";
     let failed = desktop.run_task(&format!("fail:{markup}")).await;
@@ -61,8 +64,10 @@ async fn from_a_first_run_to_a_completed_and_a_failed_task_through_an_adapter() 
     let (summary, body) = panel.click_notification().await;
     assert_eq!(summary, "写作助手: a task failed");
     assert!(body.contains("&lt;b&gt;磁盘已满&lt;/b&gt;") && body.contains("&amp;"), "{body}");
-    window.sees_value("#search", &failed.id).await;
-    window.sees("Task ID").await;
+    window.sees_in("[role=alert]", markup).await;
+    window.screenshot("task-failed").await;
+    window.click("Edit the executor").await;
+    window.sees_value("#url", &desktop.adapter.url()).await;
     desktop.assert_token_only_in_keychain().await;
 }
 
@@ -70,7 +75,7 @@ async fn from_a_first_run_to_a_completed_and_a_failed_task_through_an_adapter() 
 async fn from_a_first_run_to_a_completed_and_a_failed_task_through_claude_code() {
     let desktop = Desktop::start().await;
     let window = Window::open(&desktop).await;
-    window.pair(&desktop, &desktop.platform.issue_code(AGENT)).await;
+    desktop.pair_in(&window, &desktop.platform.issue_code(AGENT)).await;
 
     window.sees(a2a_pinned_tools::CLAUDE.version).await;
     window.click("Claude Code").await;

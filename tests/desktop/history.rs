@@ -18,17 +18,27 @@ async fn a_long_ledger_is_paged_searched_filtered_and_exported() {
     window.click("History").await;
     window.sees("第 1 份 ag_1").await;
     window.sees("第 1 份 ag_2").await;
-    window.sees("18,001").await;
+    window.sees_in("#totals", "Tasks\n20,001\nSuccess rate\n90%").await;
     window.sees("task_runs are the record").await;
     window.screenshot("history-long").await;
     window.click("Older").await;
     window.sees("第 51 份").await;
+
+    window.click("第 51 份 ag_1").await;
+    window.sees("request and steps are not on this computer").await;
+    window.sees_in("#answer", "第 51 份 ag_1").await;
+    window.click("History").await;
+    window.sees("第 52 份").await;
 
     window.fill("#search", "第 1999").await;
     window.sees("第 19999 份").await;
     window.choose("#outcome", "failed").await;
     window.no_longer_sees("第 19999 份").await;
     window.sees("第 19990 份").await;
+
+    window.choose("#period", "today").await;
+    window.sees("No task matches").await;
+    window.choose("#period", "all").await;
 
     let file = desktop.sandbox.workspace().join("tasks.csv");
     window.click("Export CSV…").await;

@@ -13,5 +13,6 @@ mod first_run;
 mod harness;
 mod history;
 mod pairing;
+mod task_page;
 mod tray;
 mod window_process;

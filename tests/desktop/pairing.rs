@@ -7,13 +7,13 @@ use crate::harness::{AGENT, CONTROL, Desktop, Panel, Window};
 async fn a_wrong_code_and_a_locked_keychain_each_say_what_to_do_next() {
     let desktop = Desktop::start().await;
     let window = Window::open(&desktop).await;
-    window.pair(&desktop, "WRONG-1234").await;
+    desktop.pair_in(&window, "WRONG-1234").await;
     window.sees("It may be used, expired, or from another environment.").await;
     window.sees_value("[aria-invalid=true]", "WRONG-1234").await;
     window.screenshot("pair-wrong-code").await;
 
     desktop.keyring.lock().await;
-    window.pair(&desktop, &desktop.platform.issue_code(AGENT)).await;
+    desktop.pair_in(&window, &desktop.platform.issue_code(AGENT)).await;
     window.sees("the code has not been used").await;
     window.screenshot("pair-no-keychain").await;
     assert_eq!(desktop.platform.count(Route::Attach), 1);
@@ -54,7 +54,7 @@ async fn after_a_revoked_token_pairing_again_keeps_the_executor_and_the_history(
     let pasted = async || window.script("return document.querySelector('#code').value").await.to_string();
     eventually_async("the report", async || pasted().await.contains("[token_invalid]")).await;
     assert!(!pasted().await.contains(&desktop.platform.token(AGENT).unwrap()));
-    window.pair(&desktop, &desktop.platform.issue_code(AGENT)).await;
+    desktop.pair_in(&window, &desktop.platform.issue_code(AGENT)).await;
     window.sees("Add an agent").await;
     panel.shows("online").await;
 

@@ -21,6 +21,8 @@ mod sharing;
 #[cfg(target_os = "linux")]
 mod tls;
 mod waiting;
+#[cfg(target_os = "linux")]
+mod window;
 
 pub use adapter::TestAdapter;
 pub use http::http;
@@ -39,6 +41,8 @@ pub use scripted_model::{ModelFault, ScriptedModel};
 #[cfg(target_os = "linux")]
 pub use tls::TlsFront;
 pub use waiting::{eventually, eventually_async, within};
+#[cfg(target_os = "linux")]
+pub use window::{CONTROL, ENTER, ESCAPE, Window, screenshot_file};
 
 /// A script in Claude Code's place. It adds a byte to `runs`, and answers `done` once there is a file `go`.
 pub const GATED_AGENT: &str = r#"[ -n "$A2A_OUTPUT_DIR" ] || exit 0

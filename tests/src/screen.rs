@@ -94,6 +94,12 @@ impl Screen {
     }
 }
 
+impl AsRef<Sandbox> for Sandbox {
+    fn as_ref(&self) -> &Self {
+        self
+    }
+}
+
 impl Sandbox {
     /// The sandbox's PATH holds no desktop programs.
     pub fn desktop_command(&self, name: &str) -> Command {

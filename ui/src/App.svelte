@@ -11,6 +11,7 @@
   import Toast from "./parts/Toast.svelte";
   import Diagnostics from "./settings/Diagnostics.svelte";
   import Settings from "./settings/Settings.svelte";
+  import TaskPage from "./task/TaskPage.svelte";
 
   const route = $derived(app.route);
   const unpaired = $derived(app.ready && app.view.agents.length === 0 && app.view.problems.length === 0);
@@ -37,7 +38,9 @@
     {:else if route.screen === "ready" && agent}
       <Ready {agent} />
     {:else if route.screen === "history"}
-      <History agent={route.agent} task={route.task} />
+      <History />
+    {:else if route.screen === "task" && agent}
+      <TaskPage which={{ agent: route.agent, task: route.task, at: route.at ?? null }} />
     {:else if route.screen === "settings"}
       <Settings />
     {:else if route.screen === "diagnostics"}

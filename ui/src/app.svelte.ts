@@ -3,7 +3,8 @@ import { asProblem, call } from "./backend";
 import type { AgentView, Destination, Problem, View } from "./bindings";
 
 export type Route =
-  | Destination
+  | Exclude<Destination, { screen: "task" }>
+  | { screen: "task"; agent: string; task: string; at?: string | null }
   | { screen: "ready"; agent: string }
   | { screen: "settings" }
   | { screen: "diagnostics"; agent: string | null };
@@ -23,6 +24,9 @@ class App {
   question = $state.raw<Question>();
 
   hasMoved = false;
+  previous: Route = this.route;
+  /** Where a task's page goes back to. */
+  list: { screen: "agents" | "history" } = { screen: "agents" };
 
   get ready() {
     return this.#view !== undefined;
@@ -51,7 +55,8 @@ class App {
   go(route: Route, toast?: Problem | string) {
     // Asking for the screen that is shown must not empty its form.
     if (JSON.stringify(route) === JSON.stringify(this.route)) return;
-    [this.route, this.toast, this.hasMoved] = [route, toast, true];
+    if (route.screen === "agents" || route.screen === "history") this.list = route;
+    [this.previous, this.route, this.toast, this.hasMoved] = [this.route, route, toast, true];
   }
 
   home = () => this.go({ screen: "agents" });

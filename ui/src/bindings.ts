@@ -62,7 +62,11 @@ export type AgentView = { status: AgentSnapshot, title: Text, state_label: Text,
 /**
  * What is going on, and what happens next.
  */
-outlook: Text, held_elsewhere: boolean, site: Site | null, executor: ExecutorForm | null, remedies: { [key in string]: Remedy }, };
+outlook: Text, held_elsewhere: boolean, site: Site | null, executor: ExecutorForm | null, remedies: { [key in string]: Remedy },
+/**
+ * Of its running tasks, by id.
+ */
+titles: { [key in string]: string }, };
 
 export type Area = "input" | "profile" | "token" | "network" | "credential" | "executor" | "platform" | "storage" | "process";
 
@@ -72,7 +76,7 @@ export type Check = { step: Step, title: Text,
  */
 finding: Text | null, problem: Problem | null, warnings: Array<Problem>, };
 
-export type Day = { date: string, completed: number, failed: number, };
+export type DayTotals = { date: string, sums: Sums, };
 
 export type DemoTask = { prompt: string,
 /**
@@ -82,7 +86,7 @@ reply: Reply | null, };
 
 export type DemoView = { agent: string, echo: ExecutorForm, last_task: DemoTask | null, };
 
-export type Destination = { "screen": "agents" } | { "screen": "pair", agent: string | null, } | { "screen": "executor", agent: string, } | { "screen": "history", agent: string | null, task: string | null, };
+export type Destination = { "screen": "agents" } | { "screen": "pair", agent: string | null, } | { "screen": "executor", agent: string, } | { "screen": "history" } | { "screen": "task", agent: string, task: string, };
 
 export type DiagnosticReport = { checks: Array<Check>, remedies: { [key in string]: Remedy },
 /**
@@ -96,7 +100,7 @@ export type Entry = {
 /**
  * Unique in its page, and the same as the task moves on.
  */
-key: string, agent: string, row: HistoryRow, };
+key: string, agent: string, task: ListedTask, };
 
 export type Environment = "production" | "development" | "custom";
 
@@ -118,6 +122,12 @@ export type ExportFormat = "json" | "csv";
 
 export type FanOut = "first" | "all";
 
+export type FileChoice = { "request": number } | { "answer": number };
+
+export type FileCopy = "whole" | "redacted" | "withheld" | "missing";
+
+export type FilePreview = { "type": "text", text: string, is_markdown: boolean, is_cut: boolean, } | { "type": "image", address: string, } | { "type": "none" };
+
 export type Flaw = {
 /**
  * The mapping's field that causes the problem, if one does.
@@ -132,25 +142,7 @@ export type HistoryFilter = {
 /**
  * `None` means all of them.
  */
-agent: string | null, outcome: TaskOutcome | null, search: string, };
-
-export type HistoryRow = { agent_id: string, task_run_id: string, outcome: TaskOutcome,
-/**
- * Completed as far as we can tell: the platform may not have its result.
- */
-unconfirmed: boolean,
-/**
- * Of its latest event.
- */
-at: string | null, duration_ms: number | null,
-/**
- * The summary, or the error.
- */
-summary: string, artifact_ids: Array<string>, conversation_id: string | null, task_type: string | null, input_tokens: number | null, output_tokens: number | null, cost_usd: number | null,
-/**
- * Where its latest event ends in the ledger, for [`timeline`].
- */
-position: number, };
+agent: string | null, outcome: TaskOutcome | null, search: string, period: Period, conversation: string | null, };
 
 export type Holder = { pid: number,
 /**
@@ -183,6 +175,32 @@ export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in
 export type Language = "en" | "zh";
 
 export type LanguageChoice = "system" | "en" | "zh";
+
+export type ListedTask = { has_transcript: boolean,
+/**
+ * The request's first line.
+ */
+title: string | null, requester: string | null,
+/**
+ * Those that came with the request, then those of the answer.
+ */
+file_names: Array<string>, agent_id: string, task_run_id: string, outcome: TaskOutcome,
+/**
+ * Completed as far as we can tell: the platform may not have its result.
+ */
+unconfirmed: boolean,
+/**
+ * Of its latest event.
+ */
+at: string | null, duration_ms: number | null,
+/**
+ * The summary, or the error.
+ */
+summary: string, artifact_ids: Array<string>, conversation_id: string | null, task_type: string | null, input_tokens: number | null, output_tokens: number | null, cost_usd: number | null,
+/**
+ * Where its latest event ends in the ledger, for [`timeline`].
+ */
+position: number, };
 
 export type Login = "logged_in" | "logged_out" | "unknown";
 
@@ -236,9 +254,17 @@ export type PairForm = { pasted: string, site: Site, name: string, token_in_file
 
 export type Paired = { agent: string, replaced: boolean, needs_executor: boolean, warnings: Array<Problem>, };
 
+export type Period = "all" | "today" | "this_week" | "this_month" | "last_month" | { "between": { from: string | null, to: string | null, } };
+
 export type Pick = "folder" | "file";
 
-export type Place = "home" | "logs" | { "task": { agent: string, task: string, } };
+export type Piece = { text: string,
+/**
+ * The size of the whole in bytes, if `text` is only its start.
+ */
+cut_from?: number, };
+
+export type Place = "home" | "logs" | { "task": { agent: string, task: string, } } | { "trial": { agent: string, } };
 
 export type Problem = {
 /**
@@ -368,7 +394,97 @@ export type Site = { environment: Environment, address: string, };
 
 export type Step = "profile" | "token" | "network" | "credential" | "executor" | "runtime";
 
+export type StepDecision = { is_allowed: boolean, how: string, };
+
+export type Sums = { tasks: number, completed: number, failed: number, duration_ms: number | null,
+/**
+ * Read and written together.
+ */
+tokens: number | null, cost_usd: number | null,
+/**
+ * How many tasks have ended without reporting them.
+ */
+without_tokens: number, without_cost: number, };
+
+export type TaskAttempt = { number: number,
+/**
+ * The time that opens it.
+ */
+at: string | null, is_open: boolean, };
+
+export type TaskChanges = { overview: number, steps: number, };
+
+export type TaskChoice = { agent: string, task: string,
+/**
+ * Chooses the attempt of that time. `None` is the latest.
+ */
+at: string | null, };
+
+export type TaskFailure = { fault: TaskFault, reason: string,
+/**
+ * What the requester was told in its place.
+ */
+told: string | null, };
+
+export type TaskFault = "declined" | "stopped" | "limit" | "model" | "delivery" | "other";
+
+export type TaskFile = { name: string, size: number, copy: FileCopy, is_kept: boolean,
+/**
+ * By its name. Its contents may yet stand in the way.
+ */
+can_open: boolean,
+/**
+ * The task has ended, and the requester does not have it.
+ */
+is_unsent: boolean, };
+
 export type TaskOutcome = "completed" | "failed" | "unfinished";
+
+export type TaskOverview = { state: TaskState,
+/**
+ * `None` without a transcript.
+ */
+request: TaskRequest | null, requester: string | null, conversation_id: string | null,
+/**
+ * Those that are kept, oldest first.
+ */
+attempts: Array<TaskAttempt>, executor: string | null, received_at: string | null, started_at: string | null, ended_at: string | null,
+/**
+ * As the requester is given it. Without a transcript, its summary.
+ */
+answer: Piece | null,
+/**
+ * The answer's structured parts, as JSON.
+ */
+data: string | null,
+/**
+ * What was redacted or withheld, and whatever else the summary admits.
+ */
+notes: Array<string>, files: Array<TaskFile>, failure: TaskFailure | null, duration_ms: number | null, usage: Usage, artifact_ids: Array<string>, };
+
+export type TaskRequest = { title: string, words: Piece, context: Piece | null, fields: Piece | null, task_type: string | null, is_from_peer: boolean, files: Array<TaskFile>, };
+
+export type TaskState = "waiting" | "running" | "delivering" | "completed" | "unconfirmed" | "failed" | "unknown";
+
+export type TaskStep = { "type": "said", words: Piece, } | { "type": "note", text: string, } | { "type": "call",
+/**
+ * Counts from 1, as progress does.
+ */
+number: number, call: ToolCall, result: Piece | null, is_error: boolean, duration_ms: number | null, } | { "type": "question", call: ToolCall, decision: StepDecision | null, };
+
+export type TaskSteps = { steps: Array<TaskStep>,
+/**
+ * The place of the first among all, from 0.
+ */
+from: number,
+/**
+ * Where the pages before and after this begin.
+ */
+earlier: number | null, later: number | null,
+/**
+ * Of the whole attempt.
+ */
+calls: number, };
 
 export type Tasks = { entries: Array<Entry>, next: HistoryCursor | null,
 /**
@@ -377,8 +493,6 @@ export type Tasks = { entries: Array<Entry>, next: HistoryCursor | null,
 kept_since: string | null, };
 
 export type Text = { en: string, zh: string, };
-
-export type TimelineEvent = { event: string, at: string | null, };
 
 export type Today = { tasks: number,
 /**
@@ -390,7 +504,23 @@ cost_usd: number | null,
  */
 tokens: number | null, };
 
-export type Trail = { timeline: Array<TimelineEvent>, has_files: boolean, };
+export type ToolArgument = { name: string, value: Piece, };
+
+export type ToolCall = { tool: string,
+/**
+ * One line that tells it from other calls of the tool.
+ */
+gist: string, arguments: Array<ToolArgument>, };
+
+export type Totals = { sums: Sums,
+/**
+ * Of the tasks that have ended, from 0 to 1.
+ */
+success_rate: number | null,
+/**
+ * Oldest first, with no gaps. Of a long period, only its end.
+ */
+days: Array<DayTotals>, };
 
 export type Trial = {
 /**
@@ -424,7 +554,7 @@ finishing: boolean, quitting: boolean, demo: DemoView | null,
 /**
  * The latest progress of the executor test that is running.
  */
-test_step: Text | null,
+test_step: Text | null, task_changes: TaskChanges,
 /**
  * Where the window has been asked to go, until it says that it has arrived.
  */
@@ -473,9 +603,16 @@ export interface Commands {
   add_peer(args: { agent: string, name: string }): string;
   remove_peer(args: { agent: string, name: string }): null;
   list_tasks(args: { filter: HistoryFilter, cursor: HistoryCursor | null }): Tasks;
-  count_days(args: { agent: string | null }): Array<Day>;
-  trail_of(args: { agent: string, task: string, position: number }): Trail;
+  total_tasks(args: { filter: HistoryFilter }): Totals;
   export_tasks(args: { filter: HistoryFilter, format: ExportFormat }): number | null;
+  follow_task(args: { which: TaskChoice }): TaskOverview;
+  leave_task(): null;
+  task_steps(args: { which: TaskChoice, from: number | null }): TaskSteps;
+  preview_file(args: { which: TaskChoice, file: FileChoice }): FilePreview;
+  open_file(args: { which: TaskChoice, file: FileChoice }): null;
+  show_file(args: { which: TaskChoice, file: FileChoice }): null;
+  open_link(args: { address: string }): null;
+  try_again(args: { which: TaskChoice }): Trial;
   start_demo(): null;
   send_demo_task(args: { prompt: string }): null;
   stop_demo(): null;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use a2a_engine::token::{self, TokenStore};
-use a2a_engine::{Problem, control, kept, problem, profile};
+use a2a_engine::{Problem, control, kept, problem, profile, trial};
 use serde::Deserialize;
 use ts_rs::TS;
 
@@ -17,6 +17,7 @@ pub enum Place {
     Home,
     Logs,
     Task { agent: String, task: String },
+    Trial { agent: String },
 }
 
 impl Controller {
@@ -78,11 +79,12 @@ impl Controller {
                 let (engine, profile) = self.find(&agent)?;
                 kept::folder_of(engine.home(), &profile, &task).ok_or_else(|| problem!(Storage, "files_gone"))?
             }
+            Place::Trial { agent } => trial::folder(self.find(&agent)?.0.home()),
         };
         self.show(&folder)
     }
 
-    fn show(&self, folder: &Path) -> Result {
+    pub(super) fn show(&self, folder: &Path) -> Result {
         self.shell
             .show_folder(folder)
             .map_err(|error| problem!(Process, "folder_not_shown", path = folder, error = error))

@@ -54,14 +54,26 @@ impl Controller {
         Ok(())
     }
 
-    /// A new test ends the one before it.
     pub async fn test_executor(&self, agent: String, form: ExecutorForm, prompt: String) -> Result<Trial> {
         let (engine, mapping) = self.fill_in(&agent, form)?;
+        let (stop, show) = (self.take_over_testing(), |step: &Text| self.show_test_step(step));
+        self.test_alone(trial::run(engine.home(), &mapping, Some(&prompt), show, stop.cancelled())).await
+    }
+
+    /// A new test ends the one before it. Returns what stops the new one.
+    pub(super) fn take_over_testing(&self) -> CancellationToken {
         let stop = CancellationToken::new();
         std::mem::replace(&mut self.state().stop_test, stop.clone()).cancel();
+        stop
+    }
+
+    pub(super) fn show_test_step(&self, step: &Text) {
+        self.change(|state| state.test_step = Some(step.clone()));
+    }
+
+    pub(super) async fn test_alone(&self, test: impl Future<Output = Result<Trial>>) -> Result<Trial> {
         let _alone = self.trial_lock.lock().await;
-        let show = |step: &Text| self.change(|state| state.test_step = Some(step.clone()));
-        let trial = trial::run(engine.home(), &mapping, Some(&prompt), show, stop.cancelled()).await;
+        let trial = test.await;
         self.change(|state| state.test_step = None);
         trial
     }

@@ -1,5 +1,6 @@
 //! A desktop that only remembers what it was told.
 
+use std::ffi::{OsStr, OsString};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -28,6 +29,7 @@ pub struct Screen {
     pub quit_choice: Option<QuitChoice>,
     pub picks: Option<PathBuf>,
     pub shown_folder: Option<PathBuf>,
+    pub opened: Vec<OsString>,
     pub exited: bool,
 }
 
@@ -83,6 +85,11 @@ impl Shell for FakeShell {
 
     fn show_folder(&self, folder: &Path) -> io::Result<()> {
         self.0.send_modify(|screen| screen.shown_folder = Some(folder.into()));
+        Ok(())
+    }
+
+    fn open_outside(&self, target: &OsStr) -> io::Result<()> {
+        self.0.send_modify(|screen| screen.opened.push(target.into()));
         Ok(())
     }
 

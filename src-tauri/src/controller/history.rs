@@ -1,7 +1,8 @@
 use std::collections::{BTreeMap, HashMap};
 
-use a2a_engine::history::{self, Cursor, Day, Format, Outcome, Query, Row, TimelineEvent};
-use a2a_engine::{Home, kept, ledger};
+use a2a_engine::history::{Cursor, Format, Outcome};
+use a2a_engine::tasks::{self, Listed, Period, Query, Totals};
+use a2a_engine::{Home, ledger};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -15,6 +16,8 @@ pub struct HistoryFilter {
     pub agent: Option<String>,
     pub outcome: Option<Outcome>,
     pub search: String,
+    pub period: Period,
+    pub conversation: Option<String>,
 }
 
 #[derive(Serialize, TS)]
@@ -30,13 +33,7 @@ pub struct Entry {
     /// Unique in its page, and the same as the task moves on.
     pub key: String,
     pub agent: String,
-    pub row: Row,
-}
-
-#[derive(Serialize, TS)]
-pub struct Trail {
-    pub timeline: Vec<TimelineEvent>,
-    pub has_files: bool,
+    pub task: Listed,
 }
 
 /// The ledgers to read.
@@ -49,30 +46,21 @@ struct Ledgers {
 impl Controller {
     pub fn list_tasks(&self, filter: HistoryFilter, cursor: Option<Cursor>) -> Result<Tasks> {
         let ledgers = self.ledgers(filter.agent.as_deref());
-        let page = history::page(&ledgers.home, &ledgers.query(filter), cursor.as_ref(), PAGE_LENGTH)?;
+        let page = tasks::page(&ledgers.home, &ledgers.query(filter), cursor.as_ref(), PAGE_LENGTH)?;
         let mut attempts = HashMap::<String, usize>::new();
-        let entries = page.rows.into_iter().map(|row| {
-            let task = format!("{}/{}", row.agent_id, row.task_run_id);
-            let attempt = attempts.entry(task.clone()).and_modify(|seen| *seen += 1).or_default();
-            let agent = ledgers.profiles.get(&row.agent_id).cloned().unwrap_or_default();
-            Entry { key: format!("{attempt}/{task}"), agent, row }
+        let entries = page.tasks.into_iter().map(|task| {
+            let name = format!("{}/{}", task.row.agent_id, task.row.task_run_id);
+            let attempt = attempts.entry(name.clone()).and_modify(|seen| *seen += 1).or_default();
+            let agent = ledgers.profiles.get(&task.row.agent_id).cloned().unwrap_or_default();
+            Entry { key: format!("{attempt}/{name}"), agent, task }
         });
         let kept_since = ledgers.profiles.keys().filter_map(|id| ledger::kept_since(&ledgers.home, id)).max();
         Ok(Tasks { entries: entries.collect(), next: page.next, kept_since })
     }
 
-    pub fn count_days(&self, agent: Option<String>) -> Result<Vec<Day>> {
-        let Ledgers { home, profiles } = self.ledgers(agent.as_deref());
-        let mut counter = self.day_counter.lock();
-        Ok(counter.count(&home, &profiles.into_keys().collect::<Vec<_>>(), &jiff::Zoned::now()))
-    }
-
-    pub fn trail_of(&self, agent: String, task: String, position: u64) -> Result<Trail> {
-        let (engine, profile) = self.find(&agent)?;
-        Ok(Trail {
-            timeline: history::timeline(engine.home(), &profile.agent_id, &task, position)?,
-            has_files: kept::folder_of(engine.home(), &profile, &task).is_some(),
-        })
+    pub fn total_tasks(&self, filter: HistoryFilter) -> Result<Totals> {
+        let ledgers = self.ledgers(filter.agent.as_deref());
+        self.tally.lock().totals(&ledgers.home, &ledgers.query(filter), &jiff::Zoned::now())
     }
 
     /// The number of tasks written, or `None` if the user chose no file.
@@ -81,7 +69,7 @@ impl Controller {
         let name = format!("a2a-history-{}.{extension}", jiff::Zoned::now().date());
         let Some(path) = self.shell.pick(Pick::NewFile(name), None) else { return Ok(None) };
         let ledgers = self.ledgers(filter.agent.as_deref());
-        history::export(&ledgers.home, &ledgers.query(filter), format, &path).map(Some)
+        tasks::export(&ledgers.home, &ledgers.query(filter), format, &path).map(Some)
     }
 
     /// "All" means the demo's agent only while there is no real one.
@@ -97,6 +85,10 @@ impl Controller {
 
 impl Ledgers {
     fn query(&self, filter: HistoryFilter) -> Query {
-        Query { agent_ids: self.profiles.keys().cloned().collect(), outcome: filter.outcome, search: filter.search }
+        let mut query = Query::default();
+        query.history.agent_ids = self.profiles.keys().cloned().collect();
+        (query.history.outcome, query.history.search) = (filter.outcome, filter.search);
+        (query.period, query.conversation_id) = (filter.period, filter.conversation);
+        query
     }
 }

@@ -7,12 +7,14 @@ mod diagnostics;
 mod executor;
 #[cfg(test)]
 pub mod fake;
+mod followed;
 mod history;
 mod pairing;
 mod quit;
 mod restart;
 mod shell;
 mod state;
+mod task;
 #[cfg(test)]
 mod tests;
 mod watch;
@@ -20,8 +22,8 @@ mod watch;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use a2a_engine::history::DayCounter;
 use a2a_engine::profile::{Profile, Profiles};
+use a2a_engine::tasks::{Tally, Titles};
 use a2a_engine::{Engine, Home, Problem, Scope, Settings, problem};
 use parking_lot::{Mutex, MutexGuard};
 use serde_json::Value;
@@ -30,10 +32,13 @@ use tokio::sync::{Notify, OnceCell};
 pub use agents::Place;
 pub use diagnostics::DiagnosticReport;
 pub use executor::{Enforcement, Flaw};
-pub use history::{HistoryFilter, Tasks, Trail};
+pub use followed::TaskChoice;
+pub use history::{HistoryFilter, Tasks};
 pub use pairing::{PairForm, Paired};
 pub use shell::{Pick, QuitChoice, Shell};
+pub use task::FileChoice;
 
+use self::followed::Followed;
 use self::state::State;
 use crate::names::PROGRAM;
 use crate::tray::Action;
@@ -45,7 +50,9 @@ pub struct Controller {
     engine: Engine,
     shell: Box<dyn Shell>,
     state: Mutex<State>,
-    day_counter: Mutex<DayCounter>,
+    tally: Mutex<Tally>,
+    titles: Mutex<Titles>,
+    followed: Mutex<Option<Followed>>,
     stale: Notify,
     /// Held while an executor is tested, and while the demo starts.
     trial_lock: tokio::sync::Mutex<()>,
@@ -59,7 +66,9 @@ impl Controller {
             engine: Engine::start(home, Scope::All, PROGRAM),
             shell: Box::new(shell),
             state: Mutex::default(),
-            day_counter: Mutex::default(),
+            tally: Mutex::default(),
+            titles: Mutex::default(),
+            followed: Mutex::default(),
             stale: Notify::new(),
             trial_lock: tokio::sync::Mutex::default(),
             shut_down: OnceCell::new(),
@@ -108,6 +117,7 @@ impl Controller {
 
     pub fn window_closed(&self) {
         self.state().stop_test.cancel();
+        self.leave_task().ok();
     }
 
     /// Blocks until the user has read it.

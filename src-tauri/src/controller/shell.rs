@@ -1,3 +1,4 @@
+use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -26,6 +27,8 @@ pub trait Shell: Send + Sync + 'static {
     fn pick(&self, what: Pick, near: Option<PathBuf>) -> Option<PathBuf>;
 
     fn show_folder(&self, folder: &Path) -> io::Result<()>;
+    /// Hands a document or a web address to the program that the system has for it.
+    fn open_outside(&self, target: &OsStr) -> io::Result<()>;
     /// Asked anew each time, because the system's own settings can change it.
     fn autostart(&self) -> bool;
     fn set_autostart(&self, wanted: bool) -> io::Result<()>;

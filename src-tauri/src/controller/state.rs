@@ -6,13 +6,14 @@ use a2a_engine::demo::Demo;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::view::{DemoView, Destination};
+use crate::view::{DemoView, Destination, TaskChanges};
 
 #[derive(Default)]
 pub struct State {
     pub destination: Option<Destination>,
     pub demo: Option<DemoSession>,
     pub test_step: Option<Text>,
+    pub task_changes: TaskChanges,
     pub stop_test: CancellationToken,
     /// Profile and id of tasks that the user has cancelled, and so need not hear of.
     pub cancelled: HashSet<(String, String)>,

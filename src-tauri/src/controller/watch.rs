@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use a2a_engine::profile::Profiles;
 use a2a_engine::snapshot::{AgentSnapshot, Snapshot, outlook};
+use a2a_engine::tasks::Titles;
 use a2a_engine::{Engine, Event, Language};
 use tokio::sync::broadcast;
 use tokio::time::{Instant, sleep, sleep_until};
@@ -64,12 +65,17 @@ impl Controller {
     }
 
     fn draw(&self, mut snapshot: Snapshot) {
-        snapshot.agents.extend(self.demo_engine().into_iter().flat_map(|demo| demo.snapshot().agents));
+        let demo = self.demo_engine();
+        let demo_agents: Vec<_> = demo.iter().flat_map(|demo| demo.snapshot().agents).collect();
+        let real = snapshot.agents.iter().map(|agent| (self.engine.home(), agent));
+        self.titles.lock().renew(real.chain(demo.iter().map(Engine::home).zip(&demo_agents)));
+        snapshot.agents.extend(demo_agents);
         let (autostart, quitting) = (self.shell.autostart(), self.state().quitting);
         self.shell.draw_tray(if quitting {
             Tray::quitting()
         } else {
-            Tray::of(&snapshot.agents, &snapshot.problems, autostart).finishing(self.state().finishing.is_some())
+            let tray = Tray::of(&snapshot.agents, &snapshot.problems, &self.titles.lock(), autostart);
+            tray.finishing(self.state().finishing.is_some())
         });
         if self.shell.window_is_open() {
             self.shell.draw_window(self.view(snapshot, autostart));
@@ -79,9 +85,9 @@ impl Controller {
     fn view(&self, snapshot: Snapshot, autostart: bool) -> View {
         let load = |engine: &Engine| Profiles::load(engine.home()).unwrap_or_default().all;
         let profiles = Profiles { all: self.engines().iter().flat_map(load).collect(), ..Profiles::default() };
-        let state = self.state();
+        let (state, titles) = (self.state(), self.titles.lock());
         View {
-            agents: snapshot.agents.into_iter().map(|status| agent_view(status, &profiles)).collect(),
+            agents: snapshot.agents.into_iter().map(|status| agent_view(status, &profiles, &titles)).collect(),
             problems: snapshot.problems,
             settings: snapshot.settings,
             language: Language::current(),
@@ -91,6 +97,7 @@ impl Controller {
             quitting: state.quitting,
             demo: state.demo.as_ref().map(|session| session.view.clone()),
             test_step: state.test_step.clone(),
+            task_changes: state.task_changes,
             destination: state.destination.clone(),
             required_fields: a2a_engine::executor::required_fields(),
             version: env!("CARGO_PKG_VERSION"),
@@ -98,7 +105,7 @@ impl Controller {
     }
 }
 
-fn agent_view(status: AgentSnapshot, profiles: &Profiles) -> AgentView {
+fn agent_view(status: AgentSnapshot, profiles: &Profiles, titles: &Titles) -> AgentView {
     AgentView {
         title: agent_title(&status.agent_name),
         outlook: outlook(&status, &jiff::Zoned::now()),
@@ -107,6 +114,7 @@ fn agent_view(status: AgentSnapshot, profiles: &Profiles) -> AgentView {
         site: status.api_base.as_deref().map(Site::at),
         executor: profiles.get(&status.profile).and_then(|profile| profile.mapping()).ok().map(ExecutorForm::of),
         remedies: Remedy::for_all(status.problems.iter().chain(&status.warnings)),
+        titles: titles.of(&status.profile),
         status,
     }
 }

@@ -1,3 +1,4 @@
+use std::ffi::OsStr;
 use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -90,6 +91,10 @@ impl Shell for Desktop {
 
     fn show_folder(&self, folder: &Path) -> io::Result<()> {
         open::that_detached(folder)
+    }
+
+    fn open_outside(&self, target: &OsStr) -> io::Result<()> {
+        open::that_detached(target)
     }
 
     fn autostart(&self) -> bool {

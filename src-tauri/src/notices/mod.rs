@@ -40,23 +40,18 @@ impl Policy {
                 Kind::Failed,
                 text!("notice_failed", agent = agent_title(&task.agent_name)),
                 Text::verbatim(reason.as_str()),
-                history_of(task),
+                page_of(task),
             ),
             Event::TaskEnded { task, duration, .. } if settings.notify_finished && *duration >= LONG_TASK => {
                 let body = text!("notice_finished_body", duration = duration);
-                (
-                    Kind::Finished,
-                    text!("notice_finished", agent = agent_title(&task.agent_name)),
-                    body,
-                    history_of(task),
-                )
+                (Kind::Finished, text!("notice_finished", agent = agent_title(&task.agent_name)), body, page_of(task))
             }
             Event::TaskEnded { .. } => return,
             Event::TaskSilent(task) => (
                 Kind::Silent,
                 text!("notice_silent", agent = agent_title(&task.agent_name)),
                 text!("notice_silent_body"),
-                Destination::Agents,
+                page_of(task),
             ),
         };
         self.add(kind, Notice { title, body, opens });
@@ -94,17 +89,16 @@ fn merge(notices: Vec<(Kind, Notice)>) -> Option<Notice> {
     let (kind, lead) = notices.iter().max_by_key(|(kind, _)| *kind)?.clone();
     let count = notices.len();
     let alike = notices.iter().all(|(other, _)| *other == kind);
-    let history = Destination::History { agent: None, task: None };
     let (title, opens) = match kind {
         _ if count == 1 => return Some(lead),
-        Kind::Failed if alike => (text!("notice_many_failed", count = count), history),
-        Kind::Finished => (text!("notice_many_finished", count = count), history),
+        Kind::Failed if alike => (text!("notice_many_failed", count = count), Destination::History),
+        Kind::Finished => (text!("notice_many_finished", count = count), Destination::History),
         Kind::Outage | Kind::Stopped if alike => (text!("notice_many_stopped", count = count), Destination::Agents),
         _ => (text!("notice_and_more", title = lead.title, count = count - 1), lead.opens),
     };
     Some(Notice { title, body: lead.body, opens })
 }
 
-fn history_of(task: &TaskRef) -> Destination {
-    Destination::History { agent: Some(task.profile.clone()), task: Some(task.task_run_id.clone()) }
+fn page_of(task: &TaskRef) -> Destination {
+    Destination::Task { agent: task.profile.clone(), task: task.task_run_id.clone() }
 }

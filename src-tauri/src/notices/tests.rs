@@ -49,7 +49,7 @@ async fn a_failure_gives_its_reason_and_opens_its_task() {
 
     assert_eq!(titles(&notices), ["Writer: a task failed"]);
     assert_eq!(notices[0].body.get(Language::Zh), "No <b>disk</b>");
-    assert_eq!(notices[0].opens, history_of(&task("t1")));
+    assert_eq!(notices[0].opens, page_of(&task("t1")));
 }
 
 #[tokio::test(start_paused = true)]
@@ -158,5 +158,5 @@ async fn a_finished_task_is_told_only_if_it_was_long_and_that_is_wanted() {
 async fn a_silent_task_leads_to_where_it_can_be_cancelled() {
     let mut policy = Policy::default();
     policy.record(&Event::TaskSilent(task("t")), &Settings::default());
-    assert_eq!(shown(&mut policy, &[]).await[0].opens, Destination::Agents);
+    assert_eq!(shown(&mut policy, &[]).await[0].opens, page_of(&task("t")));
 }

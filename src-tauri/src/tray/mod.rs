@@ -4,6 +4,7 @@
 mod tests;
 
 use a2a_engine::snapshot::{AgentSnapshot, AgentState, RunningTask};
+use a2a_engine::tasks::Titles;
 use a2a_engine::{Problem, Text, text};
 use jiff::tz::TimeZone;
 
@@ -54,11 +55,11 @@ pub enum Action {
 
 impl Tray {
     /// `problems` are those that belong to no one agent.
-    pub fn of(agents: &[AgentSnapshot], problems: &[Problem], autostart: bool) -> Self {
+    pub fn of(agents: &[AgentSnapshot], problems: &[Problem], titles: &Titles, autostart: bool) -> Self {
         let worst = agents.iter().map(|agent| agent.state).max_by_key(|state| Icon::of(*state));
         let state = if problems.is_empty() { worst } else { Some(AgentState::NeedsAttention) };
 
-        let mut menu = agent_entries(agents);
+        let mut menu = agent_entries(agents, titles);
         if !problems.is_empty() {
             menu.push(Entry::Item(text!("menu_file_problem"), open(Destination::Agents)));
         } else if agents.is_empty() {
@@ -113,7 +114,7 @@ impl Icon {
     }
 }
 
-fn agent_entries(agents: &[AgentSnapshot]) -> Vec<Entry> {
+fn agent_entries(agents: &[AgentSnapshot], titles: &Titles) -> Vec<Entry> {
     let mut shown: Vec<_> = agents.iter().collect();
     let hidden = agents.len().saturating_sub(MOST_AGENTS);
     if hidden > 0 {
@@ -126,7 +127,9 @@ fn agent_entries(agents: &[AgentSnapshot]) -> Vec<Entry> {
             text!("menu_agent", name = name, state = agent.state.label()),
             open(Destination::Agents),
         ));
-        let tasks = agent.running_tasks.iter().take(MOST_TASKS).map(task_entry);
+        let titles = titles.of(&agent.profile);
+        let tasks = agent.running_tasks.iter().take(MOST_TASKS);
+        let tasks = tasks.map(|task| task_entry(agent, task, titles.get(&task.task_run_id)));
         let more_tasks = more(agent.running_tasks.len().saturating_sub(MOST_TASKS));
         let remedy = agent.problems.first().map(|problem| remedy_entry(agent, problem));
         entries.extend(
@@ -140,14 +143,15 @@ fn agent_entries(agents: &[AgentSnapshot]) -> Vec<Entry> {
     entries
 }
 
-fn task_entry(task: &RunningTask) -> (Text, Action) {
-    let id = Text::verbatim(&task.task_run_id).shortened(9);
+fn task_entry(agent: &AgentSnapshot, task: &RunningTask, title: Option<&String>) -> (Text, Action) {
+    let title =
+        title.map_or_else(|| text!("menu_task_untitled"), |title| Text::verbatim(title).shortened(LONGEST_NAME));
     let since = task.started_at.map(|at| at.to_zoned(TimeZone::system()).strftime("%H:%M").to_string());
     let label = match since {
-        Some(time) => text!("menu_task_running", task = id, time = time),
-        None => text!("menu_task_waiting", task = id),
+        Some(time) => text!("menu_task_running", task = title, time = time),
+        None => text!("menu_task_waiting", task = title),
     };
-    (label, open(Destination::Agents))
+    (label, open(Destination::Task { agent: agent.profile.clone(), task: task.task_run_id.clone() }))
 }
 
 fn remedy_entry(agent: &AgentSnapshot, problem: &Problem) -> (Text, Action) {

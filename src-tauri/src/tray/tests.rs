@@ -12,12 +12,12 @@ fn labels(tray: &Tray, language: Language) -> Vec<&str> {
 }
 
 fn icon_of(states: &[AgentState]) -> Icon {
-    Tray::of(&states.iter().map(|state| agent("a", *state)).collect::<Vec<_>>(), &[], false).icon
+    Tray::of(&states.iter().map(|state| agent("a", *state)).collect::<Vec<_>>(), &[], &Titles::default(), false).icon
 }
 
 #[test]
 fn unpaired_it_offers_pairing_and_no_pause() {
-    let tray = Tray::of(&[], &[], false);
+    let tray = Tray::of(&[], &[], &Titles::default(), false);
     assert_eq!(tray.icon, Icon::Offline);
     assert_eq!(
         labels(&tray, Language::En),
@@ -38,7 +38,7 @@ fn the_icon_shows_the_most_urgent_agent() {
 
 #[test]
 fn a_broken_profiles_file_does_not_read_as_unpaired() {
-    let tray = Tray::of(&[], &[problem(Area::Profile, "file_broken")], false);
+    let tray = Tray::of(&[], &[problem(Area::Profile, "file_broken")], &Titles::default(), false);
     assert_eq!(tray.icon, Icon::Attention);
     assert!(!labels(&tray, Language::En).contains(&"Not paired"));
 }
@@ -47,7 +47,7 @@ fn a_broken_profiles_file_does_not_read_as_unpaired() {
 fn a_dead_token_is_one_click_from_pairing_that_agent_again() {
     let mut dead = agent("Writer", AgentState::NeedsAttention);
     dead.problems.push(problem(Area::Credential, "token_invalid"));
-    let tray = Tray::of(&[dead], &[], false);
+    let tray = Tray::of(&[dead], &[], &Titles::default(), false);
 
     assert_eq!(labels(&tray, Language::En)[..2], ["Writer — Needs attention", "Pair again…"]);
     let pairing = open(Destination::Pair { agent: Some("Writer/rt".into()) });
@@ -58,19 +58,19 @@ fn a_dead_token_is_one_click_from_pairing_that_agent_again() {
 fn progress_and_heartbeats_leave_the_menu_as_it_is() {
     let task = RunningTask { task_run_id: "t1".into(), started_at: Some(jiff::Timestamp::now()), progress: None };
     let mut working = AgentSnapshot { running_tasks: vec![task], ..agent("a", AgentState::Working) };
-    let before = Tray::of(std::slice::from_ref(&working), &[], true);
-    assert!(labels(&before, Language::En)[1].starts_with("Task t1, since "));
+    let before = Tray::of(std::slice::from_ref(&working), &[], &Titles::default(), true);
+    assert!(labels(&before, Language::En)[1].starts_with("A task — since "));
 
     working.running_tasks[0].progress = Some(Text::verbatim("Step 2"));
     working.heartbeat.last_ok = Some(jiff::Timestamp::now());
-    assert_eq!(Tray::of(&[working], &[], true), before);
+    assert_eq!(Tray::of(&[working], &[], &Titles::default(), true), before);
 }
 
 #[test]
 fn pause_and_resume_show_only_where_they_would_do_something() {
     let paused = AgentSnapshot { paused: true, ..agent("a", AgentState::Paused) };
     let offers = |agents: &[AgentSnapshot]| {
-        let tray = Tray::of(agents, &[], false);
+        let tray = Tray::of(agents, &[], &Titles::default(), false);
         ["Pause", "Resume"].map(|label| labels(&tray, Language::En).contains(&label))
     };
     assert_eq!(offers(&[agent("b", AgentState::Online)]), [true, false]);
@@ -82,7 +82,7 @@ fn pause_and_resume_show_only_where_they_would_do_something() {
 fn among_a_hundred_agents_the_one_in_trouble_comes_first() {
     let mut agents = vec![agent("fine", AgentState::Online); 99];
     agents.push(agent(&"长".repeat(200), AgentState::Offline));
-    let tray = Tray::of(&agents, &[], false);
+    let tray = Tray::of(&agents, &[], &Titles::default(), false);
     let labels = labels(&tray, Language::En);
 
     assert!(labels[0].starts_with('长') && labels[0].ends_with("… — Offline"), "{}", labels[0]);

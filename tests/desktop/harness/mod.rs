@@ -2,7 +2,6 @@
 
 mod panel;
 mod processes;
-mod window;
 
 use std::ffi::OsStr;
 use std::fs;
@@ -16,8 +15,8 @@ use a2a_tests::{
 use serde_json::{Value, json};
 use tokio::time::{sleep, timeout};
 
+pub use a2a_tests::{CONTROL, ENTER, ESCAPE, Window};
 pub use panel::Panel;
-pub use window::{CONTROL, ENTER, Window};
 
 pub const AGENT: &str = "ag_1";
 const GATE: &str = "gate";
@@ -77,6 +76,15 @@ impl Desktop {
         self.cli(["executor", "set", "http", "--url", &self.adapter.url()]).await;
     }
 
+    /// Fills in the pairing form. It never leaves the environment at production.
+    pub async fn pair_in(&self, window: &Window, code: &str) {
+        window.click("Custom").await;
+        window.fill("#address", &self.platform.api_base()).await;
+        window.fill("#code", code).await;
+        window.sees_value("[name=environment]:checked", "custom").await;
+        window.click("Pair").await;
+    }
+
     /// Runs `a2a-runtime`, and asserts that it succeeds.
     pub async fn cli<'a>(&self, arguments: impl IntoIterator<Item = &'a str>) -> Output {
         self.sandbox.run(arguments).await.ok()
@@ -133,6 +141,12 @@ impl Desktop {
     }
 }
 
+impl AsRef<Sandbox> for Desktop {
+    fn as_ref(&self) -> &Sandbox {
+        &self.sandbox
+    }
+}
+
 /// Fails a task that starts with "fail:" with the rest as its reason, never ends "hang", holds "wait" until `gate`
 /// exists, and answers others with a file.
 async fn scripted_adapter(gate: PathBuf) -> TestAdapter {
@@ -147,8 +161,4 @@ async fn answer(task: Value, gate: PathBuf) -> (u16, Value) {
     let file = json!({"artifact_type": "report", "filename": "报告.md", "content_text": "# 报告"});
     let answer = json!({"success": true, "output": {"text": format!("Done: {input}"), "artifacts": [file]}});
     (200, input.strip_prefix("fail:").map_or(answer, |reason| json!({"success": false, "error": reason})))
-}
-
-fn screenshot_file(name: &str) -> Option<PathBuf> {
-    std::env::var_os("A2A_SCREENSHOTS").map(|folder| Path::new(&folder).join(format!("{name}.png")))
 }

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::fs;
 use std::io::Cursor;
 
-use a2a_tests::{Running, Sandbox, Screen, eventually_async};
+use a2a_tests::{Running, Sandbox, Screen, eventually_async, screenshot_file};
 use zbus::zvariant::{OwnedObjectPath, OwnedValue, Value};
 use zbus::{Connection, Proxy};
 
-use super::{Desktop, screenshot_file};
+use super::Desktop;
 
 const WATCHER: &str = Screen::TRAY_WATCHER;
 const NEVER_EXPIRE: &str = "[global]\nmarkup = full\n[urgency_normal]\ntimeout = 0\n";

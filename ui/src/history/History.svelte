@@ -1,65 +1,71 @@
 <script lang="ts">
-  import { untrack } from "svelte";
+  import { onMount, tick } from "svelte";
   import { app } from "../app.svelte";
   import { asProblem, call } from "../backend";
-  import type { Day, ExportFormat, HistoryFilter, Problem, Tasks } from "../bindings";
+  import type { ExportFormat, Problem } from "../bindings";
   import { locale, t } from "../i18n";
   import { latestOnly } from "../latest";
   import Action from "../parts/Action.svelte";
   import Empty from "../parts/Empty.svelte";
   import Page from "../parts/Page.svelte";
   import ProblemNotice from "../parts/ProblemNotice.svelte";
-  import Chart from "./Chart.svelte";
-  import Task from "./Task.svelte";
+  import Filters from "./Filters.svelte";
+  import { everything, place } from "./place.svelte";
+  import Row from "./Row.svelte";
+  import Totals from "./Totals.svelte";
 
-  const OUTCOMES = ["completed", "failed", "unfinished"] as const;
-
-  /** With a `task`, as from a notification, it opens at that one. */
-  let { agent, task }: { agent: string | null; task: string | null } = $props();
-  const filter: HistoryFilter = $state(untrack(() => ({ agent, outcome: null, search: task ?? "" })));
-  /** The cursors that led here. The newest page, which has none, is the one that updates live. */
-  let cursors = $state.raw<unknown[]>([]);
-  let tasks = $state.raw<Tasks>();
-  let days = $state.raw<Day[]>();
+  const here = $state(place(app.previous.screen === "task"));
+  const { tasks, cursors } = $derived(here);
   let problem = $state<Problem>();
-  /** The filter that `tasks` answers. A search through a long ledger takes a while. */
-  let answered = $state("");
+  const wanted = $derived(JSON.stringify(here.filter));
   const revision = $derived(app.view.agents.map(({ status }) => status.profile + status.ledger_revision).join());
-  const searching = $derived(answered !== JSON.stringify(filter));
-  const narrowed = $derived(searching || Object.values(filter).some(Boolean));
-  const [listInTurn, countInTurn] = [latestOnly(), latestOnly()];
+  const searching = $derived(here.listed !== wanted);
+  const narrowed = $derived(searching || wanted !== JSON.stringify(everything()));
+  const [listInTurn, totalInTurn] = [latestOnly(), latestOnly()];
+  const main = () => document.querySelector("main");
 
   $effect.pre(() => {
-    void JSON.stringify(filter);
-    cursors = [];
+    if (searching && cursors.length > 0) here.cursors = [];
   });
 
   $effect(() => {
     if (cursors.length === 0) void revision;
-    const asked = { filter: { ...filter }, cursor: cursors.at(-1) ?? null };
+    const [asked, filter, cursor] = [wanted, $state.snapshot(here.filter), cursors.at(-1) ?? null];
     listInTurn(async () => {
       try {
-        [tasks, problem] = [await call("list_tasks", asked), undefined];
+        [here.tasks, problem] = [await call("list_tasks", { filter, cursor }), undefined];
       } catch (error) {
         problem = asProblem(error);
       }
-      answered = JSON.stringify(asked.filter);
+      here.listed = asked;
     });
   });
 
   $effect(() => {
     void revision;
-    const { agent } = filter;
-    countInTurn(async () => (days = await call("count_days", { agent })));
+    const [asked, filter] = [wanted, $state.snapshot(here.filter)];
+    totalInTurn(async () => {
+      // A ledger that cannot be read is the list's problem too.
+      here.totals = await call("total_tasks", { filter }).catch(() => undefined);
+      here.totalled = asked;
+    });
+  });
+
+  onMount(async () => {
+    if (!here.left) return;
+    await tick();
+    main()?.scrollTo(0, here.left.scrolled);
+    const index = tasks?.entries.findIndex(({ key }) => key === here.left?.key);
+    document.querySelectorAll<HTMLElement>("#tasks button")[index ?? -1]?.focus();
   });
 
   function turnTo(path: unknown[]) {
-    cursors = path;
-    document.querySelector("main")?.scrollTo(0, 0);
+    here.cursors = path;
+    main()?.scrollTo(0, 0);
   }
 
   async function save(format: ExportFormat) {
-    const count = await call("export_tasks", { filter, format });
+    const count = await call("export_tasks", { filter: here.filter, format });
     if (count !== null) app.toast = t("history.exported", { count });
   }
 </script>
@@ -67,44 +73,25 @@
 <Page tab="history">
   {#if tasks?.entries.length === 0 && !narrowed && !problem}
     <Empty icon="waiting" title={t("history.empty")} message={t("history.empty_hint")} />
-  {:else if tasks || problem || task}
-    <Chart {days} />
-    <div class="row" role="search">
-      <input
-        id="search"
-        type="search"
-        aria-label={t("history.search")}
-        placeholder={t("history.search")}
-        bind:value={filter.search}
-      />
-      {#if app.view.agents.length > 1}
-        <select id="agent" aria-label="Agent" bind:value={filter.agent}>
-          <option value={null}>{t("history.all_agents")}</option>
-          {#each app.view.agents as { status } (status.profile)}
-            <option value={status.profile}>{status.agent_name}</option>
-          {/each}
-        </select>
-      {/if}
-      <select id="outcome" aria-label={t("history.outcome")} bind:value={filter.outcome}>
-        <option value={null}>{t("history.all_outcomes")}</option>
-        {#each OUTCOMES as outcome (outcome)}<option value={outcome}>{t(`outcome.${outcome}`)}</option>{/each}
-      </select>
-    </div>
-
+  {:else if tasks || problem}
+    <Filters bind:filter={here.filter} />
     {#if problem}
       <ProblemNotice {problem}>
         <Action class="small" run={() => call("reveal", { place: "home" })}>{t("mend.open_home")}</Action>
       </ProblemNotice>
     {:else if tasks?.entries.length}
+      <Totals totals={here.totals} isStale={here.totalled !== wanted} />
       <div class="stack tight">
         <div class="row hint caption">
           <span class="grow">{t("history.record")}</span>
           <Action class="link" run={() => save("csv")}>{t("history.export", { format: "CSV" })}</Action>
           <Action class="link" run={() => save("json")}>{t("history.export", { format: "JSON" })}</Action>
         </div>
-        <ul class="card divided" aria-busy={searching}>
+        <ul id="tasks" class="card divided" aria-busy={searching}>
           {#each tasks.entries as entry (entry.key)}
-            <li><Task {entry} startsOpen={entry.row.task_run_id === task} /></li>
+            <li onclickcapture={() => (here.left = { key: entry.key, scrolled: main()?.scrollTop ?? 0 })}>
+              <Row {entry} />
+            </li>
           {/each}
         </ul>
       </div>
@@ -126,11 +113,6 @@
 </Page>
 
 <style>
-  select {
-    flex: none;
-    width: 128px;
-  }
-
   ul {
     overflow: hidden;
   }
@@ -138,12 +120,6 @@
   .caption {
     gap: 12px;
     padding: 0 2px;
-  }
-
-  /* A quick search ends before this shows. */
-  [aria-busy="true"] {
-    opacity: 0.4;
-    transition: opacity 0.2s 0.25s;
   }
 
   .pages {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { en } from "./en";
-import { dollars, duration, message, moment } from "./format";
+import { dollars, duration, message, moment, size } from "./format";
 import { zh } from "./zh";
 
 const placeholders = (messages: Record<string, string>) =>
@@ -43,4 +43,8 @@ test("a time shows its date only when that is not today", () => {
 
 test("a small cost does not round to nothing", () => {
   expect([0, 0.0012, 1.5].map(dollars)).toEqual(["$0.00", "$0.0012", "$1.50"]);
+});
+
+test("a size has two or three digits", () => {
+  expect([999, 1234, 9990, 999_600, 25_000_000].map(size)).toEqual(["999 B", "1.2 kB", "10 kB", "1.0 MB", "25 MB"]);
 });

@@ -32,3 +32,9 @@ export function moment(language: Language, time: Date, now: Date): string {
 export function dollars(amount: number): string {
   return `$${amount.toFixed(amount > 0 && amount < 0.01 ? 4 : 2)}`;
 }
+
+export function size(bytes: number): string {
+  if (bytes < 1000) return `${bytes} B`;
+  const [amount, unit] = bytes < 999_500 ? [bytes / 1000, "kB"] : [bytes / 1_000_000, "MB"];
+  return `${amount.toFixed(amount < 9.95 ? 1 : 0)} ${unit}`;
+}

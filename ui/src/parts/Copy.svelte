@@ -4,7 +4,7 @@
   import Icon from "./Icon.svelte";
 
   /** With a `label` it is a button of its own; without one it shows the text, and an icon after it. */
-  let { text, label }: { text: string; label?: string } = $props();
+  let { text, label, class: look }: { text: string; label?: string; class?: string } = $props();
   let copied = $state(false);
 
   async function copy() {
@@ -22,7 +22,7 @@
 {/snippet}
 
 {#if label}
-  <button type="button" {onclick}>{@render icon()}{label}</button>
+  <button type="button" class={look} {onclick}>{@render icon()}{label}</button>
 {:else}
   <span class="copyable">
     <code>{text}</code>

@@ -3,6 +3,7 @@
   const PATHS = {
     add: "M8 3v10M3 8h10",
     alert: "M8 2 14.5 13.5h-13zM8 6.5v3M8 11.5v.01",
+    back: "M10 3.5 5.5 8l4.5 4.5",
     check: "m3 8.5 3.2 3.2L13 4.8",
     close: "m4 4 8 8M12 4l-8 8",
     copy: "M5.5 5.5h8v8h-8zM3 10.5h-.5v-8h8V3",

@@ -4,11 +4,7 @@
   import { app, type Route } from "../app.svelte";
   import { t } from "../i18n";
 
-  const TABS = [
-    { screen: "agents" },
-    { screen: "history", agent: null, task: null },
-    { screen: "settings" },
-  ] as const satisfies Route[];
+  const TABS = [{ screen: "agents" }, { screen: "history" }, { screen: "settings" }] as const satisfies Route[];
 
   let { tab, children }: { tab: (typeof TABS)[number]["screen"]; children: Snippet } = $props();
 

@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { Reply } from "../bindings";
   import { t } from "../i18n";
+  import Markdown from "../markdown/Markdown.svelte";
   import Icon from "./Icon.svelte";
 
   let { reply, aside }: { reply: Reply; aside?: string } = $props();
@@ -14,7 +15,7 @@
     <strong class="grow">{t(failed ? "outcome.failed" : "outcome.completed")}</strong>
     <span class="hint">{aside}</span>
   </p>
-  <p class="verbatim">{reply.failure ?? reply.answer}</p>
+  <Markdown text={reply.failure ?? reply.answer} asWritten={failed} />
   {#each reply.files as file, index (index)}
     <p class="row hint"><Icon name="file" size={14} />{file}</p>
   {/each}

@@ -1,14 +1,15 @@
 //! The app's window, found and worked by what a user reads in it. Every step waits until it can be taken.
 
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use a2a_tests::{ReservedPort, Running, Sandbox, built_program, eventually_async, within};
 use serde_json::{Value, json};
 
-use super::{Desktop, TITLE, screenshot_file};
+use crate::{ReservedPort, Running, Sandbox, Screen, built_program, eventually_async, within};
 
 pub const CONTROL: &str = "\u{e009}";
 pub const ENTER: &str = "\u{e007}";
+pub const ESCAPE: &str = "\u{e00c}";
 
 /// A modal dialog hides all else.
 const FIND_BY_WORDS: &str = "
@@ -26,12 +27,12 @@ pub struct Window {
 }
 
 impl Window {
-    /// Starts the app, which opens its window.
-    pub async fn open(desktop: &Desktop) -> Self {
-        let port = ReservedPort::new().release();
-        let mut command = desktop.sandbox.desktop_command("WebKitWebDriver");
+    /// Starts the app, which opens its window. The sandbox must be that of a [`Screen`].
+    pub async fn open(sandbox: &impl AsRef<Sandbox>) -> Self {
+        let (sandbox, port) = (sandbox.as_ref(), ReservedPort::new().release());
+        let mut command = sandbox.desktop_command("WebKitWebDriver");
         let driver = Running::start(command.arg(format!("--port={port}")).env("TAURI_WEBVIEW_AUTOMATION", "true"));
-        let http = a2a_tests::http();
+        let http = crate::http();
         let base = format!("http://127.0.0.1:{port}");
         eventually_async("WebDriver", async || http.get(format!("{base}/status")).send().await.is_ok()).await;
 
@@ -40,7 +41,7 @@ impl Window {
             session: format!("{base}/session"),
             last_seen: Mutex::default(),
             _driver: driver,
-            sandbox: desktop.sandbox.clone(),
+            sandbox: sandbox.clone(),
         };
         let options = json!({"webkitgtk:browserOptions": {"binary": built_program("a2a-tray"), "args": []}});
         let session = window.post("", json!({"capabilities": {"alwaysMatch": options}})).await.expect("a session");
@@ -50,6 +51,24 @@ impl Window {
 
     pub async fn sees(&self, words: &str) {
         eventually_async(&format!("{words:?} in the window"), async || self.text().await.contains(words)).await;
+    }
+
+    pub async fn sees_in(&self, selector: &str, words: &str) {
+        let is_there = async || self.text_in(selector).await.contains(words);
+        eventually_async(&format!("{words:?} in {selector}"), is_there).await;
+    }
+
+    /// Waits until the script returns `true`.
+    pub async fn until(&self, what: &str, script: &str) {
+        eventually_async(what, async || self.try_script(script, Value::Null).await == Ok(true.into())).await;
+    }
+
+    /// Of the first element that matches, without its empty lines.
+    pub async fn text_in(&self, selector: &str) -> String {
+        self.text().await;
+        let text = self.try_script("return document.querySelector(arguments[0])?.innerText", selector.into()).await;
+        let text = text.unwrap_or_default();
+        text.as_str().unwrap_or_default().lines().filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
     }
 
     pub async fn no_longer_sees(&self, words: &str) {
@@ -108,19 +127,11 @@ impl Window {
         self.try_script(body, Value::Null).await.expect("the script runs")
     }
 
-    /// Fills in the pairing form. It never leaves the environment at production.
-    pub async fn pair(&self, desktop: &Desktop, code: &str) {
-        self.click("Custom").await;
-        self.fill("#address", &desktop.platform.api_base()).await;
-        self.fill("#code", code).await;
-        self.sees_value("[name=environment]:checked", "custom").await;
-        self.click("Pair").await;
-    }
-
     pub async fn screenshot(&self, name: &str) {
         let Some(file) = screenshot_file(name) else { return };
         self.script("return new Promise((drawn) => setTimeout(drawn, 500))").await;
-        let id = self.sandbox.tool("xdotool", ["search", "--onlyvisible", "--name", TITLE]).await.ok().stdout;
+        let id =
+            self.sandbox.tool("xdotool", ["search", "--onlyvisible", "--name", Screen::WINDOW_TITLE]).await.ok().stdout;
         self.sandbox.tool("import", ["-window", id.trim(), &file.to_string_lossy()]).await.ok();
     }
 
@@ -156,4 +167,9 @@ impl Drop for Window {
             eprintln!("--- last seen in the window\n{text}");
         }
     }
+}
+
+/// Where to save the screen of this name, if `A2A_SCREENSHOTS` asks for that.
+pub fn screenshot_file(name: &str) -> Option<PathBuf> {
+    std::env::var_os("A2A_SCREENSHOTS").map(|folder| Path::new(&folder).join(format!("{name}.png")))
 }
