@@ -1,23 +1,21 @@
-//! Searching many transcripts, and opening a long one. The runtime writes them all itself.
+//! Searching many transcripts, and opening a long one, in the real window. The runtime writes them all itself.
 
 use std::fs;
-use std::time::Instant;
 
-use a2a_engine::Home;
-use a2a_engine::tasks::{self, Content, Query, Task, Transcript};
 use a2a_local_platform::NewTask;
-use a2a_tests::{Sandbox, within};
+use a2a_tests::{Sandbox, Screen, Window, within};
 use serde_json::json;
 
 use super::contender::{AGENT, Contender, Who};
-use super::table::{Measure, milliseconds_since};
+use super::table::Measure;
 
 const TASKS: usize = 10_000;
 const STEPS: usize = 10_000;
 const TURNS: usize = 5;
 
 pub async fn search() {
-    let ours = Contender::paired(Who::Ours, Sandbox::new()).await;
+    let screen = Screen::start(Sandbox::new()).await;
+    let ours = Contender::paired(Who::Ours, screen.sandbox.clone()).await;
     let mut runtime = ours.online().await;
     for number in 0..TASKS {
         let request = format!("第{number}号订单\n{}", "请核对这份订单。Please check this order. ".repeat(40));
@@ -27,22 +25,23 @@ pub async fn search() {
         }
     }
     runtime.terminate().wait().await;
-    let home = Home::at(ours.sandbox.a2a_home());
+    let window = history_of(&ours).await;
+    let mut slowest: f64 = 0.0;
     // Only the oldest task has the first, and every task has the second.
-    let time = |(words, found): (&str, usize)| {
-        let (began, mut query) = (Instant::now(), Query::default());
-        (query.history.agent_ids, query.history.search) = (vec![AGENT.into()], words.into());
-        assert_eq!(tasks::page(&home, &query, None, 50).unwrap().tasks.len(), found);
-        milliseconds_since(began)
-    };
-    let times = [("第0号", 1), ("CHECK", 50)].repeat(TURNS).into_iter().map(time);
+    for (words, rows) in [("第0号", 1), ("CHECK", 50)].repeat(TURNS) {
+        window.until("the totals", "return !!document.querySelector('#totals[aria-busy=false]')").await;
+        let typing = format!("$('#search').value = '{words}'; $('#search').dispatchEvent(new Event('input'))");
+        let listed = format!("$('#tasks[aria-busy=false]')?.children.length === {rows}");
+        slowest = slowest.max(time(&window, &typing, &listed).await);
+    }
     let measure =
         Measure { name: "First page of a search of 10,000 tasks, the slowest of 10", unit: "ms", goal: 1000.0 };
-    measure.print_alone(times.fold(0.0, f64::max));
+    measure.print_alone(slowest);
 }
 
 pub async fn long_transcript() {
-    let ours = Contender::paired(Who::Ours, Sandbox::new()).await;
+    let screen = Screen::start(Sandbox::new()).await;
+    let ours = Contender::paired(Who::Ours, screen.sandbox.clone()).await;
     let (sandbox, result) = (&ours.sandbox, "一行普通的输出。An ordinary line.\n".repeat(20));
     let steps = (0..STEPS).map(|id| {
         let call = json!({"type": "tool_use", "id": id, "name": "Bash", "input": {"command": format!("cat {id}.txt")}});
@@ -60,12 +59,34 @@ pub async fn long_transcript() {
     let id = ours.platform.enqueue(AGENT, NewTask::new("hi"));
     within("the task", ours.platform.ended(&id)).await;
     runtime.terminate().wait().await;
-    let time = |_| {
-        let began = Instant::now();
-        let (_, entries) = Transcript::open(&Home::at(sandbox.a2a_home()), &Task::new(AGENT, &id)).unwrap();
-        assert_eq!(entries.iter().filter(|entry| matches!(entry.content, Content::Call(_))).count(), STEPS);
-        milliseconds_since(began)
-    };
+    let window = history_of(&ours).await;
+    let mut slowest: f64 = 0.0;
+    for _ in 0..TURNS {
+        window.until("the task's row", "return !!document.querySelector('#tasks button')").await;
+        // A finished task's steps are folded, so they are opened as soon as they can be.
+        let shown = "($('#steps h2 [aria-expanded=false]')?.click(), $('#steps li:last-child'))";
+        slowest = slowest.max(time(&window, "$('#tasks button').click()", shown).await);
+        window.sees_in("#steps", &format!("cat {}.txt", STEPS - 1)).await;
+        window.click("History").await;
+    }
     let measure = Measure { name: "Opening a transcript of 10,000 steps, the slowest of 5", unit: "ms", goal: 500.0 };
-    measure.print_alone((0..TURNS).map(time).fold(0.0, f64::max));
+    measure.print_alone(slowest);
+}
+
+async fn history_of(ours: &Contender) -> Window {
+    let window = Window::open(&ours.sandbox).await;
+    window.click("History").await;
+    window
+}
+
+/// The milliseconds from the `action` in the page until the frame in which `is_done` holds has been drawn.
+async fn time(window: &Window, action: &str, is_done: &str) -> f64 {
+    let script = format!(
+        "const $ = (selector) => document.querySelector(selector), began = performance.now();
+        {action};
+        return new Promise((end) => requestAnimationFrame(function look() {{
+            requestAnimationFrame({is_done} ? () => end(performance.now() - began) : look);
+        }}));"
+    );
+    window.script(&script).await.as_f64().unwrap()
 }
