@@ -169,12 +169,25 @@ impl Rig {
     }
 
     pub async fn goes_on_after_a_refused_history(&self) {
-        // A recap holds only a turn's opening, and so not the word that the provider objects to.
-        self.ask("refused", &format!("Remember MARK_fig. {}禁语", "And so on. ".repeat(60))).await;
-        self.model.fail(ModelFault::new(400, "Inappropriate content.").for_requests_holding("禁语")).await;
-        let record = self.ask("refused", "[[recall]]").await;
-        assert!(record.text().contains("MARK_fig") && record.summary().contains("short recap"), "{record:?}");
-        self.model.recover().await;
+        // A recap holds only a turn's opening, and so not the word by which the provider knows each history.
+        let ending = |word| format!("{}{word}", "And so on. ".repeat(60));
+        self.ask("refused", &format!("Remember MARK_fig. {}", ending("禁语"))).await;
+        for (word, complaint, next_word) in [
+            ("禁语", "Inappropriate content.", "空白"),
+            ("空白", "messages.3: all messages must have non-empty content", "已满"),
+            ("已满", "prompt is too long: this model's maximum context length is 1000000 tokens", ""),
+        ] {
+            if word == "空白" {
+                assert!(self.run(NewTask::new("[[empty]]").conversation("refused")).await.reason.is_some());
+            }
+            self.model.fail(ModelFault::new(400, complaint).for_requests_holding(word)).await;
+            let record = self.ask("refused", &format!("{}[[recall]]", ending(next_word))).await;
+            let is_recapped = record.text().contains("MARK_fig") && record.summary().contains("short recap");
+            // Claude Code makes room by itself.
+            let is_compacted = word == "已满" && self.model_saw("detailed summary of the conversation");
+            assert!(is_recapped || is_compacted, "{complaint}: {record:?}");
+            self.model.recover().await;
+        }
     }
 
     /// Lets the model repeat `call` for ever, and gives the id of the task that a cap has stopped.
