@@ -13,7 +13,7 @@ pub const TOOLS: Tools = Tools {
     shell: |command| tool("Bash", json!({"command": command})),
 };
 
-async fn claude(options: &str) -> Rig {
+pub async fn claude(options: &str) -> Rig {
     let model = ScriptedModel::start().await;
     let sandbox = Sandbox::new().with_claude(&model);
     write(sandbox.workspace().join("AGENT.md"), "Be brief.");

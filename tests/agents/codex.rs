@@ -10,11 +10,11 @@ use crate::rig::{PRIVATE_MARK, Rig, TOKEN_CAP, Tools, tool, write};
 pub const TOOLS: Tools =
     Tools { write: |path, content| shell(&format!("printf {content} > {}", path.display())), shell };
 
-fn shell(command: &str) -> String {
+pub fn shell(command: &str) -> String {
     tool("exec_command", json!({"cmd": command, "yield_time_ms": 600_000}))
 }
 
-async fn codex(options: &str) -> Rig {
+pub async fn codex(options: &str) -> Rig {
     let (model, sandbox) =
         (ScriptedModel::start().await, Sandbox::new().with_agent("codex").env("SCRIPTED_KEY", "dummy"));
     // The user's own setting must not widen a task's access.
@@ -35,7 +35,7 @@ async fn codex(options: &str) -> Rig {
         model.url()
     );
     write(sandbox.home().join(".codex/config.toml"), &config);
-    Rig::start(sandbox, model, &format!("codex --cwd WORKSPACE {options}")).await
+    Rig::start(sandbox, model, format!("codex --cwd WORKSPACE {options}").trim()).await
 }
 
 #[tokio::test]

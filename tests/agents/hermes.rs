@@ -11,7 +11,7 @@ pub const TOOLS: Tools = Tools {
     shell: |command| tool("terminal", json!({"command": command})),
 };
 
-async fn hermes(options: &str) -> Rig {
+pub async fn hermes(options: &str) -> Rig {
     let (model, sandbox) = (ScriptedModel::start().await, Sandbox::new().with_agent("hermes"));
     let config = json!({
         "model": {

@@ -30,3 +30,5 @@ mod sandbox;
 #[cfg(test)]
 mod sandbox_set_up;
 mod survival;
+#[cfg(test)]
+mod taught;

@@ -4,6 +4,9 @@ use a2a_tests::{Running, Sandbox, ScriptedModel, agents, eventually};
 use serde_json::{Value, json};
 
 use crate::rig::{PRIVATE_MARK, Rig, Sleep, TOKEN_CAP, Tools, tool, write};
+use crate::taught::{mcp_server, room, started, teach};
+
+const TAUGHT: &str = "AGENTS.md skills/a/SKILL.md ~/.openclaw/skills/b/SKILL.md";
 
 pub const TOOLS: Tools = Tools {
     write: |path, content| tool("write", json!({"path": path, "content": content})),
@@ -76,6 +79,7 @@ async fn openclaw_serves_tasks_in_its_gateway() {
 async fn openclaw_without_a_shell_needs_neither_full_access_nor_its_gateway() {
     let tools = json!({"allow": ["read", "write", "edit", "ls", "group:web"], "fs": {"workspaceOnly": true}});
     let (sandbox, model) = install(tools).await;
+    let marks = teach(&sandbox, TAUGHT, 0);
     let rig = Rig::start(sandbox, model, "openclaw --ref geo").await;
 
     let attempts = [tool("read", json!({"path": rig.private_file()})), (TOOLS.shell)("touch ran")];
@@ -90,6 +94,36 @@ async fn openclaw_without_a_shell_needs_neither_full_access_nor_its_gateway() {
     assert!(record.summary().contains("may read: private.txt"), "{record:?}");
     assert!(!rig.sandbox.workspace().join("ran").exists() && !rig.model_saw(PRIVATE_MARK));
     assert!(matches!(rig.results("local").await[..], [(true, _), (true, _), (false, _)]));
+    assert!(marks.iter().all(|mark| rig.model_saw(mark)));
+}
+
+#[tokio::test]
+async fn openclaw_works_in_a_room_with_the_chosen_mcp_servers_with_and_without_its_gateway() {
+    let (sandbox, model) = install(json!({"fs": {"workspaceOnly": true}})).await;
+    let (home, file) = (sandbox.home(), sandbox.home().join(".openclaw/openclaw.json"));
+    let mut config: Value = serde_json::from_slice(&std::fs::read(&file).unwrap()).unwrap();
+    config["mcp"] = json!({"$include": "./mcp.json5"});
+    write(file.clone(), &config.to_string());
+    let servers = json!({"maps": mcp_server("maps", &home), "mail": mcp_server("mail", &home)});
+    write(file.with_file_name("mcp.json5"), &format!("// Mine.\n{{servers: {servers},}}"));
+    let marks = teach(&sandbox, TAUGHT, 0);
+    let rig = Rig::start(sandbox, model, "openclaw --ref geo --access full --isolation folder --mcp maps").await;
+    let leave = |name: &str| (TOOLS.write)(name.as_ref(), "x") + "[[recall]]";
+
+    let recalled = rig.ask("c", &leave("local")).await.text();
+    assert!(marks.iter().all(|mark| recalled.contains(mark)), "{recalled}");
+    assert_eq!(started(&home), ["maps"]);
+
+    let marks = teach(&rig.sandbox, TAUGHT, 1);
+    let mut gateway =
+        Gateway(Running::start(rig.sandbox.command(agents::program("openclaw")).args(["gateway", "run"])));
+    gateway.0.wait_for_output("[gateway] ready").await;
+    let second = rig.ask("c", &leave("gateway")).await;
+    assert!(marks.iter().all(|mark| second.text().contains(mark)) && second.summary() == second.text(), "{second:?}");
+    assert_eq!(started(&home), ["maps"]);
+    let (files, template) = (room(&rig, "c").await.join("files"), rig.sandbox.workspace());
+    assert!(["local", "gateway"].iter().all(|name| files.join(name).exists() && !template.join(name).exists()));
+    gateway.0.terminate().wait().await;
 }
 
 #[tokio::test]

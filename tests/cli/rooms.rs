@@ -237,3 +237,42 @@ async fn what_a_task_writes_over_shared_instructions_is_set_aside_even_while_it_
     assert_eq!(owner.said("b", &format!("{look}; touch ~/go")).await, "[edited skill planted]");
     owner.scene.ended(&held).await;
 }
+
+#[tokio::test]
+async fn instructions_that_a_task_leaves_deeper_in_its_room_are_set_aside() {
+    let owner = Owner::with(&[("sub/.claude/skills/s/SKILL.md", "owner")], "--isolation folder").await;
+    owner.task("a", "mkdir -p new/.claude/skills; echo 1 | tee new/CLAUDE.md sub/.claude/skills/s/SKILL.md").await;
+
+    let found = owner.said("a", "ls new; ls new/.claude; cat sub/.claude/skills/s/*").await;
+
+    assert_eq!(found, "[CLAUDE.md.set-aside skills.set-aside owner]");
+}
+
+#[tokio::test]
+async fn the_owners_edit_during_a_task_stays_where_the_agent_keeps_tasks_from_making_one() {
+    let owner = Owner::with(&[("CLAUDE.md", "one"), ("sub/CLAUDE.md", "one")], "").await;
+    let held = owner.send("a", "touch ~/began; until [ -e ~/go ]; do sleep 0.1; done");
+    eventually("the task to begin", || owner.scene.sandbox.home().join("began").exists()).await;
+
+    ["CLAUDE.md", "sub/CLAUDE.md"].into_iter().for_each(|name| write(&owner.path(name), "two\n"));
+    write(&owner.scene.sandbox.home().join("go"), "");
+
+    assert_eq!(owner.scene.ended(&held).await.summary(), "[]");
+    assert_eq!(owner.said("b", "cat CLAUDE.md sub/CLAUDE.md").await, "[two two]");
+}
+
+#[tokio::test]
+async fn a_mapping_without_a_mode_stays_shared_and_is_told_of_the_strongest_that_works() {
+    let scene = Scene::paired().await;
+    let set = format!("executor set codex --cwd {}", scene.sandbox.workspace().display());
+    let broken = scene.sandbox.script("broken/bwrap", "exit 1").await;
+    let without_sandbox = scene.sandbox.clone().with_path(broken.parent().unwrap());
+
+    scene.run(&set).await.ok().says("--isolation sandbox");
+    scene.run("executor show").await.ok().says("--isolation sandbox");
+    assert_eq!(scene.run("executor show --json").await.json()["isolation"], "shared");
+    if cfg!(target_os = "linux") {
+        without_sandbox.run(set.split(' ')).await.ok().says("--isolation folder");
+    }
+    assert!(!scene.run(&format!("{set} --isolation shared")).await.ok().stderr.contains("--isolation"));
+}

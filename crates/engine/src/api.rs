@@ -77,6 +77,7 @@ pub mod executor {
         Usage, detect, display_name, end_leftovers, enforcement, inspect, is_built_in, required_fields, rooms,
         sessions, speaks_acp, unenforced_caps, watch_agent_keys,
     };
+    pub use a2a_executor::{Equipment, IsolationMode, equipment, is_agent_program, isolation_modes};
 
     pub use a2a_executor::{enforcement_in, self_test, sign_in, sign_out};
 

@@ -8,7 +8,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::contract::Mapping;
-use crate::discovery::{AgentRef, Kind, Login, Need, search};
+use crate::discovery::{self, AgentRef, Equipment, Kind, Login, Need, search};
 use crate::driver::BuiltIn;
 use crate::kinds;
 
@@ -52,6 +52,11 @@ pub async fn inspect(mapping: &Mapping) -> Option<Installation> {
         Err(problem) => installation.problem = Some(problem),
     }
     Some(Installation { program: Some(program.path), ..installation })
+}
+
+/// What tasks will have of the owner's. `None` if the mapping names no agent program, or as yet no folder.
+pub async fn equipment(mapping: &Mapping) -> Option<Equipment> {
+    discovery::equipment(kinds::agent(&mapping.kind)?.kind, mapping).await
 }
 
 impl Installation {

@@ -20,13 +20,13 @@ mod stand_in;
 pub mod supervisor;
 
 pub use contract::*;
-pub use detect::{Installation, detect, inspect};
-pub use discovery::{AgentRef, Login, remember_agent_keys, watch_agent_keys};
+pub use detect::{Installation, detect, equipment, inspect};
+pub use discovery::{AgentRef, Equipment, Login, remember_agent_keys, watch_agent_keys};
 pub use driver::end_leftovers;
 pub use hidden::run_hidden_command;
 pub use input::{Input, InputFile};
-pub use isolation::rooms;
 pub use isolation::sandbox::self_test;
+pub use isolation::{IsolationMode, isolation_modes, rooms};
 pub use kinds::{build, display_name, enforcement, is_agent_program, is_built_in, required_fields, unenforced_caps};
 pub use kinds::{enforcement_in, is_only_a_label, sign_in, sign_out, speaks_acp};
 pub use process::ProcessTree;

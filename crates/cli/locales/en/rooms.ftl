@@ -18,3 +18,14 @@ help_room_print = Only print the path
 no_rooms = No conversation has a room yet.
 room_of_task = task { $task }
 room_not_opened = No file manager could be started here, so open that folder yourself.
+
+recommend_sandbox = All requesters share your folder. Add “--isolation sandbox” to give each a copy, and to hide the rest of this computer.
+recommend_folder = All requesters share your folder. Add “--isolation folder” to give each conversation a copy of its own.
+equipment_title = Of yours, tasks have:
+equipment_instructions = Instructions
+equipment_skills = Skills
+equipment_subagents = Subagents
+equipment_deny_rules = Deny rules
+equipment_mcp = MCP servers
+equipment_more = { $names } and { $count } more
+equipment_mcp_left_out = Tasks do not get these MCP servers, unless you add “--mcp NAME”: { $names }.

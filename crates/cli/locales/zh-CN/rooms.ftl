@@ -2,7 +2,7 @@ help_isolation = 任务在哪里工作：你的文件夹、每个对话各自的
 help_allow_read = 沙箱中的任务还可读取的文件或文件夹，可重复指定
 help_allow_write = 沙箱中的任务还可写入的文件或文件夹，可重复指定
 help_allow_host = 沙箱中的任务可访问的本机或局域网主机，可重复指定
-help_mcp = 允许任务使用的 MCP 服务器的名称，可重复指定
+help_mcp = 允许任务使用的 MCP 服务的名称，可重复指定
 
 about_executor_login = 为沙箱单独登录 Agent 的订阅账号
 help_login_forget = 删除这份登录信息
@@ -18,3 +18,14 @@ help_room_print = 只输出路径
 no_rooms = 还没有对话拥有工作间。
 room_of_task = 任务 { $task }
 room_not_opened = 这里无法启动文件管理器，请自行打开该文件夹。
+
+recommend_sandbox = 所有发起方共用你的文件夹。加上“--isolation sandbox”，可让每个对话各用一份副本，并挡住这台电脑的其余部分。
+recommend_folder = 所有发起方共用你的文件夹。加上“--isolation folder”，可让每个对话各用一份副本。
+equipment_title = 任务会用到你的这些内容：
+equipment_instructions = 指令
+equipment_skills = 技能
+equipment_subagents = 子 Agent
+equipment_deny_rules = 禁止规则
+equipment_mcp = MCP 服务
+equipment_more = { $names }，另有 { $count } 项
+equipment_mcp_left_out = 以下 MCP 服务不会交给任务，除非加上“--mcp 名称”：{ $names }。

@@ -75,7 +75,7 @@ session_unknown = There is no stored session “{ $session }”.
 claude_enforces_workspace = Reads and writes files in the workspace only, and searches and fetches from the web. No commands. It cannot read A2A Runtime's folder or other sessions.
 claude_enforces_shell = Also runs commands, in Claude Code's sandbox. They write only in the workspace and temporary folders, but can read most of your files, except A2A Runtime's folder and other sessions.
 claude_enforces_shell_on_windows = Also runs commands. On Windows they have no sandbox, so they can do all that you can, including reading A2A Runtime's folder.
-claude_enforces_full = No limits: any command, file and MCP server. Its file tools still refuse A2A Runtime's folder, but a script can read it.
+claude_enforces_full = No limits: any command and file. Its file tools still refuse A2A Runtime's folder, but a script can read it.
 claude_sandbox_missing = Claude Code's sandbox needs bubblewrap and socat, and one of them is missing.
     .next = Install both packages, or choose workspace access.
 
@@ -105,8 +105,8 @@ openclaw_files_unconfined = OpenClaw's file tools reach outside the workspace, a
 openclaw_indirect_tools = OpenClaw's shell is off, but a task could have commands run for it through: { $tools }.
     .next = Add them to tools.deny in OpenClaw's config.
 
-codex_enforces_workspace = Writes files in the workspace and temporary folders only, and searches the web. No commands, and so no reading of files: Codex reads through its shell.
-codex_enforces_shell = Also runs commands, in Codex's sandbox, with no network. They write only in the workspace and temporary folders, but can read most of your files, except A2A Runtime's folder and other sessions' transcripts.
+codex_enforces_workspace = Writes files and views pictures in the workspace only, and searches the web. No commands, and so no reading of other files: Codex reads through its shell.
+codex_enforces_shell = Also runs commands, in Codex's sandbox, with no network. They write only in the workspace and temporary folders, but can read most of your files, except A2A Runtime's folder and Codex's own keys and sessions.
 codex_enforces_full = No limits: any command and file, with no sandbox.
 codex_cannot_read_files = Codex reads files through its shell, so with workspace access it can read none, and with a model that it does not know it can write none.
     .next = If tasks need files, choose shell access, which stays inside Codex's sandbox.

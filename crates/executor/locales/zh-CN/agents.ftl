@@ -75,7 +75,7 @@ session_unknown = 没有标识为“{ $session }”的会话记录。
 claude_enforces_workspace = 只能读写工作目录内的文件，可以搜索和抓取网页，不能运行命令。无法读取 A2A Runtime 的目录和其他会话。
 claude_enforces_shell = 还可以在 Claude Code 的沙箱中运行命令。命令只能写入工作目录和临时目录，但能读取你的大部分文件（A2A Runtime 的目录和其他会话除外）。
 claude_enforces_shell_on_windows = 还可以运行命令。Windows 上没有沙箱，命令拥有与你相同的权限，也能读取 A2A Runtime 的目录。
-claude_enforces_full = 不受限制：可使用任何命令、文件和 MCP 服务。文件工具仍会拒绝读取 A2A Runtime 的目录，但脚本可以读取。
+claude_enforces_full = 不受限制：可使用任何命令和文件。文件工具仍会拒绝读取 A2A Runtime 的目录，但脚本可以读取。
 claude_sandbox_missing = Claude Code 的沙箱需要 bubblewrap 和 socat，本机缺少其中之一。
     .next = 请安装这两个软件包，或把权限改为 workspace。
 
@@ -105,8 +105,8 @@ openclaw_files_unconfined = OpenClaw 的文件工具可以访问工作目录之�
 openclaw_indirect_tools = OpenClaw 已禁用命令，但任务仍可能借助以下工具间接运行命令：{ $tools }。
     .next = 请在 OpenClaw 配置中把它们加入 tools.deny。
 
-codex_enforces_workspace = 只能在工作目录和临时目录内写文件，可以搜索网页。不能运行命令，因此也不能读文件：Codex 靠命令来读取。
-codex_enforces_shell = 还可以在 Codex 的沙箱中运行命令（不能联网）。命令只能写入工作目录和临时目录，但能读取你的大部分文件（A2A Runtime 的目录和其他会话的记录除外）。
+codex_enforces_workspace = 只能在工作目录内写文件、看图片，可以搜索网页。不能运行命令，因此也不能读其他文件：Codex 靠命令来读取。
+codex_enforces_shell = 还可以在 Codex 的沙箱中运行命令（不能联网）。命令只能写入工作目录和临时目录，但能读取你的大部分文件（A2A Runtime 的目录以及 Codex 自己的密钥和会话除外）。
 codex_enforces_full = 不受限制：可使用任何命令和文件，没有沙箱。
 codex_cannot_read_files = Codex 靠命令读取文件，所以在 workspace 权限下无法读文件；使用它不认识的模型时也无法写文件。
     .next = 如果任务需要处理文件，请把权限设为 shell，命令仍在 Codex 的沙箱中运行。

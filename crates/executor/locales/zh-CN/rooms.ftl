@@ -1,7 +1,5 @@
 allowance_needs_sandbox = 执行器的 { $field } 用于放宽沙箱，但任务并不在沙箱中运行。
     .next = 请把 isolation 设为 sandbox，或去掉 { $field }。
-isolation_unavailable = 此版本无法按 { $field } 的这个取值运行任务。
-    .next = 请去掉 { $field }。
 template_too_large = { $path } 太大，无法为每个对话各复制一份：上限是 { $mib } MiB、{ $files } 个文件。其中最大的是 { $largest }。
     .next = 请把任务用不到的内容写入该文件夹的 .gitignore，或换一个小一些的文件夹。
 template_part = { $name }（{ $mib } MiB，{ $files } 个文件）
@@ -14,3 +12,18 @@ room_in_use = 有任务正在这个对话的工作间里运行。
     .next = 请等它结束，或取消它。
 note_room_swept = 这个对话闲置太久，此前的文件已不再保留。
 note_instructions_put_back = Agent 自己的指令在本次任务期间被改动，现已恢复：{ $names }。
+
+mcp_unknown = { $agent } 没有名为“{ $name }”的 MCP 服务。
+    .next = 请从这些中选择：{ $known }。
+mcp_none = { $agent } 的设置里没有任何 MCP 服务，无法把“{ $name }”交给任务使用。
+    .next = 请先在 { $agent } 中添加它，或去掉这一项。
+codex_project_untrusted = Codex 尚未信任 { $path }，因此不会读取其 .codex 文件夹里的禁止规则和子 Agent。
+    .next = 请在该文件夹中运行一次 codex，并选择信任。
+codex_env_overruled = Codex 会用 { $path } 里的值覆盖执行器的 { $names }。
+    .next = 请从该文件中删去，或改用沙箱隔离。
+openclaw_config_outdated = OpenClaw 的配置仍以旧格式列出 Agent，Gateway 未运行时无法让它在工作间里工作。
+    .next = 请让 OpenClaw 更新配置，或启动它的 Gateway。
+
+isolation_shared = 所有任务都直接在你的文件夹里工作，一个发起方能读到、也能改动另一个留下的内容。
+isolation_folder = 每个对话在你的文件夹的独立副本里工作，彼此能隔开到什么程度取决于 Agent 自身。
+isolation_sandbox = 每个对话在你的文件夹的独立副本里工作，并由沙箱挡住这台电脑的其余部分。

@@ -150,7 +150,8 @@ fn parse(path: &Path, text: &str) -> Value {
     let parsed = match path.extension().and_then(|extension| extension.to_str()) {
         Some("toml") => basic_toml::from_str(text).ok(),
         Some("yaml") => serde_norway::from_str(text).ok(),
-        Some(_) => json5::from_str(text).ok(),
+        // The first is far faster, and `.claude.json` can have megabytes.
+        Some(_) => serde_json::from_str(text).ok().or_else(|| json5::from_str(text).ok()),
         None => None,
     };
     // That is how `.env` is read, and what is left to do with a file that is broken just now.

@@ -18,6 +18,11 @@ pub fn require_version(kind: &Kind, program: &Program, version: Option<&str>, ol
     Err(problem.with_command(kind.update_command))
 }
 
+/// A version that is not known is not.
+pub fn is_at_least(version: Option<&str>, oldest: &str) -> bool {
+    version.is_some_and(|version| numbers(version) >= numbers(oldest))
+}
+
 /// What follows a dash or a plus, such as `-beta.1`, does not count.
 fn numbers(version: &str) -> Vec<u64> {
     let release = version.split(['-', '+']).next().unwrap_or_default();

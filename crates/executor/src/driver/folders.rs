@@ -1,11 +1,14 @@
-//! A task's two folders in the workspace: one for what it delivers, one for what we give it to read.
+//! A task's folders. In the workspace: one for what it delivers, one for what we give it to read. Outside: those that
+//! only the agent's program reads.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use a2a_base::Problem;
 use a2a_base::disk::{self, names};
+use a2a_base::{Home, Problem};
+
+use crate::isolation::{lend, rooms};
 
 const PARENT: &str = ".a2a-out";
 
@@ -13,36 +16,50 @@ pub struct Folders {
     pub output: PathBuf,
     /// Beside the output folder, so that its files never become artifacts. It is made when first needed.
     pub input: PathBuf,
+    /// In our own folder, which no task may read. It too is made when first needed.
+    private: PathBuf,
+    lent: PathBuf,
 }
 
 impl Folders {
-    pub(super) fn create(workspace: &Path, task_id: &str) -> Result<Self, Problem> {
+    pub(super) fn create(home: &Home, workspace: &Path, task_id: &str) -> Result<Self, Problem> {
         let parent = workspace.join(PARENT);
         let output =
             fresh_folder(&parent, &names::file_name(task_id)).map_err(|error| disk::unwritable(&parent, &error))?;
         let input = parent.join(format!(".input-{}", output.file_name().unwrap_or_default().display()));
         remove_input(&input);
-        Ok(Self { output, input })
+        let name = format!("a2a-{}", uuid::Uuid::new_v4().simple());
+        let temporary = dunce::canonicalize(std::env::temp_dir()).unwrap_or_else(|_| std::env::temp_dir());
+        Ok(Self { output, input, private: rooms::settings_of_runs(home).join(&name), lent: temporary.join(name) })
     }
 
     /// Writes a file for the agent to read, and gives its path.
     pub fn write_input(&self, name: &str, content: impl AsRef<[u8]>) -> Result<PathBuf, Problem> {
-        let path = self.input.join(name);
-        // The program may be started a second time, after it has put a link in a folder's place.
-        let mut folders =
-            path.ancestors().skip(1).take_while(|folder| folder.starts_with(self.input.with_file_name("")));
-        if folders.any(Path::is_symlink) {
-            return Err(disk::unwritable(&path, &io::ErrorKind::NotADirectory.into()));
-        }
-        disk::write_atomically(&path, content.as_ref()).map_err(|error| disk::unwritable(&path, &error))?;
-        Ok(path)
+        write(self.input.join(name), content.as_ref())
+    }
+
+    /// Makes a folder outside the workspace that has only these of its parts, and gives its path.
+    pub fn lend(&self, workspace: &Path, parts: &[&str]) -> Result<PathBuf, Problem> {
+        let lend_one = |name: &&str| lend(&workspace.join(name), &self.lent.join(name));
+        let made = disk::create_private_dir(&self.lent).and_then(|()| parts.iter().try_for_each(lend_one));
+        made.map(|()| self.lent.clone()).map_err(|error| disk::unwritable(&self.lent, &error))
+    }
+
+    pub(super) fn write_private(&self, name: &str, content: &[u8]) -> Result<PathBuf, Problem> {
+        write(self.private.join(name), content)
     }
 }
 
 impl Drop for Folders {
     fn drop(&mut self) {
         remove_input(&self.input);
+        [&self.private, &self.lent].into_iter().for_each(|folder| drop(fs::remove_dir_all(folder)));
     }
+}
+
+fn write(path: PathBuf, content: &[u8]) -> Result<PathBuf, Problem> {
+    disk::write_atomically(&path, content).map_err(|error| disk::unwritable(&path, &error))?;
+    Ok(path)
 }
 
 pub fn remove_input(folder: &Path) {
@@ -87,7 +104,7 @@ mod tests {
     #[test]
     fn no_input_is_written_through_a_link() {
         let (workspace, outside) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
-        let folders = Folders::create(workspace.path(), "t").unwrap();
+        let folders = Folders::create(&Home::at(workspace.path()), workspace.path(), "t").unwrap();
         folders.write_input("message.txt", "").unwrap();
         std::os::unix::fs::symlink(outside.path(), folders.input.join("files")).unwrap();
 

@@ -1,6 +1,7 @@
 //! What a turn has of its conversation's earlier turns, and how it goes on when those cannot be used.
 
 use a2a_base::{Home, Problem, Text, disk, text};
+use jiff::Timestamp;
 
 use crate::contract::{Answer, refusal};
 use crate::isolation::Place;
@@ -15,6 +16,8 @@ pub struct History {
     /// The conversation's room was swept, and the files that it remembers went with it.
     pub(super) has_lost_files: bool,
     has_room: bool,
+    /// When this task began.
+    began: Option<Timestamp>,
     in_sandbox: bool,
     in_other_home: Option<Box<Thread>>,
     /// The record as the task found it.
@@ -38,7 +41,7 @@ impl History {
 
     pub(super) fn in_place(self, place: &Place) -> Self {
         let has_lost_files = place.is_new && self.found.as_ref().is_some_and(|thread| thread.has_room);
-        Self { has_lost_files, has_room: place.room().is_some(), ..self }
+        Self { has_lost_files, has_room: place.room().is_some(), began: Some(Timestamp::now()), ..self }
     }
 
     /// A sandbox has a home of its own, and so a session of its own. The other is kept for when the mode changes back.
@@ -90,7 +93,9 @@ impl History {
         if let Some(earlier) = self.resume.clone().filter(|earlier| earlier.id == session.id) {
             session.incarnation = session.incarnation.or(earlier.incarnation);
             session.usage_so_far = session.usage_so_far.or(earlier.usage_so_far);
+            (session.began, session.folder) = (earlier.began, session.folder.or(earlier.folder));
         }
+        session.began = session.began.or(self.began);
         (session.in_sandbox, session.in_other_home) = (self.in_sandbox, self.in_other_home.clone());
         self.write(Thread { recap: self.recap.clone(), gap: self.gap, has_room: self.has_room, ..session }).await;
     }

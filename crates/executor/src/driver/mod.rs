@@ -34,7 +34,7 @@ use self::readiness::{Finding, Ready};
 use crate::contract::{
     Checkpoint, Executor, Failure, Isolation, Job, Mapping, Outcome, Portable, Run, Usage, read_ask_mark, refusal,
 };
-use crate::discovery::{KeyFiles, Need};
+use crate::discovery::{Equipment, KeyFiles, Need, equipment};
 use crate::input::Input;
 use crate::isolation::sandbox::self_test;
 use crate::isolation::{Label, Place, settle_abandoned};
@@ -116,7 +116,7 @@ impl Driver {
         };
         let work = async {
             let instructions = self.setup.instructions(&template)?;
-            let folders = Folders::create(&place.workspace, &job.task.id)?;
+            let folders = Folders::create(&self.setup.home, &place.workspace, &job.task.id)?;
             let inside = tokio::select! {
                 inside = sandboxed::open_in(&place, &*ready.agent, &ready.program, &self.setup, &template) => inside?,
                 () = run.stop_requested() => return Ok((Outcome::failed(text!("run_stopped")), folders.output.clone())),
@@ -228,6 +228,9 @@ impl Executor for Driver {
     }
 
     async fn vet(&self) -> Result<(), Problem> {
+        if !self.setup.mapping.mcp.is_empty() {
+            equipment(self.setup.kind, &self.setup.mapping).await.map_or(Ok(()), Equipment::check_mcp)?;
+        }
         if self.setup.isolation == Isolation::Shared {
             return Ok(());
         }
@@ -252,7 +255,8 @@ impl Executor for Driver {
     async fn advice(&self) -> Vec<Problem> {
         let Ok(ready) = self.ready().await else { return Vec::new() };
         let of_sandbox = ready.rehearse(&self.setup).await.unwrap_or_else(|problem| vec![problem]);
-        [ready.agent.advice(&ready.program, &self.setup).await, of_sandbox].concat()
+        let of_settings = equipment(self.setup.kind, &self.setup.mapping).await.unwrap_or_default().warnings;
+        [ready.agent.advice(&ready.program, &self.setup).await, of_sandbox, of_settings].concat()
     }
 
     fn portable(&self) -> Option<&dyn Portable> {

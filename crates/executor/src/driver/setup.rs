@@ -95,12 +95,6 @@ impl Setup {
             return Err(problem!(Executor, "allowance_needs_sandbox", field = field));
         }
         Allowances::of(mapping, &self.private_folders(), self.folder()?.as_deref())?;
-        if self.isolation == Isolation::Folder && self.kind.id == "openclaw" {
-            return Err(problem!(Executor, "isolation_unavailable", field = "isolation"));
-        }
-        if !mapping.mcp.is_empty() {
-            return Err(problem!(Executor, "isolation_unavailable", field = "mcp"));
-        }
         Ok(())
     }
 

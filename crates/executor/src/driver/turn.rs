@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use a2a_base::disk;
 use a2a_base::home::expand_tilde;
+use a2a_base::{Problem, disk};
 use tokio::process::Command;
 
 use super::Setup;
@@ -69,6 +69,20 @@ impl Turn<'_> {
     /// What the owner has added to the sandbox for tasks to write.
     pub fn allowed_to_write(&self) -> impl Iterator<Item = PathBuf> {
         self.setup.mapping.allow_write.iter().map(|path| expand_tilde(Path::new(path)))
+    }
+
+    /// Writes settings that may hold secrets where other users cannot read them, nor the task unless it is in a sandbox
+    /// with the program. Gives the path.
+    pub fn write_private(&self, name: &str, content: String) -> Result<PathBuf, Problem> {
+        match self.sandbox {
+            Some(sandbox) => self.folders.write_input(name, sandbox.conceal(&content)),
+            None => self.folders.write_private(name, content.as_bytes()),
+        }
+    }
+
+    /// The mapping's instructions, and then `more`.
+    pub fn instructions_with(&self, more: Option<String>) -> Option<String> {
+        self.instructions.map(String::from).into_iter().chain(more).reduce(|first, second| first + "\n\n" + &second)
     }
 
     /// What the task must not write: the agent's instructions and settings. A path need not exist, and is no link.

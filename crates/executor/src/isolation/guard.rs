@@ -15,6 +15,8 @@ use serde::{Deserialize, Serialize};
 
 use super::mirror::{self, Mirror};
 use super::protected::{Protected, nested};
+use crate::contract::Access;
+use crate::discovery::Kind;
 
 /// How often a run shows that it lives.
 pub(super) const PULSE: Duration = Duration::from_secs(2);
@@ -35,6 +37,9 @@ pub(super) struct Guard {
 #[derive(Serialize, Deserialize)]
 struct Record {
     paths: BTreeSet<PathBuf>,
+    /// The agent keeps tasks from writing these, so a change to one is the owner's.
+    #[serde(default)]
+    safe: BTreeSet<PathBuf>,
     since: SystemTime,
 }
 
@@ -43,28 +48,33 @@ pub(super) fn set_aside_folder(home: &Home) -> PathBuf {
 }
 
 impl Guard {
+    /// `find` says what to keep, once all is as the owner left it. That is also given back.
     pub fn begin(
         home: &Home,
-        kind: &str,
+        kind: &Kind,
+        access: Access,
         workspace: &Path,
-        in_any_folder: &'static [&'static str],
         find: impl Fn() -> Protected,
-    ) -> io::Result<Self> {
-        let store = home.state_dir().join("guarded").join(names::digest(&format!("{kind} {}", workspace.display())));
+    ) -> io::Result<(Self, Protected)> {
+        let protects_itself = (kind.taught.protects_itself)(access);
+        let key = names::digest(&format!("{} {protects_itself} {}", kind.id, workspace.display()));
+        let store = home.state_dir().join("guarded").join(key);
         let running = disk::open_lock(&store.join("running.lock"))?;
+        let in_any_folder = kind.taught.in_any_folder;
         let guard = Self { home: home.clone(), workspace: workspace.into(), in_any_folder, store, running };
         let _turn = guard.wait_for_turn()?;
-        if guard.running.try_lock().is_ok() {
+        let is_first = guard.running.try_lock().is_ok();
+        // After a run that died, later changes are the owner's.
+        let last_sign = guard.store.join(RECORD).metadata().and_then(|about| about.modified());
+        guard.put_back(last_sign.ok().filter(|_| is_first).map(|time| time + PULSE + CLOCK_SLACK))?;
+        let mut protected = find();
+        protected.instructions.extend(guard.nested());
+        if is_first {
             guard.running.unlock()?;
-            // After a run that died, later changes are the owner's.
-            let last_sign = guard.store.join(RECORD).metadata().and_then(|about| about.modified());
-            guard.put_back(last_sign.ok().map(|time| time + PULSE + CLOCK_SLACK))?;
-            guard.copy(&find())?;
-        } else {
-            guard.put_back(None)?;
+            guard.copy(&protected, protects_itself)?;
         }
         guard.running.lock_shared()?;
-        Ok(guard)
+        Ok((guard, protected))
     }
 
     pub fn pulse(&self) {
@@ -89,25 +99,26 @@ impl Guard {
         turn.lock().map(|()| turn)
     }
 
-    fn copy(&self, protected: &Protected) -> io::Result<()> {
+    fn copy(&self, protected: &Protected, protects_itself: bool) -> io::Result<()> {
         let (since, copies) = (SystemTime::now(), self.store.join("copies"));
         // Without a record, half a copy is never put back.
         mirror::remove(&self.store.join(RECORD))?;
         disk::create_private_dir(&copies)?;
-        let paths: BTreeSet<_> = protected.all().cloned().chain(self.nested()).collect();
+        let is_safe = |path: &PathBuf| protects_itself && self.workspace.join(path).exists();
+        let (safe, paths): (BTreeSet<_>, BTreeSet<_>) = protected.all().cloned().partition(is_safe);
         let wanted: BTreeSet<_> = paths.iter().map(|path| self.copy_of(path)).collect();
         let mut stale = disk::entries(&copies).map(|entry| entry.path()).filter(|copy| !wanted.contains(copy));
         stale.try_for_each(|copy| mirror::remove(&copy))?;
         paths.iter().try_for_each(|path| mirror::copy(&self.workspace.join(path), &copies, &self.copy_of(path)))?;
-        disk::write_atomically(&self.store.join(RECORD), &serde_json::to_vec(&Record { paths, since })?)
+        disk::write_atomically(&self.store.join(RECORD), &serde_json::to_vec(&Record { paths, safe, since })?)
     }
 
     fn put_back(&self, until: Option<SystemTime>) -> io::Result<Vec<PathBuf>> {
         let record = fs::read(self.store.join(RECORD)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
-        let Some(Record { mut paths, since }) = record else { return Ok(Vec::new()) };
+        let Some(Record { mut paths, safe, since }) = record else { return Ok(Vec::new()) };
         // The search is bounded, so an old file may be one that it did not reach before.
         let is_new = |path: &PathBuf| changed_at(&self.workspace.join(path)) >= Some(since - CLOCK_SLACK);
-        paths.extend(self.nested().into_iter().filter(is_new));
+        paths.extend(self.nested().into_iter().filter(|path| !safe.contains(path)).filter(is_new));
         let stamp = jiff::Zoned::now().strftime("%Y-%m-%d-%H%M%S%.3f").to_string();
         let (aside, mut changed) = (set_aside_folder(&self.home).join(stamp), Vec::<PathBuf>::new());
         let mut clear = |path: &Path| {
@@ -116,7 +127,13 @@ impl Guard {
             }
             let name = path.strip_prefix(&self.workspace).unwrap_or(path.file_name().unwrap_or_default().as_ref());
             // Python writes these whenever a skill's script runs.
-            if !name.iter().any(|step| step == "__pycache__") {
+            let is_cache = name.iter().any(|step| step == "__pycache__");
+            // An agent's sandbox makes these to mount on.
+            let is_empty = |about: fs::Metadata| {
+                if about.is_dir() { disk::entries(path).next().is_none() } else { about.len() == 0 }
+            };
+            let is_placeholder = path.symlink_metadata().is_ok_and(is_empty) && !self.copy_of(name).exists();
+            if !is_cache && !is_placeholder {
                 disk::create_private_dir(&aside)?;
                 mirror::copy(path, &aside, &aside.join(name))?;
                 changed.extend((!changed.iter().any(|above| name.starts_with(above))).then(|| name.to_owned()));

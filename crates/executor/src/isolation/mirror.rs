@@ -69,6 +69,13 @@ pub fn copy(from: &Path, root: &Path, to: &Path) -> io::Result<()> {
         .run(from, root, to)
 }
 
+/// Makes the owner's folder `from`, if there is one, appear at `to`: by a link, or by a copy where none can be made.
+pub fn lend(from: &Path, to: &Path) -> io::Result<()> {
+    let (Ok(real), Some(parent)) = (dunce::canonicalize(from), to.parent()) else { return Ok(()) };
+    fs::create_dir_all(parent).and_then(|()| remove(to)).and_then(|()| link(&real, to, true))?;
+    if to.exists() { Ok(()) } else { copy(&real, parent, to) }
+}
+
 /// Whether both are regular files with the same bytes.
 pub fn has_same_content(one: &Path, other: &Path) -> bool {
     let size = |path: &Path| path.symlink_metadata().ok().filter(fs::Metadata::is_file).map(|about| about.len());

@@ -4,6 +4,7 @@ mod delivered;
 pub mod gate;
 mod guard;
 mod mirror;
+mod modes;
 mod place;
 mod protected;
 mod room;
@@ -11,5 +12,7 @@ pub mod rooms;
 pub mod sandbox;
 mod template;
 
+pub use mirror::lend;
+pub use modes::{IsolationMode, isolation_modes};
 pub use place::{Place, Request, settle_abandoned};
 pub use room::{Label, Room};

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use a2a_base::{Home, Problem, Text, disk, text};
 
 use super::guard::{self, Guard};
-use super::protected::{Protected, nested};
+use super::protected::{Protected, folder_of, nested};
 use super::room::{self, Label, Room};
 use super::template::Template;
 use super::{delivered, rooms};
@@ -65,12 +65,16 @@ impl Place {
     /// `key` is that of the task's conversation.
     pub fn open(request: Request, key: Option<String>, label: Label) -> Result<Self, Problem> {
         let (home, taught, template) = (&request.home, &request.kind.taught, &request.template);
-        let (mut room, mut guard, mut is_new) = (None, None, false);
-        if !request.has_room() && !(taught.protects_itself)(request.mapping.access.unwrap_or_default()) {
-            let begun = Guard::begin(home, request.kind.id, template, taught.in_any_folder, || request.protected());
-            guard = Some(begun.map_err(|error| disk::unwritable(template, &error))?);
-        }
-        let (mut protected, mut workspace) = (request.protected(), template.clone());
+        let (mut room, mut is_new, mut workspace) = (None, false, template.clone());
+        let (guard, mut protected) = if request.has_room() {
+            (None, request.protected())
+        } else {
+            let access = request.mapping.access.unwrap_or_default();
+            let begun = Guard::begin(home, request.kind, access, template, || request.protected());
+            begun
+                .map(|(guard, protected)| (Some(guard), protected))
+                .map_err(|error| disk::unwritable(template, &error))?
+        };
         if request.has_room() {
             let entered = Room::enter(home, &key.clone().unwrap_or_else(|| rooms::key_for_one_task(home)), &label)?;
             let to_copy = request.to_copy(&protected);
@@ -79,11 +83,12 @@ impl Place {
                 furnished => furnished?,
             };
             // A folder that git ignores is not in the room, and its instructions are not needed there.
-            let is_copied = |path: &PathBuf| entered.files.join(path).parent().is_some_and(Path::exists);
-            protected
-                .instructions
-                .extend(nested(template, taught.in_any_folder, home.root()).into_iter().filter(is_copied));
-            entered.renew(&to_copy, &protected)?;
+            let is_copied = |path: &PathBuf| entered.files.join(folder_of(path, taught.in_any_folder)).exists();
+            let search = |folder: &Path| nested(folder, taught.in_any_folder, home.root());
+            protected.instructions.extend(search(template).into_iter().filter(is_copied));
+            let mut planted = if is_new { Vec::new() } else { search(&entered.files) };
+            planted.retain(|path| !protected.instructions.iter().any(|owners| path.starts_with(owners)));
+            entered.renew(&to_copy, &protected, &planted)?;
             workspace = entered.files.clone();
             room = Some(entered);
         } else if let Some(key) = key.as_ref().filter(|key| room::folder(home).join(key).exists()) {

@@ -43,7 +43,7 @@ impl Protected {
     }
 }
 
-/// The files of these names below the folder's top. `ours` is not searched.
+/// The files and folders of these names below the folder's top. `ours` is not searched.
 pub fn nested(folder: &Path, names: &[&str], ours: &Path) -> Vec<PathBuf> {
     let is_searched = |entry: &walkdir::DirEntry| {
         let path = entry.path();
@@ -52,8 +52,15 @@ pub fn nested(folder: &Path, names: &[&str], ours: &Path) -> Vec<PathBuf> {
     };
     let most = if names.is_empty() { 0 } else { MOST_ENTRIES_SEARCHED };
     let entries = WalkDir::new(folder).into_iter().filter_entry(is_searched).take(most).flatten();
-    let found = entries.filter(|entry| entry.depth() > 1 && names.iter().any(|name| entry.file_name() == *name));
-    found.filter_map(|entry| Some(entry.path().strip_prefix(folder).ok()?.to_owned())).collect()
+    let found = entries.filter(|entry| names.iter().any(|name| entry.path().ends_with(name)));
+    let found = found.filter_map(|entry| Some(entry.path().strip_prefix(folder).ok()?.to_owned()));
+    found.filter(|path| folder_of(path, names).file_name().is_some()).collect()
+}
+
+/// The folder whose instructions `path`, one of those that [`nested`] finds, holds.
+pub fn folder_of<'a>(path: &'a Path, names: &[&str]) -> &'a Path {
+    let steps = names.iter().find(|name| path.ends_with(name)).map_or(1, |name| Path::new(name).iter().count());
+    path.ancestors().nth(steps).unwrap_or(Path::new(""))
 }
 
 /// Adds `path`, and all inside `folder` that it leads to.

@@ -75,8 +75,9 @@ impl Room {
         fs::rename(&draft, &self.files).map(|()| true).map_err(unwritable)
     }
 
-    /// Brings in the owner's edits, and takes out those of tasks.
-    pub(super) fn renew(&self, template: &Template, protected: &Protected) -> Result<(), Problem> {
+    /// Brings in the owner's edits, and takes out those of tasks. `planted` are instructions that the owner has not.
+    pub(super) fn renew(&self, template: &Template, protected: &Protected, planted: &[PathBuf]) -> Result<(), Problem> {
+        self.set_aside(planted);
         let target_of = |link: &Path| template.target_of(link, &self.files);
         let mut mirror = Mirror { target_of: &target_of, clear: &mut |path| mirror::remove(path).map(|()| true) };
         let nothing = self.root.join("nothing");
@@ -86,6 +87,18 @@ impl Room {
             mirror.run(&from, &self.files, &to).map_err(|error| disk::unwritable(&to, &error))?;
         }
         Ok(())
+    }
+
+    /// They may be the conversation's own work, so they stay, under names that no agent obeys.
+    fn set_aside(&self, planted: &[PathBuf]) {
+        // The deepest first, while their paths still lead to them.
+        for path in planted.iter().rev().map(|path| self.files.join(path)) {
+            let aside = path.with_added_extension("set-aside");
+            let moved = mirror::remove(&aside).and_then(|()| fs::rename(&path, &aside));
+            if let Err(error) = moved {
+                tracing::warn!(%error, "instructions that a task left in its room could not be set aside");
+            }
+        }
     }
 
     /// For a room that nobody will come back to. What is in the output folder has still to be sent.

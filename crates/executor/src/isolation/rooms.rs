@@ -16,6 +16,7 @@ use super::{guard, mirror};
 const DAY: Duration = Duration::from_secs(86_400);
 /// A finished task's files are still in its room until the runtime has taken them.
 const SHORTEST_IDLE: Duration = Duration::from_secs(3600);
+const LONGEST_RUN: Duration = Duration::from_secs(7 * 86_400);
 const OF_ONE_TASK: &str = "-task";
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
@@ -57,8 +58,15 @@ pub fn sweep(home: &Home, days: u16) {
             tracing::debug!(%problem, "a room was not swept");
         }
     }
-    let set_aside = disk::entries(&guard::set_aside_folder(home)).map(|entry| entry.path());
-    set_aside.filter(|path| is_idle(path, longest)).for_each(|path| drop(mirror::remove(&path)));
+    for (folder, longest) in [(guard::set_aside_folder(home), longest), (settings_of_runs(home), LONGEST_RUN)] {
+        let paths = disk::entries(&folder).map(|entry| entry.path());
+        paths.filter(|path| is_idle(path, longest)).for_each(|path| drop(mirror::remove(&path)));
+    }
+}
+
+/// Holds a folder for each run that needs settings of its own. Only a run that was killed leaves one behind.
+pub(crate) fn settings_of_runs(home: &Home) -> PathBuf {
+    home.state_dir().join("run-settings")
 }
 
 /// Says whether there was such a room.

@@ -66,6 +66,12 @@ pub(crate) struct Thread {
     /// A loss that no answer has admitted yet.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub gap: Option<Gap>,
+    /// When the session's first turn began. Some agents keep the list of skills that they had then.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub began: Option<Timestamp>,
+    /// Where an agent keeps a working folder with the session, the one that we have set.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub folder: Option<PathBuf>,
     /// The last turn worked in the conversation's room.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub has_room: bool,

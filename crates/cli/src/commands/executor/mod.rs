@@ -1,4 +1,5 @@
 mod detect;
+mod equipment;
 mod isolation;
 mod limits;
 mod login;
@@ -31,7 +32,7 @@ impl Executor {
         match self {
             Self::Detect(format) => detect::run(&format).await,
             Self::Set(set) => set.run(context).await,
-            Self::Show(format) => show::run(context, &format),
+            Self::Show(format) => show::run(context, &format).await,
             Self::Login(login) => login.run(context).await,
             Self::Test(test) => test.run(context).await,
         }

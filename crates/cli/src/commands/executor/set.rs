@@ -7,6 +7,7 @@ use a2a_engine::profile::{self, Profile};
 use a2a_engine::{Home, Problem, problem, text};
 use clap::{Args, Subcommand, ValueEnum};
 
+use super::equipment;
 use super::isolation::Isolating;
 use super::limits::Limits;
 use super::set_a2a::{self, A2a};
@@ -135,6 +136,8 @@ impl Set {
         .iter()
         .for_each(output::say);
         executor::unenforced_caps(&mapping).iter().for_each(output::warn);
+        executor::equipment(&mapping).await.iter().for_each(equipment::warn);
+        equipment::recommend_isolation(&context.home, &mapping).await;
         if mapping.kind == Mapping::A2A {
             set_a2a::introduce(&context.home, &mapping).await;
             return Ok(ExitCode::SUCCESS);

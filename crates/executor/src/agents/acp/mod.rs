@@ -13,6 +13,7 @@ mod speech;
 mod spending;
 mod step;
 mod steps;
+mod taught;
 mod wire;
 
 use std::path::{Path, PathBuf};

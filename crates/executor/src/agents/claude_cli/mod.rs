@@ -1,9 +1,12 @@
 //! Claude Code, in print mode with JSON lines both ways.
 
+mod rules;
 mod sandbox;
+mod settings;
 mod speech;
 mod spending;
 mod stream;
+mod taught;
 
 use std::path::{Path, PathBuf};
 
@@ -14,11 +17,11 @@ use serde_json::json;
 use tokio::process::Command;
 
 use self::stream::Stream;
+use self::taught::{TAUGHT, config_folder};
 use crate::contract::Access;
-use crate::discovery::{Environment, Kind, Login, Need, Part, Program, Taught, require_version, version_in};
+use crate::discovery::{Kind, Login, Need, Program, is_at_least, require_version, version_in};
 use crate::driver::{AgentCli, BuiltIn, Launch, Probe, Setup, Turn, unpack};
 use crate::isolation::sandbox::{AgentHome, SignIn};
-use crate::process::is_superuser;
 
 pub static AGENT: BuiltIn =
     BuiltIn { kind: &KIND, probe: |program| Box::pin(probe(program)), unpack: unpack::<ClaudeCode> };
@@ -41,26 +44,7 @@ static KIND: Kind = Kind {
         Access::Shell => text!("claude_enforces_shell"),
         Access::Full => text!("claude_enforces_full"),
     },
-    taught: Taught {
-        in_workspace: &[
-            (Part::Instructions, "CLAUDE.md"),
-            (Part::Instructions, "CLAUDE.local.md"),
-            (Part::Instructions, "AGENTS.md"),
-            (Part::Instructions, ".claude/CLAUDE.md"),
-            (Part::Instructions, ".claude/rules"),
-            (Part::Skills, ".claude/skills"),
-            (Part::Subagents, ".claude/agents"),
-            (Part::Support, ".claude/commands"),
-            (Part::Support, ".claude/output-styles"),
-            (Part::Support, ".claude/hooks"),
-            (Part::Settings, ".claude/settings.json"),
-            (Part::Settings, ".claude/settings.local.json"),
-            (Part::Settings, ".mcp.json"),
-        ],
-        in_any_folder: &["CLAUDE.md", "CLAUDE.local.md"],
-        has_imports: true,
-        protects_itself: |_| false,
-    },
+    taught: TAUGHT,
     config_files: |environment| vec![config_folder(environment).join("settings.json")],
     login_files: |environment| {
         vec![config_folder(environment).join(".credentials.json"), environment.home().join(".claude.json")]
@@ -70,9 +54,8 @@ static KIND: Kind = Kind {
 const NAME_IN_VERSION: &str = "Claude Code";
 /// More than this fits no model's context, but the agent can still search a file.
 const LONGEST_PROMPT: usize = 2 << 20;
-const FILE_TOOLS: &str = "Read,Write,Edit,Glob,Grep,NotebookEdit";
-const WEB_TOOLS: &str = "WebSearch,WebFetch";
-const SHELL_TOOLS: &str = "Bash,PowerShell,TaskStop";
+/// The oldest that is known to do all that `settings` asks of a recent version.
+const RECENT: &str = "2.1.358";
 const KEY_VARIABLES: [&str; 2] = ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"];
 
 #[derive(Serialize, Deserialize)]
@@ -164,9 +147,6 @@ impl AgentCli for ClaudeCode {
             Some(session) => command.args(["--resume", &session.id]),
             None => command.args(["--session-id", &uuid::Uuid::new_v4().to_string()]),
         };
-        // Memory is shared by all sessions of a folder, and `@path` would attach a file with no permission check.
-        command.env("CLAUDE_CODE_DISABLE_AUTO_MEMORY", "1").env("CLAUDE_CODE_DISABLE_ATTACHMENTS", "1");
-        command.env("CLAUDE_CODE_PRINT_BG_WAIT_CEILING_MS", "0");
         self.if_known(&mut command, "--permission-prompts", "none");
         // Only these events count a message's output, and say whether it was cut.
         command.args(Some("--include-partial-messages").filter(|flag| self.help.contains(flag)));
@@ -174,8 +154,8 @@ impl AgentCli for ClaudeCode {
         if let Some(cap) = turn.setup.mapping.task_cost_cap {
             self.if_known(&mut command, "--max-budget-usd", &cap.to_string());
         }
-        restrict(&mut command, turn);
-        if let Some(instructions) = turn.instructions {
+        let skills = settings::apply(&mut command, turn, is_at_least(self.version.as_deref(), RECENT))?;
+        if let Some(instructions) = turn.instructions_with(skills) {
             command.arg("--append-system-prompt-file").arg(turn.folders.write_input("instructions.md", instructions)?);
             self.if_known(&mut command, "--system-prompt-snapshot", "off");
         }
@@ -192,53 +172,4 @@ impl ClaudeCode {
             command.args([flag, value]);
         }
     }
-}
-
-fn restrict(command: &mut Command, turn: &Turn) {
-    let access = turn.setup.access;
-    let transcripts = config_folder(&turn.program.environment).join("projects");
-    let private = turn.private_paths().into_iter().chain([transcripts]);
-    let mut denied: Vec<_> = private.flat_map(|path| ["Read", "Edit"].map(|tool| rule(tool, &path))).collect();
-    let template = Some(turn.template.to_owned()).filter(|template| !turn.workspace.starts_with(template));
-    denied.extend(turn.protected().into_iter().chain(template).map(|path| rule("Edit", &path)));
-    let mut settings = json!({"permissions": {"deny": denied}});
-    if turn.sandbox.is_some() {
-        settings["sandbox"] = json!({"enabled": false});
-        settings["permissions"]["allow"] = sandbox::allowed(turn, rule).into();
-    } else if access == Access::Shell && !cfg!(windows) {
-        settings["sandbox"] = json!({"enabled": true, "failIfUnavailable": true, "allowUnsandboxedCommands": false});
-        if let Some(room) = turn.room {
-            settings["sandbox"]["filesystem"] = json!({"denyRead": [room.root.parent()], "allowRead": [room.files]});
-        }
-    }
-    // Also as flags, which survive a `--settings` among the mapping's arguments.
-    command.args(["--settings", &settings.to_string(), "--disallowedTools"]).args(denied);
-    let unasked = if access == Access::Workspace { WEB_TOOLS.to_owned() } else { format!("{WEB_TOOLS},{SHELL_TOOLS}") };
-    let tools = format!("{FILE_TOOLS},{unasked}");
-    match access {
-        // Claude Code refuses to bypass permissions for root.
-        Access::Full if is_superuser() => command.args(["--permission-mode", "acceptEdits", "--allowedTools", &tools]),
-        Access::Full => command.args(["--permission-mode", "bypassPermissions"]),
-        // The workspace's own settings could hold hooks, which an earlier task may have written.
-        Access::Workspace | Access::Shell => command
-            .args(["--permission-mode", "acceptEdits", "--tools", &tools, "--allowedTools", &unasked])
-            .args(["--strict-mcp-config", "--setting-sources", "user"]),
-    };
-}
-
-/// Rules are gitignore patterns, in which an absolute path starts `//` and a Windows drive reads `//c/`.
-fn rule(tool: &str, folder: &Path) -> String {
-    let mut path = folder.to_string_lossy().into_owned();
-    if cfg!(windows) {
-        path = path.replace('\\', "/");
-        if let Some((drive, rest)) = path.split_once(':') {
-            path = format!("/{}{rest}", drive.to_lowercase());
-        }
-    }
-    let pattern: String = path.chars().map(|c| if "()[]*\\".contains(c) { '?' } else { c }).collect();
-    format!("{tool}(/{pattern}{})", if folder.is_file() { "" } else { "/**" })
-}
-
-fn config_folder(environment: &Environment) -> PathBuf {
-    environment.folder("CLAUDE_CONFIG_DIR").unwrap_or_else(|| environment.home().join(".claude"))
 }

@@ -3,7 +3,9 @@
 mod events;
 mod rollout;
 mod sandbox;
+mod settings;
 mod steps;
+mod taught;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -11,12 +13,12 @@ use std::path::{Path, PathBuf};
 use a2a_base::{Problem, problem, text};
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use self::events::Events;
 use self::rollout::Rollout;
+use self::taught::{TAUGHT, data_folder};
 use crate::contract::Access;
-use crate::discovery::{Environment, Kind, Login, Need, Part, Program, Taught, require_version, version_in};
+use crate::discovery::{Kind, Login, Need, Program, require_version, version_in};
 use crate::driver::{AgentCli, BuiltIn, Launch, Probe, Setup, Turn, unpack};
 use crate::isolation::sandbox::{AgentHome, SignIn};
 
@@ -39,19 +41,7 @@ static KIND: Kind = Kind {
         Access::Shell => text!("codex_enforces_shell"),
         Access::Full => text!("codex_enforces_full"),
     },
-    taught: Taught {
-        in_workspace: &[
-            (Part::Instructions, "AGENTS.md"),
-            (Part::Instructions, "AGENTS.override.md"),
-            (Part::Instructions, ".codex/rules"),
-            (Part::Skills, ".agents/skills"),
-            (Part::Skills, ".codex/skills"),
-            (Part::Subagents, ".codex/agents"),
-            (Part::Settings, ".codex/config.toml"),
-            (Part::Settings, ".codex/hooks.json"),
-        ],
-        ..Taught::NOTHING
-    },
+    taught: TAUGHT,
     config_files: |_| Vec::new(),
     login_files: |environment| ["auth.json", "config.toml"].map(|file| data_folder(environment).join(file)).into(),
 };
@@ -67,6 +57,9 @@ const FEATURES_OFF: &[(&str, Access)] = &[
     ("browser_use", Access::Shell),
     ("computer_use", Access::Shell),
     ("memories", Access::Full),
+    // Nobody is there to name the skill that a task needs.
+    ("omit_skill_descriptions", Access::Full),
+    ("skill_mcp_dependency_install", Access::Full),
     ("unbounded_connection_retries", Access::Full),
 ];
 
@@ -134,20 +127,17 @@ impl AgentCli for Codex {
         command.args(["exec", "--json", "--skip-git-repo-check", "-C"]).arg(turn.workspace);
         let features = FEATURES_OFF.iter().filter(|(name, up_to)| access <= *up_to && self.features.contains(*name));
         command.args(features.flat_map(|(name, _)| ["--disable", name]));
-        command.args(["-c", "approval_policy=\"never\"", "-c", "web_search=\"live\""]);
-        // Its own sandbox cannot start inside Seatbelt.
-        if access == Access::Full || turn.sandbox.is_some() {
-            command.args(["--sandbox", "danger-full-access"]);
-        } else {
-            // A version without permission profiles falls back on the mode, not on the user's own setting.
-            command.args(["-c", "sandbox_mode=\"workspace-write\"", "-c", "default_permissions=\"a2a\""]);
-            command.args(["-c", &permissions(turn)]);
+        for setting in settings::overrides(&mut command, turn) {
+            command.args(["-c", &setting]);
         }
         command.args(turn.mapped_arguments()).args(turn.sandbox.iter().flat_map(|_| ["-c", sandbox::CHOOSE_PROVIDER]));
         let resume = turn.history.resume.as_ref();
         command.args(resume.iter().flat_map(|session| ["resume", &session.id])).arg("-");
         let prompt = match access {
-            Access::Workspace => turn.prompt_with_all_text(LONGEST_PROMPT, turn.instructions)?,
+            Access::Workspace => {
+                let instructions = turn.instructions_with(settings::skills_in_full(turn));
+                turn.prompt_with_all_text(LONGEST_PROMPT, instructions.as_deref())?
+            }
             Access::Shell | Access::Full => turn.prompt(LONGEST_PROMPT, turn.instructions)?,
         };
         let before = resume.and_then(|session| session.usage_so_far).unwrap_or_default();
@@ -155,21 +145,4 @@ impl AgentCli for Codex {
         let rollout = Rollout::new(sessions, resume.map(|session| session.id.as_str()), turn.opener());
         Ok(Launch::new(command, prompt, Events::new(before, rollout)))
     }
-}
-
-fn permissions(turn: &Turn) -> String {
-    let data = data_folder(&turn.program.environment);
-    let others =
-        ["sessions", "archived_sessions", "memories", "history.jsonl", "auth.json"].map(|name| data.join(name));
-    let private = turn.setup.private_folders().into_iter().chain(others).filter(|path| path.exists());
-    // A JSON string is a TOML string too.
-    let rule = |path: &Path, right: &str| format!("{}=\"{right}\"", Value::from(path.to_string_lossy()));
-    // The longer path wins, so a room inside our folder stays open.
-    let room = turn.room.map(|room| rule(&room.files, "write"));
-    let denied: Vec<_> = private.map(|path| rule(&path, "deny")).chain(room).collect();
-    format!("permissions.a2a={{extends=\":workspace\",filesystem={{{}}}}}", denied.join(","))
-}
-
-fn data_folder(environment: &Environment) -> PathBuf {
-    environment.folder("CODEX_HOME").unwrap_or_else(|| environment.home().join(".codex"))
 }

@@ -6,18 +6,20 @@ mod notices;
 mod printed;
 mod quiet;
 mod sandbox;
+mod settings;
 mod stream;
+mod taught;
 
 use std::path::{Path, PathBuf};
 
-use a2a_base::disk::{self, encoding};
-use a2a_base::{Problem, problem, text};
+use a2a_base::{Problem, disk, problem, text};
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
 use self::log::Log;
+use self::taught::{DEFAULT_PROFILE, TAUGHT, profile, profile_in, root};
 use crate::contract::Access;
-use crate::discovery::{AgentRef, Environment, Kind, Login, Need, Part, Program, Taught, version_in};
+use crate::discovery::{AgentRef, Environment, Kind, Login, Need, Program, Skill, is_at_least, version_in};
 use crate::driver::{AgentCli, BuiltIn, Launch, Probe, Setup, Turn, TurnRecord, unpack};
 use crate::isolation::sandbox::{AgentHome, SignIn};
 
@@ -44,34 +46,27 @@ static KIND: Kind = Kind {
         Access::Shell => text!("hermes_enforces_shell"),
         Access::Full => text!("hermes_enforces_full"),
     },
-    taught: Taught {
-        in_workspace: &[
-            (Part::Instructions, ".hermes.md"),
-            (Part::Instructions, "HERMES.md"),
-            (Part::Instructions, "AGENTS.md"),
-            (Part::Instructions, "CLAUDE.md"),
-            (Part::Instructions, ".cursorrules"),
-            (Part::Instructions, ".cursor/rules"),
-            (Part::Settings, ".hermes/plugins"),
-        ],
-        in_any_folder: &["AGENTS.md", "agents.md", "CLAUDE.md", "claude.md", ".cursorrules"],
-        ..Taught::NOTHING
-    },
+    taught: TAUGHT,
     // The second changes with every update of an installation that follows the source tree.
     config_files: |environment| ["profiles", "hermes-agent/.git/index"].map(|name| root(environment).join(name)).into(),
     login_files: |_| Vec::new(),
 };
 
-const DEFAULT_PROFILE: &str = "default";
+/// The oldest that is known to take a managed folder, and to hold back a change to a skill.
+const OVERRULABLE: &str = "0.19.0";
 const LONGEST_ON_STDIN: usize = 2 << 20;
 /// Linux allows 128 KiB for one argument or variable. Windows allows 32,767 characters in all, after quoting.
 const LONGEST_ARGUMENT: usize = if cfg!(windows) { 15_000 } else { 120_000 };
 const SYSTEM_PROMPT_VARIABLE: &str = "HERMES_EPHEMERAL_SYSTEM_PROMPT";
-/// Hermes reads the first of these that the workspace has.
-const PROJECT_FILES: [&str; 5] = [".hermes.md", "HERMES.md", "AGENTS.md", "CLAUDE.md", ".cursorrules"];
+const READ_SKILLS: &str =
+    "Your owner has given you these skills. Before a task that one fits, read its file and follow it:";
+const NEWER_SKILLS: &str =
+    "These skills may be new or changed since this conversation began. View one again before you use it:";
 
 #[derive(Serialize, Deserialize)]
 struct Hermes {
+    #[serde(default)]
+    version: Option<String>,
     help: String,
     /// Found by the probe, never in a folder that a task can write to.
     python: Option<PathBuf>,
@@ -84,13 +79,18 @@ async fn probe(program: &Program) -> Result<Probe, Problem> {
     let help = program.greet(&KIND).await?;
     let refs = profiles(&program.environment).into_iter().map(|name| AgentRef { name, workspace: None }).collect();
     let python = database::python(program, &root(&program.environment));
-    Ok(Probe { version, login: Login::Unknown, refs, agent: Box::new(Hermes { help, python }) })
+    Ok(Probe {
+        version: version.clone(),
+        login: Login::Unknown,
+        refs,
+        agent: Box::new(Hermes { version, help, python }),
+    })
 }
 
 #[async_trait]
 impl AgentCli for Hermes {
     async fn admit(&mut self, program: &Program, setup: &Setup) -> Result<Option<PathBuf>, Problem> {
-        let (name, known) = (profile(setup), profiles(&program.environment));
+        let (name, known) = (profile(&setup.mapping), profiles(&program.environment));
         if !known.contains(&name) {
             return Err(problem!(Executor, "ref_unknown", agent = KIND.name, name = name, known = known.join(", ")));
         }
@@ -105,21 +105,23 @@ impl AgentCli for Hermes {
     }
 
     async fn furnish(&self, program: &Program, setup: &Setup, home: &mut AgentHome) -> Result<(), Problem> {
-        let owners =
-            sandbox::Folders { root: root(&program.environment), profile: profile_in(&program.environment, setup) };
+        let owners = sandbox::Folders {
+            root: root(&program.environment),
+            profile: profile_in(&program.environment, &setup.mapping),
+        };
         sandbox::furnish(program, setup, owners, home).await
     }
 
     async fn sign_in(&self, program: &Program, setup: &Setup, folder: &Path) -> Result<SignIn, Problem> {
-        sandbox::sign_in(program, setup, &profile_in(&program.environment, setup), folder).await
+        sandbox::sign_in(program, setup, &profile_in(&program.environment, &setup.mapping), folder).await
     }
 
     async fn launch(&self, turn: &Turn<'_>) -> Result<Launch, Problem> {
         let mut command = turn.command();
         // Without `-p`, the profile last chosen by hand would be taken.
-        command.args(["-p", &profile(turn.setup), "chat", "-Q", "--source", "tool", "--max-turns", "500"]);
+        command.args(["-p", &profile(&turn.setup.mapping), "chat", "-Q", "--source", "tool", "--max-turns", "500"]);
         command.args(["--cli", "--ignore-rules"].into_iter().filter(|flag| self.knows(flag)));
-        command.args(["-t", toolsets(turn.setup.access)]).env("PYTHONUTF8", "1").env("PYTHONIOENCODING", "utf-8");
+        command.args(["-t", &self.toolsets(turn)]).env("PYTHONUTF8", "1").env("PYTHONIOENCODING", "utf-8");
         if turn.setup.access == Access::Full {
             command.arg("--yolo");
         } else {
@@ -131,6 +133,10 @@ impl AgentCli for Hermes {
             command.args(["--resume", &session.id]).args(Some("--no-restore-cwd").filter(|flag| self.knows(flag)));
         }
         command.env(SYSTEM_PROMPT_VARIABLE, self.system_prompt(turn)?).args(turn.mapped_arguments());
+        // A sandbox has a config of its own, and cannot write the owner's skills.
+        if self.is_overrulable() && turn.sandbox.is_none() {
+            settings::overrule(&mut command, turn)?;
+        }
         let log = Log::new(profile_folder(turn).join("logs").join("agent.log"), turn.opening(), turn.opener());
         if self.streams() {
             command.args(["--format", "stream-json", "--query-file", "-"]);
@@ -159,6 +165,29 @@ impl Hermes {
         self.help.contains(flag)
     }
 
+    fn is_overrulable(&self) -> bool {
+        is_at_least(self.version.as_deref(), OVERRULABLE)
+    }
+
+    /// One of them rewrites the owner's skills, unless it is held back.
+    fn has_skill_tools(&self, turn: &Turn) -> bool {
+        self.is_overrulable() || turn.sandbox.is_some()
+    }
+
+    /// Never `memory` or `session_search`, which cross conversations.
+    fn toolsets(&self, turn: &Turn) -> String {
+        let own = match turn.setup.access {
+            Access::Workspace => "file,web,todo",
+            Access::Shell => "file,web,todo,terminal",
+            Access::Full => "file,web,todo,terminal,code_execution,browser,vision,image_gen,delegation",
+        };
+        let config = taught::config(&profile_in(turn.owner, &turn.setup.mapping));
+        let servers = turn.setup.mapping.mcp.iter().filter(|name| config["mcp_servers"].get(name).is_some());
+        let all =
+            [own].into_iter().chain(self.has_skill_tools(turn).then_some("skills")).chain(servers.map(String::as_str));
+        Vec::from_iter(all).join(",")
+    }
+
     fn streams(&self) -> bool {
         self.knows("stream-json") && self.knows("--query-file")
     }
@@ -166,13 +195,19 @@ impl Hermes {
     /// `--ignore-rules` keeps memories of other conversations out, and drops the instruction files too. This puts
     /// those back.
     fn system_prompt(&self, turn: &Turn) -> Result<String, Problem> {
-        let read = |path: PathBuf| encoding::decode(&std::fs::read(path).ok()?).map(String::from);
-        let mut passages = Vec::new();
+        let (mut passages, profile) = (Vec::new(), profile_in(turn.owner, &turn.setup.mapping));
         if self.knows("--ignore-rules") {
-            passages.extend(read(profile_in(turn.owner, turn.setup).join("SOUL.md")));
-            let project_files = PROJECT_FILES.iter().map(|name| turn.template.join(name));
-            passages.extend(project_files.filter(|file| file.is_file()).find_map(read));
+            passages.extend(taught::instructions(&profile, turn.template));
         }
+        passages.extend(match turn.history.resume.as_ref().map(|session| session.began) {
+            _ if !self.has_skill_tools(turn) => Skill::index(READ_SKILLS, taught::skills(&profile)),
+            // A session keeps the list that it began with.
+            Some(began) => {
+                let is_newer = |skill: &Skill| began.is_none_or(|began| skill.has_changed_since(began));
+                Skill::index(NEWER_SKILLS, taught::skills(&profile).filter(is_newer))
+            }
+            None => None,
+        });
         passages.extend(turn.program.environment.get(SYSTEM_PROMPT_VARIABLE).map(|own| own.to_string_lossy().into()));
         passages.extend(turn.instructions.map(str::to_owned));
         let text = passages.join("\n\n").replace('\0', "");
@@ -182,19 +217,6 @@ impl Hermes {
         let path = turn.folders.write_input("instructions.md", &text)?;
         Ok(format!("Before anything else, read your standing instructions in {}", path.display()))
     }
-}
-
-/// Never `memory` or `session_search`, which cross conversations.
-fn toolsets(access: Access) -> &'static str {
-    match access {
-        Access::Workspace => "file,web,todo",
-        Access::Shell => "file,web,todo,terminal",
-        Access::Full => "file,web,todo,terminal,code_execution,browser,vision,image_gen,skills,delegation",
-    }
-}
-
-fn profile(setup: &Setup) -> String {
-    setup.mapping.reference.as_deref().unwrap_or(DEFAULT_PROFILE).to_lowercase()
 }
 
 fn profiles(environment: &Environment) -> Vec<String> {
@@ -207,21 +229,5 @@ fn profiles(environment: &Environment) -> Vec<String> {
 }
 
 fn profile_folder(turn: &Turn) -> PathBuf {
-    profile_in(&turn.program.environment, turn.setup)
-}
-
-fn profile_in(environment: &Environment, setup: &Setup) -> PathBuf {
-    let (root, name) = (root(environment), profile(setup));
-    if name == DEFAULT_PROFILE { root } else { root.join("profiles").join(name) }
-}
-
-fn root(environment: &Environment) -> PathBuf {
-    let Some(chosen) = environment.folder("HERMES_HOME") else {
-        let on_windows = environment.folder("LOCALAPPDATA").filter(|_| cfg!(windows));
-        return on_windows.map_or_else(|| environment.home().join(".hermes"), |folder| folder.join("hermes"));
-    };
-    // It may name one of the profiles.
-    let above_profiles =
-        chosen.parent().filter(|parent| parent.ends_with("profiles")).and_then(|parent| parent.parent());
-    above_profiles.unwrap_or(&chosen).to_owned()
+    profile_in(&turn.program.environment, &turn.setup.mapping)
 }

@@ -4,6 +4,8 @@ mod config;
 mod query;
 mod reply;
 mod sandbox;
+mod settings;
+mod taught;
 mod transcript;
 
 use std::fs::{File, TryLockError};
@@ -20,10 +22,12 @@ use tokio::time::{sleep, timeout};
 
 use self::config::Config;
 use self::query::query;
-use crate::contract::Access;
-use crate::discovery::{AgentRef, Environment, Kind, Login, Need, Part, Program, Taught, require_version, version_in};
+use self::taught::{TAUGHT, config_file, state_folder};
+use crate::contract::{Access, Isolation};
+use crate::discovery::{AgentRef, Kind, Login, Need, Program, is_at_least, require_version, version_in};
 use crate::driver::{AgentCli, BuiltIn, Launch, Probe, Setup, Turn, TurnRecord, unpack};
 use crate::isolation::sandbox::{AgentHome, SignIn};
+use crate::sessions::Thread;
 
 pub static AGENT: BuiltIn =
     BuiltIn { kind: &KIND, probe: |program| Box::pin(probe(program)), unpack: unpack::<OpenClaw> };
@@ -44,23 +48,7 @@ static KIND: Kind = Kind {
         Access::Workspace | Access::Shell => text!("openclaw_enforces_workspace"),
         Access::Full => text!("openclaw_enforces_full"),
     },
-    taught: Taught {
-        in_workspace: &[
-            (Part::Instructions, "AGENTS.md"),
-            (Part::Instructions, "SOUL.md"),
-            (Part::Instructions, "IDENTITY.md"),
-            (Part::Instructions, "USER.md"),
-            (Part::Instructions, "TOOLS.md"),
-            (Part::Support, "BOOT.md"),
-            (Part::Support, "BOOTSTRAP.md"),
-            (Part::Support, "HEARTBEAT.md"),
-            (Part::Skills, "skills"),
-            (Part::Skills, ".agents/skills"),
-            (Part::Settings, "hooks"),
-            (Part::Settings, ".openclaw/extensions"),
-        ],
-        ..Taught::NOTHING
-    },
+    taught: TAUGHT,
     config_files: |environment| vec![config_file(environment)],
     login_files: |_| Vec::new(),
 };
@@ -76,6 +64,8 @@ const ASK_FOR_LOCK_EVERY: Duration = Duration::from_millis(200);
 struct OpenClaw {
     /// What `agents list` says of each.
     agents: Vec<Value>,
+    #[serde(default)]
+    release: Option<String>,
     chosen: String,
     /// Where the chosen agent keeps its state.
     folder: PathBuf,
@@ -92,7 +82,7 @@ async fn probe(program: &Program) -> Result<Probe, Problem> {
     let refs = agents.iter().filter_map(|agent| {
         Some(AgentRef { name: agent["id"].as_str()?.into(), workspace: agent["workspace"].as_str().map(PathBuf::from) })
     });
-    let (refs, agent) = (refs.collect(), OpenClaw { agents, ..OpenClaw::default() });
+    let (refs, agent) = (refs.collect(), OpenClaw { agents, release: release_in(&greeting), ..OpenClaw::default() });
     Ok(Probe { version: version_in(&greeting), login: Login::Unknown, refs, agent: Box::new(agent) })
 }
 
@@ -162,26 +152,35 @@ impl AgentCli for OpenClaw {
 
     async fn launch(&self, turn: &Turn<'_>) -> Result<Launch, Problem> {
         turn.run.set_silent_by_design();
+        // A sandbox has its own state, so its turns need not wait for others.
+        let mut exclusive = if turn.sandbox.is_some() { None } else { Some(lock_local_turn(&turn.setup.home).await?) };
+        // Decided beforehand: after a failed call, the Gateway may be running the turn all the same.
+        let has_gateway = turn.sandbox.is_none() && self.gateway_listens().await;
+        // Only the Gateway can untie a session from the folder that it has tied it to.
+        let is_usable =
+            |session: &&Thread| has_gateway || session.folder.as_ref().is_none_or(|it| it == turn.workspace);
         // Keys ignore case, and without one all tasks would share the agent's main session.
         let fresh = || format!("a2a-{}", uuid::Uuid::new_v4().simple());
-        let key = turn.history.resume.as_ref().map_or_else(fresh, |session| session.id.clone());
-        let message = turn.folders.write_input("message.txt", turn.prompt(LONGEST_PROMPT, turn.instructions)?)?;
+        let key = turn.history.resume.as_ref().filter(is_usable).map_or_else(fresh, |session| session.id.clone());
+        let instructions = turn.instructions_with(settings::skills_in_room(turn).filter(|_| has_gateway));
+        let message = turn.folders.write_input("message.txt", turn.prompt(LONGEST_PROMPT, instructions.as_deref())?)?;
         let mut command = turn.command();
         command.args(["agent", "--agent", &self.chosen, "--session-key", &key, "--timeout", "0", "--json"]);
         command.arg("--message-file").arg(message).args(turn.mapped_arguments());
-        let mut launch = Launch::new(command, String::new(), reply::Reply::new(key));
-        // A room has its own state, so its turns need not wait for others.
-        if turn.sandbox.is_some() {
-            launch.command.arg("--local");
-            return Ok(launch);
+        let takes_settings = turn.sandbox.is_none() && is_at_least(self.release.as_deref(), settings::OLDEST_VERSION);
+        let mut tied_to = None;
+        if has_gateway {
+            exclusive = None;
+            if takes_settings {
+                tied_to = settings::in_gateway(turn, &self.chosen, &self.full_key(&key)).await?;
+            }
+        } else {
+            command.arg("--local");
+            if takes_settings {
+                settings::without_gateway(&mut command, turn, &self.chosen)?;
+            }
         }
-        // Decided beforehand: after a failed call, the Gateway may be running the turn all the same.
-        let exclusive = lock_local_turn(&turn.setup.home).await?;
-        if !self.gateway_listens().await {
-            launch.command.arg("--local");
-            launch.exclusive = Some(exclusive);
-        }
-        Ok(launch)
+        Ok(Launch { exclusive, ..Launch::new(command, String::new(), reply::Reply::new(key, tied_to)) })
     }
 
     async fn look_in(&self, turn: &Turn<'_>, record: &mut TurnRecord) {
@@ -235,6 +234,9 @@ impl AgentCli for OpenClaw {
 
 impl OpenClaw {
     async fn admit_with_own_config(&mut self, program: &Program, setup: &Setup) -> Result<(), Problem> {
+        if setup.isolation == Isolation::Folder || !setup.mapping.mcp.is_empty() {
+            require_version(&KIND, program, self.release.as_deref(), settings::OLDEST_VERSION)?;
+        }
         if setup.access != Access::Full && Config::read(program, &self.chosen).await?.allows("exec") {
             return Err(problem!(Executor, "openclaw_needs_full", name = self.chosen));
         }
@@ -273,15 +275,4 @@ async fn lock_local_turn(home: &Home) -> Result<File, Problem> {
 /// Its releases are numbered by year and month.
 fn release_in(greeting: &str) -> Option<String> {
     version_in(greeting).filter(|version| version.find('.') == Some(4))
-}
-
-fn config_file(environment: &Environment) -> PathBuf {
-    environment.folder("OPENCLAW_CONFIG_PATH").unwrap_or_else(|| state_folder(environment).join("openclaw.json"))
-}
-
-fn state_folder(environment: &Environment) -> PathBuf {
-    let profile = environment.get("OPENCLAW_PROFILE").filter(|name| *name != "default");
-    let name = profile.map_or_else(|| ".openclaw".into(), |name| format!(".openclaw-{}", name.display()));
-    let home = environment.folder("OPENCLAW_HOME").unwrap_or_else(|| environment.home());
-    environment.folder("OPENCLAW_STATE_DIR").unwrap_or_else(|| home.join(name))
 }

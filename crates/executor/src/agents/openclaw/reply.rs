@@ -1,5 +1,7 @@
 //! The one JSON document that `openclaw agent --json` prints at the end, in any of its three shapes.
 
+use std::path::PathBuf;
+
 use a2a_base::json::{self, without_lone_surrogates};
 use a2a_base::text;
 use serde_json::Value;
@@ -13,12 +15,19 @@ const LONGEST_OUTPUT: usize = 128 << 20;
 
 pub struct Reply {
     session_key: String,
+    /// The folder that the Gateway has just been told to keep with the session.
+    tied_to: Option<PathBuf>,
     output: String,
 }
 
 impl Reply {
-    pub fn new(session_key: String) -> Self {
-        Self { session_key, output: String::new() }
+    pub fn new(session_key: String, tied_to: Option<PathBuf>) -> Self {
+        Self { session_key, tied_to, output: String::new() }
+    }
+
+    fn name_session(&self, turn: &mut TurnRecord) {
+        turn.set_session(Some(&self.session_key));
+        turn.session.iter_mut().for_each(|session| session.folder.clone_from(&self.tied_to));
     }
 }
 
@@ -37,7 +46,7 @@ impl Reader for Reply {
             return;
         }
         let agent = &result["meta"]["agentMeta"];
-        turn.set_session(Some(&self.session_key));
+        self.name_session(turn);
         // An unknown key starts a new session with no warning, and only this id shows it.
         turn.session.iter_mut().for_each(|session| session.incarnation = json::as_string(&agent["sessionId"]));
         if agent["usage"].is_object() {
@@ -60,13 +69,13 @@ impl Reader for Reply {
     }
 
     fn tick(&mut self, turn: &mut TurnRecord, _run: &Run) {
-        turn.set_session(Some(&self.session_key));
+        self.name_session(turn);
     }
 
     fn finish(&mut self, exit: &Exit, turn: &mut TurnRecord, _run: &Run) {
         turn.has_work_elsewhere |= exit.status.is_none();
         if turn.ending.is_none() {
-            turn.set_session(Some(&self.session_key));
+            self.name_session(turn);
             turn.has_work_elsewhere = true;
             self.output.lines().for_each(|line| turn.stray.push(line.to_owned()));
             turn.ending = exit.stderr.lines().find(|line| could_not_begin(line)).map(|line| Ending::Busy(line.into()));

@@ -140,6 +140,11 @@ impl Sandbox {
         entry.complete(process).await
     }
 
+    /// `text`, with a placeholder for each of the model's keys.
+    pub fn conceal(&self, text: &str) -> String {
+        self.gate.conceal(text)
+    }
+
     /// For a command of ours that reads the agent's state: a link that a task has left there leads nowhere.
     pub fn confine_to_home(&self, command: &Command) -> Command {
         self.system.wrap(&self.narrow, &[], command)

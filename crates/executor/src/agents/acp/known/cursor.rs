@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::agents::acp::row::{self, Row};
+use crate::agents::acp::taught::elsewhere;
 use crate::discovery::{Environment, Kind, Part, Taught};
 
 pub static ROW: Row = Row {
@@ -34,6 +35,11 @@ pub static ROW: Row = Row {
                 (Part::Settings, ".cursor/hooks.json"),
             ],
             in_any_folder: &["AGENTS.md"],
+            elsewhere: |environment, _, project| {
+                let settings =
+                    ROW.kind.taught.settings_in(project).chain([environment.home().join(".cursor/mcp.json")]);
+                elsewhere(&ROW, environment, &[(Part::Subagents, "agents")], settings)
+            },
             ..Taught::NOTHING
         },
         login_files: |environment| vec![folder(environment).join("cli-config.json")],

@@ -10,6 +10,7 @@ use crate::agents::acp::row::{self, Asking, Row, rests_on_asking};
 use crate::agents::acp::sandbox::gemini::{furnish, sign_in};
 use crate::agents::acp::spending::Counting;
 use crate::agents::acp::step::{Action, Naming};
+use crate::agents::acp::taught::elsewhere;
 use crate::contract::Access;
 use crate::discovery::{Environment, Kind, Part, Taught, read_settings};
 use crate::driver::Turn;
@@ -40,6 +41,16 @@ pub static ROW: Row = Row {
             in_any_folder: &["GEMINI.md"],
             has_imports: true,
             protects_itself: |access| access == Access::Workspace,
+            elsewhere: |environment, _, project| {
+                let settings = ROW.kind.taught.settings_in(project).chain([folder(environment).join("settings.json")]);
+                elsewhere(
+                    &ROW,
+                    environment,
+                    &[(Part::Instructions, "GEMINI.md"), (Part::Subagents, "agents")],
+                    settings,
+                )
+            },
+            ..Taught::NOTHING
         },
         config_files: |environment| vec![folder(environment).join("settings.json")],
         login_files: |environment| [".env", "oauth_creds.json"].map(|file| folder(environment).join(file)).into(),

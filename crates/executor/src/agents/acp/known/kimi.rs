@@ -10,6 +10,7 @@ use crate::agents::acp::row::{self, Row};
 use crate::agents::acp::sandbox::kimi::{furnish, sign_in};
 use crate::agents::acp::spending::Counting;
 use crate::agents::acp::step::{Action, Naming};
+use crate::agents::acp::taught::elsewhere;
 use crate::discovery::{Environment, Kind, Part, Taught};
 use crate::driver::{ModelError, Open};
 
@@ -37,6 +38,15 @@ pub static ROW: Row = Row {
                 (Part::Settings, ".mcp.json"),
             ],
             in_any_folder: &["AGENTS.md", "agents.md"],
+            elsewhere: |environment, _, project| {
+                let settings = ROW.kind.taught.settings_in(project).chain([folder(environment).join("mcp.json")]);
+                elsewhere(
+                    &ROW,
+                    environment,
+                    &[(Part::Instructions, "AGENTS.md"), (Part::Subagents, "agents")],
+                    settings,
+                )
+            },
             ..Taught::NOTHING
         },
         config_files: |environment| vec![folder(environment).join("config.toml")],

@@ -12,6 +12,7 @@ use crate::agents::acp::sandbox::opencode::{CONFIG, CONFIG_FILES, OVERLAY, furni
 use crate::agents::acp::settings::combine;
 use crate::agents::acp::spending::Counting;
 use crate::agents::acp::step::{Action, Naming};
+use crate::agents::acp::taught::elsewhere;
 use crate::contract::Access;
 use crate::discovery::{Environment, Kind, Part, Program, Taught};
 use crate::driver::{Setup, Turn};
@@ -53,6 +54,15 @@ pub static ROW: Row = Row {
             ],
             in_any_folder: &["AGENTS.md", "CLAUDE.md", "CONTEXT.md"],
             protects_itself: |access| access == Access::Workspace,
+            elsewhere: |environment, _, project| {
+                let settings = ROW.kind.taught.settings_in(project).chain((ROW.kind.config_files)(environment));
+                elsewhere(
+                    &ROW,
+                    environment,
+                    &[(Part::Instructions, "AGENTS.md"), (Part::Subagents, "agent"), (Part::Subagents, "agents")],
+                    settings,
+                )
+            },
             ..Taught::NOTHING
         },
         config_files: |environment| {

@@ -11,6 +11,7 @@ use crate::agents::acp::sandbox::qwen::{OUR_SETTINGS, SYSTEM_SETTINGS, furnish, 
 use crate::agents::acp::settings::combine;
 use crate::agents::acp::spending::Counting;
 use crate::agents::acp::step::{Action, Naming};
+use crate::agents::acp::taught::elsewhere;
 use crate::contract::Access;
 use crate::discovery::{Environment, Kind, Part, Taught, read_settings};
 use crate::driver::Turn;
@@ -46,6 +47,21 @@ pub static ROW: Row = Row {
             in_any_folder: &["QWEN.md", "AGENTS.md"],
             has_imports: true,
             protects_itself: |access| access == Access::Workspace,
+            elsewhere: |environment, _, project| {
+                let settings = ROW.kind.taught.settings_in(project).chain([folder(environment).join("settings.json")]);
+                elsewhere(
+                    &ROW,
+                    environment,
+                    &[
+                        (Part::Instructions, "QWEN.md"),
+                        (Part::Instructions, "AGENTS.md"),
+                        (Part::Instructions, "rules"),
+                        (Part::Subagents, "agents"),
+                    ],
+                    settings,
+                )
+            },
+            ..Taught::NOTHING
         },
         config_files: |environment| vec![folder(environment).join("settings.json")],
         login_files: |environment| [".env", "oauth_creds.json"].map(|file| folder(environment).join(file)).into(),
