@@ -4,8 +4,9 @@ use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use a2a_engine::executor::Installation;
 use a2a_engine::executor::remote::{RemoteAgent, RemoteCard};
+use a2a_engine::executor::rooms::StoredRoom;
+use a2a_engine::executor::{Equipment, Installation, Isolation, IsolationMode};
 use a2a_engine::history::{Cursor, Format};
 use a2a_engine::tasks::{Overview, Preview, Steps, Totals};
 use a2a_engine::trial::Trial;
@@ -75,13 +76,18 @@ commands! {
     waiting diagnose(agent: Option<String>) -> DiagnosticReport;
 
     waiting inspect_executor(agent: String, form: ExecutorForm) -> Option<Installation>;
-    blocking enforcement(kind: String) -> Vec<Enforcement>;
+    blocking enforcement(kind: String, isolation: Isolation) -> Vec<Enforcement>;
     blocking unenforced_caps(form: ExecutorForm) -> Vec<Problem>;
     blocking check_executor(agent: String, form: ExecutorForm) -> Option<Flaw>;
     waiting save_executor(agent: String, form: ExecutorForm) -> ();
     waiting test_executor(agent: String, form: ExecutorForm, prompt: String) -> Trial;
     blocking stop_test() -> ();
     waiting look_up_remote(agent: String, remote: RemoteAgent, allow_http: bool) -> RemoteCard;
+
+    waiting isolation_modes() -> Vec<IsolationMode>;
+    waiting equipment(agent: String, form: ExecutorForm) -> Option<Equipment>;
+    blocking list_rooms(agent: String) -> Vec<StoredRoom>;
+    blocking open_room(agent: String, key: String) -> ();
 
     blocking list_peers(agent: String) -> Vec<String>;
     blocking add_peer(agent: String, name: String) -> String;

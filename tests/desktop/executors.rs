@@ -17,7 +17,10 @@ async fn each_kinds_form_is_saved_and_reloaded() {
         ("Codex", json!({"type": "codex", "cwd": folder, "model": "large", "daily_cost_cap": 1.5})),
         ("HTTP adapter", json!({"type": "http", "url": desktop.adapter.url(), "daily_task_cap": 20})),
     ];
-    for (card, mapping) in forms {
+    for (card, mut mapping) in forms {
+        if mapping["type"] != "http" {
+            mapping["isolation"] = if mapping["type"] == "codex" { "folder" } else { "shared" }.into();
+        }
         window.click("Executor").await;
         window.click(card).await;
         window.click("More options").await;
@@ -25,7 +28,7 @@ async fn each_kinds_form_is_saved_and_reloaded() {
             match field {
                 "type" => {}
                 "ref" => window.choose("#ref", &value).await,
-                "access" => window.click_on(&format!("label:has([name=access][value={value}])")).await,
+                "access" | "isolation" => window.click_on(&format!("label:has([name={field}][value={value}])")).await,
                 _ => window.fill(&format!("#{field}"), &value).await,
             }
         }
@@ -41,7 +44,7 @@ async fn each_kinds_form_is_saved_and_reloaded() {
         for (field, value) in fields(&mapping) {
             let selector = match field {
                 "type" => "[name=kind]:checked".into(),
-                "access" => "[name=access]:checked".into(),
+                "access" | "isolation" => format!("[name={field}]:checked"),
                 _ => format!("#{field}"),
             };
             window.sees_value(&selector, &value).await;

@@ -13,6 +13,7 @@ mod first_run;
 mod harness;
 mod history;
 mod pairing;
+mod rooms;
 mod task_page;
 mod tray;
 mod window_process;

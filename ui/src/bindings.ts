@@ -104,6 +104,20 @@ key: string, agent: string, task: ListedTask, };
 
 export type Environment = "production" | "development" | "custom";
 
+export type Equipment = {
+/**
+ * Files of instructions and rules: from the workspace's top, or from `~`.
+ */
+instructions: Array<string>, skills: Array<string>, subagents: Array<string>, deny_rules: Array<string>,
+/**
+ * The owner's MCP servers that the mapping has chosen.
+ */
+mcp: Array<string>,
+/**
+ * The owner's other MCP servers.
+ */
+mcp_left_out: Array<string>, warnings: Array<Problem>, };
+
 export type ExecutorForm = { mapping: Mapping, env: Array<Variable>, };
 
 export type ExecutorOrigin = "chosen" | "default" | "pending";
@@ -169,6 +183,20 @@ needs_ref: boolean,
 needs_folder: boolean, install_command: string, login_command: string, };
 
 export type Isolation = "shared" | "folder" | "sandbox";
+
+export type IsolationMode = { isolation: Isolation,
+/**
+ * What it means, in a sentence.
+ */
+words: Text,
+/**
+ * Why it cannot be used on this computer.
+ */
+problem: Problem | null,
+/**
+ * It is the strongest that can.
+ */
+is_recommended: boolean, };
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
@@ -396,6 +424,20 @@ export type Step = "profile" | "token" | "network" | "credential" | "executor" |
 
 export type StepDecision = { is_allowed: boolean, how: string, };
 
+export type StoredRoom = {
+/**
+ * The same as that of the conversation's session.
+ */
+key: string, executor: string, agent_id: string | null,
+/**
+ * `None` for the room of a single task.
+ */
+conversation_id: string | null,
+/**
+ * The latest.
+ */
+task_id: string, folder: string, last_used: string, };
+
 export type Sums = { tasks: number, completed: number, failed: number, duration_ms: number | null,
 /**
  * Read and written together.
@@ -592,13 +634,17 @@ export interface Commands {
   remove_agent(args: { agent: string, force: boolean }): Problem | null;
   diagnose(args: { agent: string | null }): DiagnosticReport;
   inspect_executor(args: { agent: string, form: ExecutorForm }): Installation | null;
-  enforcement(args: { kind: string }): Array<Enforcement>;
+  enforcement(args: { kind: string, isolation: Isolation }): Array<Enforcement>;
   unenforced_caps(args: { form: ExecutorForm }): Array<Problem>;
   check_executor(args: { agent: string, form: ExecutorForm }): Flaw | null;
   save_executor(args: { agent: string, form: ExecutorForm }): null;
   test_executor(args: { agent: string, form: ExecutorForm, prompt: string }): Trial;
   stop_test(): null;
   look_up_remote(args: { agent: string, remote: RemoteAgent, allow_http: boolean }): RemoteCard;
+  isolation_modes(): Array<IsolationMode>;
+  equipment(args: { agent: string, form: ExecutorForm }): Equipment | null;
+  list_rooms(args: { agent: string }): Array<StoredRoom>;
+  open_room(args: { agent: string, key: string }): null;
   list_peers(args: { agent: string }): Array<string>;
   add_peer(args: { agent: string, name: string }): string;
   remove_peer(args: { agent: string, name: string }): null;

@@ -1,6 +1,6 @@
 //! The executor form: what it shows, checks, tests and saves.
 
-use a2a_engine::executor::{self, Access, Installation, Mapping};
+use a2a_engine::executor::{self, Access, Installation, Isolation, Mapping};
 use a2a_engine::token::TokenStore;
 use a2a_engine::trial::{self, Trial};
 use a2a_engine::{Engine, Home, Problem, Text, problem, profile};
@@ -30,8 +30,9 @@ impl Controller {
         Ok(executor::inspect(&mapping).await)
     }
 
-    pub fn enforcement(&self, kind: String) -> Result<Vec<Enforcement>> {
-        let describe = |access| Some(Enforcement { access, words: executor::enforcement(&kind, access)? });
+    pub fn enforcement(&self, kind: String, isolation: Isolation) -> Result<Vec<Enforcement>> {
+        let describe =
+            |access| Some(Enforcement { access, words: executor::enforcement_in(&kind, access, isolation)? });
         Ok([Access::Workspace, Access::Shell, Access::Full].into_iter().filter_map(describe).collect())
     }
 
@@ -83,7 +84,7 @@ impl Controller {
         Ok(())
     }
 
-    fn fill_in(&self, agent: &str, form: ExecutorForm) -> Result<(Engine, Mapping)> {
+    pub(super) fn fill_in(&self, agent: &str, form: ExecutorForm) -> Result<(Engine, Mapping)> {
         let (engine, profile) = self.find(agent)?;
         let stored = profile.mapping().unwrap_or_default().env;
         let resolve = |Variable { name, value }| match value.or_else(|| stored.get(&name).cloned()) {

@@ -12,6 +12,7 @@ mod history;
 mod pairing;
 mod quit;
 mod restart;
+mod rooms;
 mod shell;
 mod state;
 mod task;

@@ -6,6 +6,7 @@
   import { duration, say, t } from "../i18n";
   import Action from "../parts/Action.svelte";
   import Copy from "../parts/Copy.svelte";
+  import Rooms from "./Rooms.svelte";
 
   let { agent, removable }: { agent: AgentView; removable: boolean } = $props();
   const { status } = $derived(agent);
@@ -43,6 +44,7 @@
   <dt>Runtime ID</dt>
   <dd><Copy text={status.runtime_id} /></dd>
 </dl>
+<Rooms {agent} />
 <div class="row">
   <button class="small" onclick={() => app.go({ screen: "diagnostics", agent: status.profile })}>
     {t("diagnostics.run")}

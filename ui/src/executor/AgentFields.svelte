@@ -5,8 +5,11 @@
   import { say, t } from "../i18n";
   import Disclosure from "../parts/Disclosure.svelte";
   import Segments from "../parts/Segments.svelte";
+  import Allowances from "./Allowances.svelte";
   import type { Editor } from "./editor.svelte";
+  import Equipment from "./Equipment.svelte";
   import InstallationNotice from "./InstallationNotice.svelte";
+  import Isolation from "./Isolation.svelte";
   import type { Kind } from "./kinds";
   import Limits from "./Limits.svelte";
   import Lists from "./Lists.svelte";
@@ -20,8 +23,9 @@
   const access = $derived(mapping.access ?? "workspace");
   let levels = $state<Enforcement[]>([]);
   const level = $derived(levels.find((level) => level.access === access));
+  const isolation = $derived(mapping.isolation ?? "shared");
 
-  $effect(() => void call("enforcement", { kind: kind.id }).then((described) => (levels = described)));
+  $effect(() => void call("enforcement", { kind: kind.id, isolation }).then((described) => (levels = described)));
 </script>
 
 <InstallationNotice {editor} {kind} />
@@ -29,6 +33,7 @@
 {#if folder}
   <TextField {editor} field={folder} label={t("field.folder")} hint={t("field.folder_hint")} picks="folder" />
 {/if}
+<Isolation {editor} />
 <Segments
   name="access"
   label={t("field.access")}
@@ -36,8 +41,10 @@
   hint={level && say(level.words)}
   bind:value={() => access, (chosen) => (mapping.access = chosen)}
 />
+<Equipment {editor} />
 
 <Disclosure label={t("field.more")}>
+  <Allowances {editor} />
   {#if !folder}
     <TextField {editor} field="cwd" label={t("field.folder")} hint={t("field.folder_optional")} picks="folder" />
   {/if}

@@ -15,6 +15,8 @@ export class Editor {
   flaw = $state.raw<Flaw | null>(null);
   /** An empty field is no error until the form has been sent. */
   sent = $state(false);
+  /** Settles once the draft has the defaults that take a while to find. */
+  defaults: Promise<unknown> = Promise.resolve();
   /** The optional kinds that have been found or chosen. A card stays once it is there. */
   #offered = $state<Record<string, boolean>>({});
   #drafts = $state(Object.fromEntries(KINDS.map(({ id }) => [id, emptyForm(id)])));
@@ -77,6 +79,7 @@ export class Editor {
 
   /** Whether the form can be tested and saved. */
   async check(): Promise<boolean> {
+    await this.defaults;
     const { kind, form } = this;
     const flaw = kind && this.missing.length === 0 ? await call("check_executor", { agent: this.agent, form }) : null;
     if (kind === this.kind) this.flaw = flaw;

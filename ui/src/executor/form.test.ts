@@ -46,3 +46,11 @@ test("a remote agent's row counts only with an address, and editing a draft leav
   expect(tidy(emptyForm("a2a")).mapping.agents).toBeUndefined();
   expect(tidy(draftOf(form({ type: "a2a", url: "b.example" }))).mapping.agents).toEqual([{ url: "b.example" }]);
 });
+
+test("allowances are sent only with the sandbox, and an emptied list is no edit", () => {
+  const lists = { allow_read: [" ~/data ", ""], allow_host: [""], mcp: [] };
+  expect(tidy(form({ isolation: "sandbox", ...lists }))).toEqual(
+    form({ isolation: "sandbox", allow_read: ["~/data"] }),
+  );
+  expect(isSame(form({ isolation: "folder", ...lists }), form({ isolation: "folder" }))).toBe(true);
+});

@@ -8,8 +8,17 @@
   import Switch from "./Switch.svelte";
 
   const { settings } = $derived(app.view);
-  const spans = $derived([1, 7, 30, 90].filter((days) => days !== settings.keep_files_days));
 </script>
+
+{#snippet days(id: string, label: string, key: "keep_files_days" | "keep_rooms_days")}
+  <Setting {id} {label}>
+    <select {id} bind:value={() => settings[key], (count) => app.attempt(store(key, count))}>
+      {#each [...new Set([1, 7, 30, 90, settings[key]])].sort((one, other) => one - other) as count (count)}
+        <option value={count}>{t("settings.days", { count })}</option>
+      {/each}
+    </select>
+  </Setting>
+{/snippet}
 
 <Autostart />
 <Switch
@@ -18,16 +27,8 @@
   checked={settings.keep_awake}
   set={(wanted) => store("keep_awake", wanted)}
 />
-<Setting id="keep-files" label={t("settings.keep_files")}>
-  <select
-    id="keep-files"
-    bind:value={() => settings.keep_files_days, (days) => app.attempt(store("keep_files_days", days))}
-  >
-    {#each [...spans, settings.keep_files_days].sort((one, other) => one - other) as count (count)}
-      <option value={count}>{t("settings.days", { count })}</option>
-    {/each}
-  </select>
-</Setting>
+{@render days("keep-files", t("settings.keep_files"), "keep_files_days")}
+{@render days("keep-rooms", t("settings.keep_rooms"), "keep_rooms_days")}
 <Proxy />
 <Setting id="language" label={t("settings.language")}>
   <select id="language" bind:value={() => settings.language, (choice) => app.attempt(store("language", choice))}>
