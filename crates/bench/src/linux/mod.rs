@@ -6,12 +6,13 @@ mod large;
 mod ledger;
 mod process;
 mod redaction;
+mod rooms;
 mod supervisor;
 mod table;
 mod transcripts;
 mod tray;
 
-const NAMES: &str = "idle start cpu logs tail claude sandbox supervisor agents growth waiting answer redact corpus history search steps tray";
+const NAMES: &str = "idle start cpu logs tail claude sandbox template supervisor agents growth waiting answer redact corpus history search steps tray";
 
 /// Runs the measures that are `wanted`, or all.
 pub async fn run(wanted: &[String]) {
@@ -30,6 +31,7 @@ pub async fn run(wanted: &[String]) {
             "tail" => ledger::long_tail().await,
             "claude" => claude::turn().await,
             "sandbox" => claude::turn_in_sandbox().await,
+            "template" => rooms::first_turn().await,
             "supervisor" => supervisor::memory().await,
             "agents" => headless::many_agents().await,
             "growth" => headless::growth().await,
