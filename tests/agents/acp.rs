@@ -10,11 +10,15 @@ use serde_json::json;
 
 use crate::input::with_files;
 use crate::rig::{PRIVATE_MARK, Rig, TOKEN_CAP, Tools, tool, write};
-use crate::sandbox::{KEY, Row, is_confined};
+use crate::sandbox::{KEY, Row, is_confined, sandboxed};
 
 pub const QWEN: Tools = Tools {
     write: |path, content| tool("write_file", json!({"file_path": path, "content": content})),
-    shell: |command| tool("run_shell_command", json!({"command": command, "timeout": 600_000})),
+    // It refuses a command that begins with a long sleep.
+    shell: |command| {
+        let command = if command.starts_with("sleep") { format!("true; {command}") } else { command.into() };
+        tool("run_shell_command", json!({"command": command, "timeout": 600_000}))
+    },
 };
 pub const OPENCODE: Tools = Tools {
     write: |path, content| tool("write", json!({"filePath": path, "content": content})),
@@ -42,9 +46,9 @@ pub fn with_qwen(model: &ScriptedModel) -> Sandbox {
     sandbox.env("OPENAI_API_KEY", "dummy").env("OPENAI_MODEL", "scripted")
 }
 
-/// With the same rules as [`with_qwen`].
+/// With the same rules as [`with_qwen`], and a proxy that makes no exception for loopback.
 pub fn with_opencode(model: &ScriptedModel) -> Sandbox {
-    let sandbox = without_opencodes_downloads(offline("opencode", model));
+    let sandbox = without_opencodes_downloads(offline("opencode", model)).env("NO_PROXY", "");
     let priced = json!({"cost": {"input": 1000, "output": 1000}, "limit": {"context": 1_000_000, "output": 4096}});
     let config = json!({
         "model": "s/scripted",
@@ -206,6 +210,29 @@ async fn opencode_is_confined_in_the_sandbox() {
     };
     let (mapping, instructions) = ("acp --agent opencode --cwd WORKSPACE", Some(".config/opencode/AGENTS.md"));
     is_confined(Row { mapping, tools: OPENCODE, install, instructions, skills: ".config/opencode/skills" }).await;
+}
+
+#[tokio::test]
+async fn an_unknown_program_runs_in_the_sandbox_with_a_placeholder_for_its_key_and_must_be_logged_in_there() {
+    let (model, sandbox) = (ScriptedModel::start().await, Sandbox::new());
+    let (script, state) = (sandbox.home().join("agent.sh"), sandbox.root().join("state"));
+    write(script.clone(), include_str!("../../crates/executor/src/agents/samples/acp-agent.sh"));
+    write(sandbox.home().join("login"), "");
+    write(state.join("turn"), r#"printf %s "$OPENAI_API_KEY $OPENAI_BASE_URL" > "$T/given"; say Done; stop"#);
+    let (script, folder) = (script.display(), state.display());
+    let command = format!("acp --program sh --arg {script} --cwd WORKSPACE --env T={folder}");
+    let key = format!("--env OPENAI_API_KEY={KEY} --env OPENAI_BASE_URL={}/v1", model.url());
+    let rig =
+        Rig::start(sandbox, model, &format!("{command} {key} {} --allow-write {folder}", sandboxed("shell"))).await;
+
+    assert_eq!(rig.ask("one", "hi").await.text(), "Done");
+
+    let given = fs::read_to_string(state.join("given")).unwrap();
+    assert!(given.contains("placeholder") && !given.contains(KEY) && !given.contains(&rig.model.url()), "{given}");
+    let login =
+        r#"if [ -e ~/login ]; then reply '{"sessionId":"s1"}'; else refuse '{"code":-32000,"message":"auth"}'; fi"#;
+    write(state.join("new"), login);
+    rig.sandbox.run(["executor", "test"]).await.fails().says("has no login in the sandbox");
 }
 
 fn without_opencodes_downloads(sandbox: Sandbox) -> Sandbox {

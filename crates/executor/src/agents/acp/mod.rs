@@ -114,7 +114,7 @@ impl AgentCli for Acp {
 
     /// The owner's login says nothing of the one inside.
     async fn try_inside(&self, sandbox: &Sandbox, setup: &Setup, folder: &Path) -> Option<Result<(), Problem>> {
-        let (row, program) = (Some(row_of(setup)).filter(|row| row.tells_login)?, &sandbox.program);
+        let (row, program) = (row_of(setup), &sandbox.program);
         let command = speaking(row, program.command(), &setup.mapping);
         Some(match handshake::login(program, command, folder, Some(sandbox)).await {
             Ok(Login::LoggedOut) => Err(problem!(Executor, "acp_logged_out_inside", agent = row.kind.name)),

@@ -27,6 +27,8 @@ pub static ROW: Row = Row {
         taught: Taught {
             in_workspace: &[
                 (Part::Instructions, "GEMINI.md"),
+                // Owners often name this one in `context.fileName`.
+                (Part::Instructions, "AGENTS.md"),
                 (Part::Skills, ".gemini/skills"),
                 (Part::Skills, ".agents/skills"),
                 (Part::Subagents, ".gemini/agents"),
@@ -38,7 +40,7 @@ pub static ROW: Row = Row {
                 (Part::Settings, ".gemini/settings.json"),
                 (Part::Settings, ".gemini/.env"),
             ],
-            in_any_folder: &["GEMINI.md"],
+            in_any_folder: &["GEMINI.md", "AGENTS.md"],
             has_imports: true,
             protects_itself: |access| access == Access::Workspace,
             elsewhere: |environment, _, project| {

@@ -134,6 +134,12 @@ fn prepare(turn: &Turn, survey: &Value, command: &mut Command) -> Result<(), Pro
     }
     // It also serves its sessions over HTTP, to any program on this computer that has no password to give.
     command.env("OPENCODE_SERVER_PASSWORD", uuid::Uuid::new_v4().to_string());
+    // It calls that server itself, and would do so through a proxy.
+    for name in ["NO_PROXY", "no_proxy"] {
+        let mut owners = [name, "NO_PROXY", "no_proxy"].into_iter().filter_map(|it| turn.program.environment.get(it));
+        let others = owners.next().map(|hosts| format!(",{}", hosts.display())).unwrap_or_default();
+        command.env(name, format!("127.0.0.1{others}"));
+    }
     Ok(())
 }
 

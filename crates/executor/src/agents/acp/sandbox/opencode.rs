@@ -77,7 +77,7 @@ pub fn furnish(setup: &Setup, own: &[PathBuf], home: &mut AgentHome) -> Result<(
         home.show(&catalogue);
         home.set("OPENCODE_MODELS_PATH", &catalogue);
     }
-    let instructions = config["instructions"].as_array_mut().into_iter().flatten();
+    let instructions = config.get_mut("instructions").and_then(Value::as_array_mut).into_iter().flatten();
     for (name, file) in
         instructions.filter_map(|name| Some(expand_tilde(Path::new(name.as_str()?))).map(|file| (name, file)))
     {
