@@ -10,3 +10,13 @@ pub fn return_large_blocks() {
         libc::mallopt(libc::M_MMAP_THRESHOLD, 256 * 1024);
     }
 }
+
+/// Gives back what many small blocks took, such as a long transcript's. glibc would keep it for the thread that read them.
+pub fn return_freed_blocks() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[expect(unsafe_code, reason = "glibc offers no other way")]
+    // SAFETY: `malloc_trim` takes an integer, and locks what it changes.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}

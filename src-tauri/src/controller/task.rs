@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use a2a_engine::tasks::{Again, File, OpenTask, Overview, Preview, Steps, Task};
 use a2a_engine::trial::Trial;
-use a2a_engine::{Text, problem};
+use a2a_engine::{Text, memory, problem};
 use serde::Deserialize;
 use tokio::sync::watch;
 use tokio::task::spawn_blocking;
@@ -44,6 +44,7 @@ impl Controller {
 
     pub fn leave_task(&self) -> Result {
         *self.followed.lock() = None;
+        memory::return_freed_blocks();
         Ok(())
     }
 
