@@ -1,6 +1,6 @@
 use std::fs;
 
-use a2a_local_platform::{NewTask, TaskState};
+use a2a_local_platform::{Fault, NewTask, Route, TaskState};
 use a2a_tests::{eventually, within};
 use serde_json::json;
 
@@ -143,4 +143,27 @@ async fn markup_and_scripts_stay_text_no_file_is_run_and_trying_again_sends_noth
 
     window.click("第一个问题").await;
     window.sees_in("#answer", "Done: 第一个问题").await;
+}
+
+#[tokio::test]
+async fn with_transcripts_off_a_task_is_still_followed_and_with_them_a_stuck_result_says_why() {
+    let desktop = Desktop::paired().await;
+    desktop.cli(["config", "set", "keep_transcripts", "false"]).await;
+    let window = Window::open(&desktop).await;
+    desktop.platform.enqueue(AGENT, NewTask::new("wait"));
+    window.click("Untitled task").await;
+    window.sees_in("header", "Running").await;
+    desktop.open_gate();
+    window.sees_in("#answer", "Done: wait").await;
+    window.sees_in("header", "Completed").await;
+    assert!(!window.text().await.contains("Try again here"));
+
+    window.click("Agents").await;
+    desktop.cli(["config", "set", "keep_transcripts", "true"]).await;
+    desktop.platform.inject(Route::Complete, Fault::Status(503), usize::MAX);
+    window.click("History").await;
+    desktop.platform.enqueue(AGENT, NewTask::new("送不到"));
+    window.click("送不到").await;
+    window.sees("The platform does not have the result yet").await;
+    window.screenshot("task-undelivered").await;
 }

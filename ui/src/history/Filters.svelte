@@ -53,7 +53,7 @@
           id={end}
           type="date"
           max="9999-12-31"
-          value={between[end]}
+          value={between[end] ?? ""}
           onchange={({ currentTarget }) => (between[end] = currentTarget.value || null)}
         />
       {/each}

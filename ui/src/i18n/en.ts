@@ -281,6 +281,8 @@ export const en = {
   "page.as_written": "As written",
   "page.cut": "Only the start of {size} was kept.",
   "page.told": "The requester was told: {told}",
+  "page.undelivered": "The platform does not have the result yet. It is kept here and sent again.",
+  "page.unconfirmed": "The result may not have reached the platform. Look at the task there.",
   "page.edit_limits": "Change the limits",
   "page.conversation": "Also in this conversation",
   "page.no_transcript":

@@ -279,6 +279,8 @@ export const zh: Record<keyof typeof en, string> = {
   "page.as_written": "原文",
   "page.cut": "原文共 {size}，只保留了开头。",
   "page.told": "请求方看到的是：{told}",
+  "page.undelivered": "平台还没有收到结果。结果已保存在本机，会继续重试。",
+  "page.unconfirmed": "结果可能没有送达平台，请到平台上查看这个任务。",
   "page.edit_limits": "调整上限",
   "page.conversation": "同一会话的其他任务",
   "page.no_transcript": "这台电脑上没有这个任务的请求和步骤：可能已过期、已被清除，或当时未保存。",

@@ -16,6 +16,7 @@
   import Answer from "./Answer.svelte";
   import Cancel from "./Cancel.svelte";
   import Conversation from "./Conversation.svelte";
+  import Delivery from "./Delivery.svelte";
   import Details from "./Details.svelte";
   import Failure from "./Failure.svelte";
   import Heading from "./Heading.svelte";
@@ -76,6 +77,7 @@
       <Heading {which} {task} {running} />
       <TryAgain {which} {task} bind:this={again} />
       {#if task.failure}<Failure {which} failure={task.failure} />{/if}
+      <Delivery {which} state={task.state} />
       {#if task.request}
         <Request {which} request={task.request} />
         <Steps {which} isLive={isLive(task.state)} />
