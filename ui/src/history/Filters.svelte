@@ -54,7 +54,7 @@
           type="date"
           max="9999-12-31"
           value={between[end] ?? ""}
-          onchange={({ currentTarget }) => (between[end] = currentTarget.value || null)}
+          oninput={({ currentTarget }) => (between[end] = currentTarget.value || null)}
         />
       {/each}
     </div>
