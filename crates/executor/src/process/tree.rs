@@ -88,7 +88,8 @@ impl ProcessTree {
             if began.elapsed() > grace + KILL_PATIENCE {
                 return tracing::warn!(count = members.len(), "some of a task's processes could not be ended");
             }
-            sleep(LOOK_AGAIN).await;
+            // A sandbox's first process outlasts the program by a moment, and every turn would wait for it.
+            sleep(began.elapsed().min(LOOK_AGAIN)).await;
         }
     }
 

@@ -1,5 +1,6 @@
 //! A sandbox's only way to the network: an HTTP proxy to the public internet, and the address of the agent's model.
 
+mod concealed;
 mod model;
 mod outbound;
 mod rule;

@@ -11,9 +11,10 @@ use reqwest::{Body, Certificate, Client, Proxy};
 use tokio::sync::OnceCell;
 use url::Url;
 
+use super::concealed::{Concealed, Key};
+
 /// A key goes in no other header, since a provider may quote those back in an error.
 const KEY_HEADERS: [&str; 4] = ["authorization", "x-api-key", "api-key", "x-goog-api-key"];
-const LONGEST_ERROR: usize = 1 << 20;
 
 pub type CallError = Box<dyn std::error::Error + Send + Sync>;
 
@@ -25,12 +26,6 @@ pub struct Model {
     keys: Vec<Key>,
     headers: HeaderMap,
     client: OnceCell<Client>,
-}
-
-#[derive(Clone)]
-struct Key {
-    real: String,
-    placeholder: String,
 }
 
 impl Model {
@@ -121,7 +116,7 @@ impl Model {
         let client = self.client.get_or_try_init(async || self.client(proxy, authorities)).await?;
         let (mut head, body) = request.into_parts();
         head.headers.remove(HOST);
-        // An error must be readable, to be searched for the key.
+        // A reply must be readable, to be searched for the key.
         head.headers.remove(ACCEPT_ENCODING);
         for (_, value) in head.headers.iter_mut().filter(|(name, _)| KEY_HEADERS.contains(&name.as_str())) {
             if let Some(real) = value.to_str().ok().and_then(|value| self.reveal(value)) {
@@ -136,13 +131,9 @@ impl Model {
         for value in response.headers_mut().values_mut() {
             *value = self.conceal(&String::from_utf8_lossy(value.as_bytes())).try_into()?;
         }
-        *response.body_mut() = if reply.status().is_success() {
-            reply.into()
-        } else {
-            response.headers_mut().remove(CONTENT_LENGTH);
-            let error = net::read_body(reply, LONGEST_ERROR, None).await.unwrap_or_default();
-            self.conceal(&String::from_utf8_lossy(&error)).into()
-        };
+        response.headers_mut().remove(CONTENT_LENGTH);
+        let keys = self.keys.iter().filter(|key| a2a_redact::could_be_a_secret(&key.real));
+        *response.body_mut() = Body::wrap(Concealed::new(reply.into(), keys.cloned().collect()));
         Ok(response)
     }
 

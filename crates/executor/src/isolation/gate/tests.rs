@@ -123,20 +123,26 @@ async fn the_model_gets_the_key_in_a_key_header_only_and_its_reply_streams() {
         assert!(head.lines().any(|sent| sent == line), "{line} in {head}");
     }
     read_until(&mut agent, "first").await;
-    model.write_all(b"4\r\nlast\r\n0\r\n\r\n").await.unwrap();
-    read_until(&mut agent, "last").await;
+
+    // A key in two pieces, and at the end what only begins like one.
+    let (start, rest) = KEY.split_at(20);
+    model.write_all(format!("18\r\nkey={start}\r\n").as_bytes()).await.unwrap();
+    read_until(&mut agent, "key=").await;
+    model.write_all(format!("{:x}\r\n{rest} sk-\r\n0\r\n\r\n", rest.len() + 4).as_bytes()).await.unwrap();
+    let end = read_until(&mut agent, "\r\n0\r\n\r\n").await;
+    assert!(end.contains(&placeholder) && !end.contains(rest) && end.ends_with("sk-\r\n0\r\n\r\n"), "{end}");
 }
 
 #[tokio::test]
-async fn the_key_follows_no_redirect_and_comes_back_in_no_error() {
+async fn the_key_follows_no_redirect_and_comes_back_in_no_reply() {
     let (server, elsewhere) = (Server::new().await, Server::new().await);
     let (gate, path, placeholder) = to_model(&server).await;
     let (line, header) = (format!("GET {path}/models"), format!("x-api-key: {placeholder}\r\n"));
-    for status in ["307 Temporary Redirect", "401 Unauthorized"] {
+    for status in ["307 Temporary Redirect", "401 Unauthorized", "200 OK"] {
         let location = format!("location: http://127.0.0.1:{}/?key={KEY}", elsewhere.1);
         let answer = format!("HTTP/1.1 {status}\r\n{location}\r\ncontent-length: {}\r\n\r\n{KEY}", KEY.len());
         let (reply, _) = tokio::join!(gate.ask(&line, &header), async { drop(server.answer(&answer).await) });
-        assert!(reply.contains(status) && reply.ends_with(&placeholder) && !reply.contains(KEY), "{reply}");
+        assert!(reply.contains(status) && reply.matches(&placeholder).count() == 2 && !reply.contains(KEY), "{reply}");
     }
     assert!(!elsewhere.was_called());
 }
