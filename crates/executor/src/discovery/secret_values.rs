@@ -44,6 +44,7 @@ pub fn remember_settings(name: &str, value: &Value) {
 pub fn holds_a_secret(name: &str, value: &str) -> bool {
     is_secret(&telling_part(name))
         || words(name).last().is_some_and(|word| word == "HEADERS")
+        || url::Url::parse(value).is_ok_and(|url| url.password().is_some())
         || Redactor::default().for_deliverables().redact(value).as_str() != value
 }
 
