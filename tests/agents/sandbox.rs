@@ -128,6 +128,7 @@ pub async fn is_confined(row: Row) {
     let tells_all_tokens = !["opencode", "kimi"].iter().any(|agent| row.mapping.contains(agent));
     assert!(!tells_all_tokens || rig.in_ledger(&first.id, "input_tokens") == [20.0]);
     assert!(row.instructions.is_none() || rig.model_saw("You are a cartographer"));
+    assert_eq!(["Always cite the atlas", "Draws contour lines"].map(|taught| rig.model_saw(taught)), [true; 2]);
 
     // From here on the model is a provider's: https, by name, behind the owner's proxy.
     rig.runtime.terminate().wait().await;
