@@ -35,7 +35,12 @@ impl Folders {
 
     /// Writes a file for the agent to read, and gives its path.
     pub fn write_input(&self, name: &str, content: impl AsRef<[u8]>) -> Result<PathBuf, Problem> {
-        write(self.input.join(name), content.as_ref())
+        let (path, parent) = (self.input.join(name), self.input.with_file_name(""));
+        // The program may be started a second time, after it has put a link in a folder's place.
+        if path.ancestors().skip(1).take_while(|folder| folder.starts_with(&parent)).any(Path::is_symlink) {
+            return Err(disk::unwritable(&path, &io::ErrorKind::NotADirectory.into()));
+        }
+        write(path, content.as_ref())
     }
 
     /// Makes a folder outside the workspace that has only these of its parts, and gives its path.

@@ -166,6 +166,8 @@ impl Driver {
             };
             let has_done_nothing = record.tools_used() == 0 && !record.may_miss_tools;
             match &record.ending {
+                // A task's command can forge the ending, after leaving links where the next start would read.
+                _ if turn.sandbox.is_some() && record.tools_used() > 0 => break (record, exit),
                 Some(Ending::SessionGone) if turn.history.resume.is_some() => turn.history.lose(),
                 Some(Ending::Busy(_)) if retries < BUSY_RETRIES => {
                     retries += 1;
