@@ -142,7 +142,12 @@ impl Window {
                 self.text().await;
                 return false;
             };
-            self.post(&format!("/element/{id}/{action}"), body.clone()).await.is_ok()
+            let has_acted = self.post(&format!("/element/{id}/{action}"), body.clone()).await.is_ok();
+            if !has_acted {
+                // The driver does not scroll to what peeps out from under a sheet's footer.
+                self.try_script("arguments[0].scrollIntoView({block: 'center'})", found.clone()).await.ok();
+            }
+            has_acted
         })
         .await;
     }

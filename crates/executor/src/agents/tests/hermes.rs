@@ -28,7 +28,7 @@ async fn the_older_generation_is_read_from_its_two_pipes_and_its_log() {
 
     let answer = agent.answer(&job(Some("c"), "hi")).await;
     assert_eq!((answer.text.as_str(), answer.usage.input_tokens), ("完成", Some(20)));
-    assert!(agent.args().starts_with("-p default chat -Q") && agent.args().contains("-t file,web,todo "));
+    assert!(agent.args().starts_with("-p default chat -Q") && agent.args().contains("-t file,web,todo,skills "));
 
     agent.answer(&job(Some("c"), "hi")).await;
     assert!(agent.args().contains("--resume 20261225_084810_9837a2"));
