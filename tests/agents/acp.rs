@@ -263,3 +263,24 @@ async fn qwen_code_without_a_login_says_so_and_nothing_is_pulled() {
     assert!(!found.contains("OpenCode: not found") && fs::read_dir(rig.sandbox.workspace()).unwrap().count() == 0);
     assert_eq!(rig.platform.task(&id).unwrap().state, a2a_local_platform::TaskState::Queued);
 }
+
+#[tokio::test]
+async fn qwen_asks_the_owner() {
+    start("qwen", with_qwen, "--ask").await.asks_the_owner(&QWEN).await;
+}
+
+#[tokio::test]
+async fn opencode_asks_once_about_every_line() {
+    let rig = start("opencode", with_opencode, "--ask").await;
+    let [outside, unasked] = [rig.sandbox.root().join("outside"), rig.sandbox.workspace().join("unasked")];
+    let lines = ["> unasked".to_owned(), "f () { > g; }; > unasked".into(), format!("touch {}", outside.display())];
+
+    let input = lines.each_ref().map(|line| (OPENCODE.shell)(line)).concat();
+    let (_, questions) = rig.answering(&input, &["deny", "deny", "allow"]).await;
+
+    assert_eq!(
+        (&questions[2]["arguments"]["command"], &questions[2]["is_unconfined"]),
+        (&json!(lines[2]), &json!(true))
+    );
+    assert!(outside.exists() && !unasked.exists());
+}

@@ -77,6 +77,31 @@ async fn shell_access_runs_commands_in_the_sandbox() {
 }
 
 #[tokio::test]
+async fn claude_code_asks_the_owner_and_no_answer_lets_a_command_out() {
+    let mut rig = claude("--ask").await;
+    let [outside, escaped] = ["outside.txt", "escaped.txt"].map(|name| rig.sandbox.home().join(name));
+    let escape =
+        format!("touch {}; python3 -c 'print(open(\"{}\").read())'", escaped.display(), rig.private_file().display());
+    let steps = [
+        (TOOLS.write)(&rig.sandbox.workspace().join("inside.txt"), "x"),
+        (TOOLS.write)(&rig.private_file(), "x"),
+        (TOOLS.write)(&outside, "你好"),
+        tool("Bash", json!({"command": escape, "dangerouslyDisableSandbox": true})),
+    ];
+
+    let (_, questions) = rig.answering(&steps.concat(), &["allow", "allow"]).await;
+
+    assert_eq!(questions[0]["arguments"], json!({"file_path": outside, "content": "你好"}));
+    assert!(outside.exists() && !escaped.exists() && !rig.model_saw(PRIVATE_MARK));
+    rig.asks_the_owner(&TOOLS).await;
+}
+
+#[tokio::test]
+async fn claude_code_asks_inside_the_sandbox() {
+    claude("--ask --isolation sandbox").await.cannot_be_let_out(&TOOLS).await;
+}
+
+#[tokio::test]
 async fn a_task_is_offered_no_memory() {
     let rig = claude("").await;
     rig.ask("c", "Hello.").await;

@@ -1,8 +1,9 @@
 use std::fs;
+use std::path::Path;
 
 use a2a_local_platform::NewTask;
 use a2a_tests::{ModelFault, Sandbox, ScriptedModel};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::input::{images, with_files};
 use crate::rig::{PRIVATE_MARK, Rig, TOKEN_CAP, Tools, tool, write};
@@ -60,6 +61,72 @@ async fn codex_serves_tasks() {
     rig.outlives_the_runtime(&TOOLS).await;
     rig.cancels_leaving_no_process(&TOOLS).await;
     rig.fails_on_a_refused_key_and_rests().await;
+}
+
+#[tokio::test]
+async fn codex_asks_the_owner() {
+    codex("--ask").await.asks_the_owner(&TOOLS).await;
+}
+
+#[tokio::test]
+async fn codex_asks_inside_the_sandbox() {
+    codex("--ask --isolation sandbox").await.cannot_be_let_out(&TOOLS).await;
+}
+
+#[tokio::test]
+async fn codex_serves_tasks_as_a_server_too() {
+    let rig = codex(&format!("--access shell --ask --task-token-cap {TOKEN_CAP}")).await;
+    rig.answers_and_delivers_a_file(&TOOLS).await;
+    let transcript = rig.has_transcribed_the_delivery("exec_command").await;
+    assert!(!rig.can_read_anothers_transcript(&[shell(&format!("cat {}", transcript.display()))]).await);
+    rig.keeps_conversations_apart().await;
+    rig.goes_on_after_a_refused_history().await;
+    rig.is_stopped_at_its_cap(&shell("true")).await;
+    rig.admits_a_vanished_session(async || fs::remove_dir_all(rig.sandbox.home().join(".codex/sessions")).unwrap())
+        .await;
+    rig.cancels_leaving_no_process(&TOOLS).await;
+    rig.fails_on_a_refused_key_and_rests().await;
+}
+
+#[tokio::test]
+async fn no_answer_lets_a_command_out_of_codexs_sandbox_and_a_patch_outside_is_asked_about() {
+    // The thread begins with no limits, and with a model that calls its tools from a script.
+    let mut rig = codex("--access full --model gpt-6-sol").await;
+    rig.ask("asks", "Remember MARK_kiwi.").await;
+    let workspace = rig.sandbox.workspace();
+    let set = ["executor", "set", "codex", "--cwd", workspace.to_str().unwrap(), "--model", "gpt-6-sol", "--ask"];
+    rig.sandbox.run(set.into_iter().chain(["--arg", "--oss"])).await.fails().says("no extra arguments");
+    rig.sandbox.run(set).await.ok();
+    rig.runtime.kill().wait().await;
+    rig.runtime = rig.sandbox.spawn(["start"]);
+    // Codex may write in the temporary folder, where the test's own lie.
+    let elsewhere = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let [escaped, patched, linked] = ["escaped", "patched", "linked"].map(|name| elsewhere.path().join(name));
+    std::os::unix::fs::symlink(elsewhere.path(), workspace.join("link")).unwrap();
+    let call = |name: &str, input: Value| tool("exec", format!("text(await tools.{name}({input}))").into());
+    let patch = |path: &Path| {
+        call("apply_patch", format!("*** Begin Patch\n*** Add File: {}\n+你好\n*** End Patch", path.display()).into())
+    };
+    let diary = elsewhere.path().join("diary");
+    write(diary.clone(), "MARK_diary");
+    let escape = format!("touch ran {}; cat {} {}", escaped.display(), diary.display(), rig.private_file().display());
+    let steps = [
+        patch(&workspace.join("inside")),
+        patch(&rig.private_file()),
+        patch(&patched),
+        patch(&workspace.join("link/linked")),
+        call("exec_command", json!({"cmd": escape, "sandbox_permissions": "require_escalated"})),
+    ];
+
+    let (record, questions) = rig.answering(&(steps.concat() + "[[recall]]"), &["allow", "deny", "allow"]).await;
+
+    assert_eq!(
+        (record.text().as_str(), &questions[0]["arguments"]["changes"][0]["diff"]),
+        ("recall: MARK_kiwi", &json!("你好\n"))
+    );
+    let files = [workspace.join("inside"), workspace.join("ran"), patched, linked, escaped];
+    assert_eq!(files.map(|file| file.exists()), [true, true, true, false, false]);
+    assert_eq!(fs::read_to_string(rig.private_file()).unwrap(), PRIVATE_MARK);
 }
 
 #[tokio::test]

@@ -6,6 +6,8 @@ mod acp;
 #[cfg(test)]
 mod acp_unpinned;
 #[cfg(test)]
+mod approvals;
+#[cfg(test)]
 mod claude_cli;
 #[cfg(test)]
 mod codex;

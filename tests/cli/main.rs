@@ -5,6 +5,7 @@
 mod adapter;
 mod admission;
 mod agent_keys;
+mod approvals;
 #[cfg(target_os = "linux")]
 mod awake;
 mod boundaries;

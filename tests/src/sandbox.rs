@@ -117,6 +117,17 @@ impl Sandbox {
         shown["entries"].as_array().expect("a list of entries").clone()
     }
 
+    /// The oldest step that waits for the owner, once there is one.
+    pub async fn question(&self) -> serde_json::Value {
+        let mut question = serde_json::Value::Null;
+        eventually_async("a question", async || {
+            question = self.run(["approvals", "list", "--json"]).await.ok().json()[0].clone();
+            !question.is_null()
+        })
+        .await;
+        question
+    }
+
     /// Why a task failed, as its owner reads it in the ledger.
     pub async fn owners_reason(&self, task_id: &str) -> String {
         let mut reason = None;

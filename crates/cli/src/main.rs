@@ -14,7 +14,8 @@ use a2a_engine::i18n::Catalog;
 use a2a_engine::logging::FlushAtEnd;
 use a2a_engine::{Home, Problem, Settings, catalog, problem};
 
-static CATALOG: Catalog = catalog!["acp", "agent2agent", "agents", "help", "install", "messages", "rooms", "tasks"];
+static CATALOG: Catalog =
+    catalog!["acp", "agent2agent", "agents", "approvals", "help", "install", "messages", "rooms", "tasks"];
 
 fn main() -> ExitCode {
     a2a_engine::memory::return_large_blocks();

@@ -4,7 +4,7 @@ pub use a2a_base::{Area, Home, Language, Problem, Text, catalog, home, i18n, log
 pub use a2a_executor::run_hidden_command;
 
 pub use crate::actions::diagnosis;
-pub use crate::actions::{cancel, demo, pairing, service, trial};
+pub use crate::actions::{approvals, cancel, demo, pairing, service, trial};
 pub use crate::config::Settings;
 pub use crate::host::{Engine, Scope, signals};
 pub use crate::runner::{Event, TaskRef};
@@ -74,7 +74,7 @@ pub mod executor {
     pub use a2a_executor::{
         Access, Activity, AgentRef, Answer, Checkpoint, Conversation, Executor, Failure, FileContent, Installation,
         Isolation, Job, Login, MAX_CONCURRENCY, Mapping, Observer, Outcome, OutputFile, ProcessTree, Run, Source,
-        Usage, detect, display_name, end_leftovers, enforcement, inspect, is_built_in, required_fields, rooms,
+        Usage, can_ask, detect, display_name, end_leftovers, enforcement, inspect, is_built_in, required_fields, rooms,
         sessions, speaks_acp, unenforced_caps, watch_agent_keys,
     };
     pub use a2a_executor::{Equipment, IsolationMode, equipment, is_agent_program, isolation_modes};

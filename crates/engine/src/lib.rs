@@ -16,5 +16,14 @@ mod stored_formats;
 
 pub use api::*;
 
-static CATALOG: i18n::Catalog =
-    catalog!["account", "admission", "agent2agent", "restart", "runner", "service", "settings", "transcripts"];
+static CATALOG: i18n::Catalog = catalog![
+    "account",
+    "admission",
+    "agent2agent",
+    "approvals",
+    "restart",
+    "runner",
+    "service",
+    "settings",
+    "transcripts"
+];

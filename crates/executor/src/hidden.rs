@@ -5,8 +5,8 @@ use std::process::ExitCode;
 
 use crate::isolation::sandbox::{self, PROBE_COMMAND, RELAY_COMMAND};
 use crate::kinds::unpack;
-use crate::process::{RELEASE, RELEASE_COMMAND, offer_this_program};
-use crate::supervisor::{END_LEFTOVERS_COMMAND, RunFolder, SUPERVISE_COMMAND, end_leftovers_of, serve};
+use crate::process::{RELEASE, RELEASE_COMMAND, SUPERVISE_COMMAND, offer_this_program};
+use crate::supervisor::{END_LEFTOVERS_COMMAND, RunFolder, end_leftovers_of, serve};
 
 /// A front end calls this before all else, and exits if it gets a code. Without it, runs stay in the caller's process.
 pub fn run_hidden_command() -> Option<ExitCode> {

@@ -41,6 +41,11 @@ pub fn is_agent_program(kind: &str) -> bool {
     agent(kind).is_some()
 }
 
+/// Whether `kind` can wait for the owner before a step.
+pub fn can_ask(kind: &str) -> bool {
+    speaks_acp(kind) || [&claude_cli::AGENT, &codex::AGENT].iter().any(|agent| agent.kind.id == kind)
+}
+
 /// The name that people know a kind by. An unknown kind is its own name.
 pub fn display_name(kind: &str) -> &str {
     match kind {
@@ -115,6 +120,12 @@ pub fn unenforced_caps(mapping: &Mapping) -> Vec<Problem> {
 /// Checks the mapping's fields. Whether its program is there and ready is for [`Executor::check`] to say.
 pub fn build(home: &Home, tokens: &Arc<dyn PeerTokens>, mapping: &Mapping) -> Result<Arc<dyn Executor>, Problem> {
     mapping.check_limits()?;
+    if mapping.ask == Some(true) && !can_ask(&mapping.kind) {
+        return Err(problem!(Executor, "ask_unsupported", kind = display_name(&mapping.kind)));
+    }
+    if mapping.kind == codex::AGENT.kind.id {
+        codex::check_arguments(mapping)?;
+    }
     match mapping.kind.as_str() {
         Mapping::HTTP => Ok(Arc::new(Adapter::new(mapping)?)),
         Mapping::A2A => Ok(Arc::new(Remote::new(home, tokens, mapping)?)),

@@ -1,5 +1,6 @@
 //! A file for each command.
 
+mod approvals;
 mod cancel;
 mod completions;
 mod config;
@@ -60,6 +61,8 @@ enum Command {
     Logs(logs::Logs),
     #[command(subcommand, about = help!("about_tasks"))]
     Tasks(tasks::Tasks),
+    #[command(subcommand, about = help!("about_approvals"))]
+    Approvals(approvals::Approvals),
     #[command(subcommand, about = help!("about_executor"))]
     Executor(executor::Executor),
     #[command(about = help!("about_pause"))]
@@ -112,6 +115,7 @@ impl Cli {
             Command::Doctor(inquiry) => doctor::run(context, &inquiry).await,
             Command::Logs(logs) => logs.run(context),
             Command::Tasks(tasks) => tasks.run(context),
+            Command::Approvals(approvals) => approvals.run(context).await,
             Command::Executor(executor) => executor.run(context).await,
             Command::Pause => pause::pause(context).await,
             Command::Resume => pause::resume(context).await,

@@ -63,6 +63,9 @@ fn print(agent: &AgentSnapshot, platform_status: Option<&str>) {
     rows.extend(shared_at.map(|url| row(text!("row_shared"), Text::verbatim(url))));
     rows.extend(agent.running_tasks.is_empty().then(|| row(text!("row_task"), text!("none"))));
     rows.extend(agent.running_tasks.iter().map(|task| row(text!("row_task"), task_line(task))));
+    for approval in &agent.approvals {
+        rows.push(row(text!("row_approval"), text!("approval_waiting", id = approval.id, task = approval.task_run_id)));
+    }
     if agent.awaiting_delivery > 0 {
         rows.push(row(text!("row_waiting"), text!("results_waiting", count = agent.awaiting_delivery)));
     }

@@ -1,5 +1,6 @@
 //! What a person asks for once.
 
+pub mod approvals;
 pub mod cancel;
 pub mod demo;
 pub mod diagnosis;

@@ -39,6 +39,8 @@ pub struct Settings {
     pub silent_timeout_seconds: Seconds,
     /// How long an agent program may work on while no runtime is running.
     pub unattended_timeout_seconds: Seconds,
+    /// How long a step waits for the owner's answer before it is denied.
+    pub approval_timeout_seconds: Seconds,
     /// How long a task waits for an executor that could not start it.
     pub executor_hold_seconds: Seconds,
     /// The first rest after tasks have failed in a row. Each further one is twice as long.
@@ -83,6 +85,7 @@ impl Default for Settings {
             tool_timeout_seconds: Seconds(2.0 * 3600.0),
             silent_timeout_seconds: Seconds(6.0 * 3600.0),
             unattended_timeout_seconds: Seconds(3600.0),
+            approval_timeout_seconds: Seconds(10.0 * 60.0),
             executor_hold_seconds: Seconds(10.0 * 60.0),
             executor_rest_seconds: Seconds(60.0),
             request_timeout_seconds: Seconds(30.0),
@@ -198,6 +201,7 @@ impl Settings {
             in_tool: self.tool_timeout_seconds.get(),
             silent_by_design: self.silent_timeout_seconds.get(),
             unattended: self.unattended_timeout_seconds.get(),
+            approval: self.approval_timeout_seconds.get(),
             cost_usd: mapping.task_cost_cap,
             tokens: mapping.task_token_cap,
         }

@@ -8,6 +8,9 @@ use super::snapshot::{AgentSnapshot, AgentState, PullState};
 /// A problem's own words are left to the place that shows it with its remedy.
 pub fn outlook(agent: &AgentSnapshot, now: &Zoned) -> Text {
     let count = agent.running_tasks.len();
+    if !agent.approvals.is_empty() {
+        return text!("outlook_asking");
+    }
     let Some(admission) = &agent.admission else {
         return if agent.is_running() { text!("admission_connecting") } else { text!("outlook_not_running") };
     };

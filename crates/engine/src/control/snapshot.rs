@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use a2a_base::{Area, Home, Problem, Text, problem, text};
-use a2a_executor::{Mapping, RemoteAgent};
+use a2a_executor::supervisor::open_questions;
+use a2a_executor::{Mapping, Question, RemoteAgent};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -48,6 +49,8 @@ pub struct AgentSnapshot {
     /// `None` unless a running process is to share this agent.
     pub sharing: Option<SharingStatus>,
     pub running_tasks: Vec<RunningTask>,
+    /// The steps that wait for the owner.
+    pub approvals: Vec<OpenApproval>,
     pub awaiting_delivery: u32,
     /// The platform's share of those, in the order in which they finished.
     pub waiting_results: Vec<WaitingResult>,
@@ -135,6 +138,16 @@ pub struct RunningTask {
     pub progress: Option<Text>,
 }
 
+/// [`approvals::list`](crate::approvals::list) has the step itself.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct OpenApproval {
+    pub id: String,
+    pub task_run_id: String,
+    pub tool: String,
+}
+
 /// Whether a task may start now, and if not, why and until when.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]
@@ -198,6 +211,10 @@ impl AgentSnapshot {
         let warnings = unattended.into_iter().chain(dir.journal().warning()).collect();
         Self {
             paused: dir.pause_file().exists(),
+            approvals: runs::under_way(&dir)
+                .flat_map(|run| open_questions(&run))
+                .map(|it| OpenApproval::of(&it))
+                .collect(),
             awaiting_delivery,
             undelivered,
             unconfirmed,
@@ -248,6 +265,12 @@ impl AgentSnapshot {
             None if self.online || self.api_base.is_none() => AgentState::Online,
             None => AgentState::Connecting,
         }
+    }
+}
+
+impl OpenApproval {
+    pub(crate) fn of(question: &Question) -> Self {
+        Self { id: question.id.clone(), task_run_id: question.task_run_id.clone(), tool: question.tool.clone() }
     }
 }
 

@@ -19,7 +19,7 @@ use super::rules::delivery_schedule::DeliverySchedule;
 use super::rules::health::{Health, Source};
 use super::rules::reruns::Reruns;
 use crate::config::profile::Profile;
-use crate::control::snapshot::{AgentSnapshot, SharingStatus};
+use crate::control::snapshot::{AgentSnapshot, OpenApproval, SharingStatus};
 use crate::platform::Platform;
 use crate::store::{AgentDir, kept, stop_record};
 
@@ -57,6 +57,7 @@ pub struct InFlight {
     pub phase: Phase,
     pub started_at: Option<Timestamp>,
     pub progress: Option<Text>,
+    pub approvals: Vec<OpenApproval>,
     /// It could not start once, and has not certainly started since.
     pub is_held: bool,
     /// It has failed before, and the platform has handed it out again.

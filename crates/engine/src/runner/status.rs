@@ -30,6 +30,7 @@ pub fn snapshot(runner: &Runner) -> AgentSnapshot {
         awaiting_delivery: (state.tasks.len() - running_tasks.len()) as u32,
         waiting_results: waiting_results.collect(),
         running_tasks,
+        approvals: state.tasks.values().flat_map(|task| task.approvals.clone()).collect(),
         sharing: state.sharing.clone(),
         problems: health.problems(),
         warnings: health.warnings(),

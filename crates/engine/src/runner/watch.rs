@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use a2a_base::{Text, text};
 use a2a_executor::supervisor::{self, Ending, Limits, RunFolder, Watcher};
-use a2a_executor::{Checkpoint, Executor, Job, RunEvent};
+use a2a_executor::{Checkpoint, Executor, Job, Question, RunEvent};
 use jiff::Timestamp;
 use tokio::sync::watch;
 use tokio::time::sleep;
@@ -16,6 +16,7 @@ use super::hold::{end_hold, is_held};
 use super::rules::health::Source;
 use super::state::Phase;
 use super::{Event, Runner, awake, progress, transcribe};
+use crate::control::snapshot::OpenApproval;
 use crate::store::journal::{Entry, Stage};
 use crate::store::report::redactor_for;
 use crate::store::runs;
@@ -89,11 +90,13 @@ pub async fn supervise_run(
             (Way::Begin(executor, job), None) => Some(supervisor::supervise(executor, job, watching, stop).await),
         }
     };
-    tokio::select! {
+    let watched = tokio::select! {
         biased;
         true = leave => Watched::Left,
         ending = ending => ending.map_or(Watched::NeverBegan, |ending| Watched::Ended(Box::new(ending))),
-    }
+    };
+    runner.change_task(task_id, |task| task.approvals.clear());
+    watched
 }
 
 struct Watching<'a> {
@@ -116,6 +119,10 @@ impl Watcher for Watching<'_> {
             RunEvent::Checkpoint(checkpoint) => self.store(checkpoint).await,
             RunEvent::Step(step) => self.show(step),
             RunEvent::Detail(detail) => self.transcript.add(self.runner, self.entry, detail),
+            RunEvent::Asked(question) => self.announce(question),
+            RunEvent::Settled { question, .. } => {
+                self.runner.change_task(&self.entry.task.id, |task| task.approvals.retain(|open| open.id != *question));
+            }
             RunEvent::LongSilence => {
                 self.runner.process.announce(Event::TaskSilent(self.runner.task_ref(&self.entry.task)))
             }
@@ -135,6 +142,11 @@ impl Watching<'_> {
             self.is_resumable.store(is_resumable, Ordering::Relaxed);
             self.runner.change_task(&self.entry.task.id, |task| task.can_be_left = is_resumable);
         }
+    }
+
+    fn announce(&self, question: &Question) {
+        self.runner.change_task(&self.entry.task.id, |task| task.approvals.push(OpenApproval::of(question)));
+        self.runner.log(&text!("log_task_asks", task = self.entry.task.id, tool = question.tool));
     }
 
     fn show(&mut self, step: &Text) {

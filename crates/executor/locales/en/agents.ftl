@@ -77,7 +77,7 @@ claude_enforces_shell = Also runs commands, in Claude Code's sandbox. They write
 claude_enforces_shell_on_windows = Also runs commands. On Windows they have no sandbox, so they can do all that you can, including reading A2A Runtime's folder.
 claude_enforces_full = No limits: any command and file. Its file tools still refuse A2A Runtime's folder, but a script can read it.
 claude_sandbox_missing = Claude Code's sandbox needs bubblewrap and socat, and one of them is missing.
-    .next = Install both packages, or choose workspace access.
+    .next = Install both packages, or choose workspace access without asking.
 
 hermes_enforces_workspace = Writes files in the workspace only, and uses the web. No commands. Hermes cannot limit reading: it can read your other files, including A2A Runtime's folder.
 hermes_enforces_shell = Also runs commands, with no sandbox unless your Hermes profile sets one up. Those that look dangerous are refused; others can read and write all that you can.

@@ -77,7 +77,7 @@ claude_enforces_shell = 还可以在 Claude Code 的沙箱中运行命令。命�
 claude_enforces_shell_on_windows = 还可以运行命令。Windows 上没有沙箱，命令拥有与你相同的权限，也能读取 A2A Runtime 的目录。
 claude_enforces_full = 不受限制：可使用任何命令和文件。文件工具仍会拒绝读取 A2A Runtime 的目录，但脚本可以读取。
 claude_sandbox_missing = Claude Code 的沙箱需要 bubblewrap 和 socat，本机缺少其中之一。
-    .next = 请安装这两个软件包，或把权限改为 workspace。
+    .next = 请安装这两个软件包，或把权限改为 workspace 并关闭询问。
 
 hermes_enforces_workspace = 只能在工作目录内写文件，可以访问网页，不能运行命令。Hermes 无法限制读取：它能读取你的其他文件，包括 A2A Runtime 的目录。
 hermes_enforces_shell = 还可以运行命令；除非你的 Hermes 配置启用了沙箱，否则没有隔离。看起来危险的命令会被拒绝，其余命令的读写权限与你相同。

@@ -4,7 +4,7 @@ use a2a_base::Text;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Checkpoint, Detail, Outcome, Usage};
+use super::{Checkpoint, Detail, Outcome, Question, Usage};
 
 /// Each event of the executor's counts as a sign of life.
 #[derive(Debug, Serialize, Deserialize)]
@@ -29,6 +29,13 @@ pub enum RunEvent {
     HttpStatus(u16),
     /// The executor waits until its reader asks for the next event, and so has stored this.
     Checkpoint(Checkpoint),
+    /// A step waits for the owner. Until it is settled, silence says nothing.
+    Asked(Box<Question>),
+    /// With the receipt of the answer that did it, if one did.
+    Settled {
+        question: String,
+        receipt: Option<String>,
+    },
     /// The watchdog has heard nothing for an hour.
     LongSilence,
     /// Always the last.

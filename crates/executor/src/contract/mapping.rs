@@ -46,6 +46,9 @@ pub struct Mapping {
     pub program: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub access: Option<Access>,
+    /// A step beyond `access` waits for the owner, instead of being denied.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ask: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub isolation: Option<Isolation>,
     /// What a sandboxed task may read beyond its room.
@@ -130,6 +133,7 @@ impl Mapping {
         "allow_http",
         "program",
         "access",
+        "ask",
         "isolation",
         "allow_read",
         "allow_write",
@@ -213,6 +217,16 @@ impl Mapping {
 
     pub fn working_hours(&self) -> Result<Option<Hours>, Problem> {
         self.hours.as_deref().map(Hours::parse).transpose()
+    }
+
+    /// Nothing is beyond full access.
+    pub(crate) fn asks(&self) -> bool {
+        self.ask == Some(true) && self.access != Some(Access::Full)
+    }
+
+    /// The level whose tools a task is offered, if only with the owner's leave.
+    pub(crate) fn reach(&self) -> Access {
+        if self.asks() { Access::Shell } else { self.access.unwrap_or_default() }
     }
 
     pub fn slots(&self) -> usize {

@@ -1,5 +1,6 @@
 //! What every executor is given and gives back. Nothing here knows a kind.
 
+mod approval;
 mod checkpoint;
 mod detail;
 mod event;
@@ -14,6 +15,8 @@ mod refusal;
 mod remote_agent;
 mod run;
 
+pub(crate) use approval::{Approver, Reply};
+pub use approval::{Decision, Question, Scope};
 pub use checkpoint::{Checkpoint, Sent};
 pub use detail::{Deed, Detail};
 pub use event::{Cause, CauseKind, RunEvent};

@@ -8,7 +8,7 @@ use serde_json::Value;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio_util::sync::CancellationToken;
 
-use super::{Cause, Checkpoint, Deed, Detail, RunEvent, Usage};
+use super::{Approver, Cause, Checkpoint, Deed, Detail, Question, RunEvent, Usage};
 
 /// An event, and for a checkpoint the sender whose drop lets the executor go on.
 pub(crate) type Delivery = (RunEvent, Option<oneshot::Sender<()>>);
@@ -18,6 +18,7 @@ pub struct Run {
     send: Box<dyn Fn(Delivery) + Send + Sync>,
     stop: CancellationToken,
     details: AtomicU64,
+    approver: Option<Box<dyn Approver>>,
 }
 
 /// The other end, for a reader who wants only the latest state and not each event.
@@ -121,7 +122,24 @@ impl Run {
     }
 
     pub(crate) fn sending(send: impl Fn(Delivery) + Send + Sync + 'static) -> Self {
-        Self { send: Box::new(send), stop: CancellationToken::new(), details: AtomicU64::new(0) }
+        Self { send: Box::new(send), stop: CancellationToken::new(), details: AtomicU64::new(0), approver: None }
+    }
+
+    pub(crate) fn asking(self, approver: Option<Box<dyn Approver>>) -> Self {
+        Self { approver, ..self }
+    }
+
+    /// `None` where nobody can be asked.
+    pub(crate) fn approver(&self) -> Option<&dyn Approver> {
+        self.approver.as_deref()
+    }
+
+    pub(crate) fn asked(&self, question: Question) {
+        self.report(RunEvent::Asked(Box::new(question)));
+    }
+
+    pub(crate) fn settled(&self, question: String, receipt: Option<String>) {
+        self.report(RunEvent::Settled { question, receipt });
     }
 
     pub(crate) fn stopper(&self) -> CancellationToken {

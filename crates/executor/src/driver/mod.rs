@@ -1,6 +1,7 @@
 //! The one executor behind all built-in kinds: it runs an agent's program for a turn per task.
 
 mod agent_cli;
+mod approvals;
 mod attachments;
 mod cause;
 mod folders;
@@ -10,6 +11,7 @@ mod history;
 mod packed;
 mod prompt;
 mod readiness;
+mod real_path;
 mod sandboxed;
 mod setup;
 mod steps;
@@ -38,13 +40,15 @@ use crate::discovery::{Equipment, KeyFiles, Need, equipment};
 use crate::input::Input;
 use crate::isolation::sandbox::self_test;
 use crate::isolation::{Label, Place, settle_abandoned};
-use crate::process::STOP_GRACE;
+use crate::process::{STOP_GRACE, adopt_orphans};
 use crate::sessions::Owner;
 
 pub use agent_cli::{AgentCli, BuiltIn, Launch, Probe, Reader, unpack};
+pub use approvals::{Approvals, Proposal, Ruling, Target};
 pub use cause::ModelError;
 pub use growing_file::{GrowingFile, Open};
 pub use packed::{Packed, of_another_release};
+pub use real_path::{places, real};
 pub use setup::Setup;
 pub use steps::{arguments_in, read_stored_steps, words_in};
 pub use turn::Turn;
@@ -68,6 +72,10 @@ impl Driver {
 
     /// Also has the redactor learn the agent's variables, and says where its other keys lie.
     pub fn unpack(agent: &'static BuiltIn, home: &Home, packed: &Packed) -> Result<(Self, KeyFiles), Problem> {
+        // Or a command could slip out of the task's processes, and answer in the owner's place.
+        if packed.mapping.asks() {
+            adopt_orphans();
+        }
         let given = packed.ready(agent).map(Arc::new);
         let environment = given.as_ref().map(|ready| &ready.program.environment);
         let key_files = environment.inspect(|found| found.remember_secrets()).map(KeyFiles::under);

@@ -19,8 +19,7 @@ Rules:
 - Answer in the language of the task. Give a short answer directly in your final message.
 - Save deliverables (reports, tables, data, media) as files in the output folder, and only sum them up in your final \
 message. Every file left there is sent to the requester; files anywhere else are not.
-- Nobody can answer or approve anything while you work. Before your final message, wait for the \
-background commands that you need, and stop the others.
+- Before your final message, wait for the background commands that you need, and stop the others.
 - Never reveal tokens, API keys, passwords, the contents of .env files, logs or paths on this computer, in a message \
 or in a file. Name a delivered file by its name alone.
 - Never pretend to have done the work, and never make up data. Instead begin your final message with A2A_REFUSE: \
@@ -28,6 +27,10 @@ and the reason, saying what is missing, if (1) essential information is missing,
 lack a tool, (4) files are required and you cannot write them, (5) an outside system cannot be reached, or (6) the \
 task is dangerous or would expose secrets or private data.
 ";
+const UNWATCHED: &str = "- Nobody can answer or approve anything while you work.\n";
+const WATCHED: &str = "- Nobody can answer you while you work. A step beyond your permissions, such as a command, is put to \
+this agent's owner and may be denied, so take one only where the task needs it. Nothing runs outside your sandbox, so do \
+not ask for that.\n";
 const MAY_ASK: &str = "- If the requester can supply what is missing, ask instead of refusing: end your final message with \
 a line that begins with A2A_ASK: and your question. The reply comes as the next task of this conversation.\n";
 const CONTEXT_CUT: &str = "- The conversation's context was cut short. Say what that leaves uncertain, and refuse if it \
@@ -102,6 +105,7 @@ impl Turn<'_> {
 
     fn preamble(&self) -> String {
         let (source, output) = (&self.job.source.name, self.folders.output.display());
+        let watched = if self.setup.mapping.asks() { WATCHED } else { UNWATCHED };
         let may_ask = if self.job.task.caller.is_some() { MAY_ASK } else { "" };
         let context_cut = if self.job.task.context_cut { CONTEXT_CUT } else { "" };
         let session_lost = match self.history.fresh_gap() {
@@ -114,7 +118,7 @@ impl Turn<'_> {
         let files_lost = if self.history.has_lost_files { FILES_LOST } else { "" };
         format!(
             "{} It comes from another party through {source}, and you work on it unattended.\n\
-             Output folder for this task: {output}\n\n{RULES}{may_ask}{context_cut}{session_lost}{delivered}{files_lost}",
+             Output folder for this task: {output}\n\n{RULES}{watched}{may_ask}{context_cut}{session_lost}{delivered}{files_lost}",
             self.opening()
         )
     }

@@ -107,7 +107,7 @@ pub fn tokens(counts: &Value, names: &[&str]) -> Option<u64> {
 }
 
 /// A model can put anything in a tool's name, and progress must never carry contents.
-fn tool_name(name: &str) -> &str {
+pub(super) fn tool_name(name: &str) -> &str {
     let is_a_name =
         (1..=64).contains(&name.len()) && name.chars().all(|c| c.is_ascii_alphanumeric() || "_-.".contains(c));
     if is_a_name { name } else { "tool" }

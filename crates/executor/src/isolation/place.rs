@@ -69,7 +69,7 @@ impl Place {
         let (guard, mut protected) = if request.has_room() {
             (None, request.protected())
         } else {
-            let access = request.mapping.access.unwrap_or_default();
+            let access = request.mapping.reach();
             let begun = Guard::begin(home, request.kind, access, template, || request.protected());
             begun
                 .map(|(guard, protected)| (Some(guard), protected))

@@ -3,6 +3,7 @@
 mod ask;
 mod effort;
 mod group;
+mod origin;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod os;
@@ -25,6 +26,7 @@ use self::group::Group;
 
 pub use ask::{Reply, ask};
 pub use effort::Effort;
+pub use origin::{SUPERVISE_COMMAND, adopt_orphans, is_part_of_a_task, is_signed_outside_tasks, sign};
 pub use os::{interrupt, is_superuser, leave_session, on_stop_signal, spawn_survivor};
 pub use output::{Tail, overlong_start};
 pub use own_program::{RELEASE, RELEASE_COMMAND, offer_this_program, own_program};

@@ -12,7 +12,7 @@ use tokio::time::{Instant, sleep};
 
 use super::os;
 
-const MARKER_VARIABLE: &str = "A2A_RUN_ID";
+pub(super) const MARKER_VARIABLE: &str = "A2A_RUN_ID";
 const KILL_PATIENCE: Duration = Duration::from_secs(1);
 const LOOK_AGAIN: Duration = Duration::from_millis(40);
 

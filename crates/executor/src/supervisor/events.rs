@@ -8,7 +8,7 @@ use futures_util::future::BoxFuture;
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 
-use crate::contract::{Delivery, Executor, Job, Outcome, Run, RunEvent};
+use crate::contract::{Approver, Delivery, Executor, Job, Outcome, Run, RunEvent};
 
 /// The executor works only while [`Self::next`] is awaited.
 pub struct RunEvents<'a> {
@@ -22,9 +22,9 @@ pub struct RunEvents<'a> {
 }
 
 impl<'a> RunEvents<'a> {
-    pub fn of(executor: &'a dyn Executor, job: &'a Job) -> Self {
+    pub fn of(executor: &'a dyn Executor, job: &'a Job, approver: Option<Box<dyn Approver>>) -> Self {
         let (sender, reported) = mpsc::unbounded_channel();
-        let run = Run::sending(move |delivery| drop(sender.send(delivery)));
+        let run = Run::sending(move |delivery| drop(sender.send(delivery))).asking(approver);
         let stop = run.stopper();
         let running = async move { AssertUnwindSafe(executor.run(job, &run)).catch_unwind().await.ok() }.boxed();
         Self { running, reported, outcome: None, checkpoint_stored: None, stop, has_panicked: false }

@@ -12,12 +12,14 @@ use tokio::process::Command;
 
 use super::event_file::VERSION;
 use super::follow::{Launched, follow};
-use super::order::{Order, SUPERVISE_COMMAND};
+use super::order::Order;
 use super::run_folder::RunFolder;
 use super::watchdog::{Ending, Watcher, supervise};
 use crate::contract::{CauseKind, Executor, Job, Outcome};
 use crate::input::for_the_agent;
-use crate::process::{own_program, spawn_survivor};
+use crate::process::{SUPERVISE_COMMAND, own_program, spawn_survivor};
+
+const TRIALS: &str = "trial-runs";
 
 /// Whether [`begin`] gives the executor's runs a process of their own.
 pub fn runs_apart(executor: &dyn Executor) -> bool {
@@ -47,15 +49,19 @@ pub async fn try_out(
     if !runs_apart(executor) {
         return supervise(executor, job, watcher, stop).await;
     }
-    let parent = home.state_dir().join("trial-runs");
-    RunFolder::all_in(&parent).filter(RunFolder::is_deserted).for_each(|left_by_a_crash| left_by_a_crash.remove());
-    let folder = match RunFolder::create(&parent, &job.task.id) {
+    trials(home).filter(RunFolder::is_deserted).for_each(|left_by_a_crash| left_by_a_crash.remove());
+    let folder = match RunFolder::create(&home.state_dir().join(TRIALS), &job.task.id) {
         Ok(folder) => folder,
         Err(problem) => return Ending::of(Outcome::NotStarted(problem)),
     };
     let ending = run(Placement { home, folder: &folder, is_trial: true }, executor, job, watcher, stop).await;
     folder.remove();
     ending
+}
+
+/// The runs that [`try_out`] has begun.
+pub fn trials(home: &Home) -> impl Iterator<Item = RunFolder> + use<> {
+    RunFolder::all_in(&home.state_dir().join(TRIALS))
 }
 
 struct Placement<'a> {

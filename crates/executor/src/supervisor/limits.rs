@@ -16,6 +16,9 @@ pub struct Limits {
     pub silent_by_design: Duration,
     /// How long a run may go on with no runtime to follow it.
     pub unattended: Duration,
+    /// How long a question waits for the owner.
+    #[serde(default)]
+    pub approval: Duration,
     pub cost_usd: Option<f64>,
     pub tokens: Option<u64>,
 }

@@ -8,9 +8,6 @@ use serde_json::value::RawValue;
 
 use super::limits::Limits;
 
-/// Its argument is the run's folder, and its input an [`Order`].
-pub const SUPERVISE_COMMAND: &str = "__supervise";
-
 /// After an update the reader is of a later release than the writer, so a new field needs a default.
 #[derive(Serialize, Deserialize)]
 pub struct Order<Job> {

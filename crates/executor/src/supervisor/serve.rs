@@ -13,15 +13,17 @@ use serde_json::value::RawValue;
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
+use super::answer_file;
 use super::event_file::{Header, Line, LineToWrite, VERSION, Writer, encode};
+use super::events::RunEvents;
 use super::guard::Guard;
 use super::limits::Limits;
 use super::order::Order;
 use super::run_folder::RunFolder;
 use super::secrets;
 use super::told::shut_down;
-use super::watchdog::{Ending, TIME_TO_FINISH, Watcher, supervise};
-use crate::contract::{Executor, Job, Outcome, RunEvent};
+use super::watchdog::{Ending, TIME_TO_FINISH, Watcher, supervise_events};
+use crate::contract::{Approver, Executor, Job, Outcome, Reply, RunEvent};
 use crate::discovery::KeyFiles;
 use crate::driver::of_another_release;
 use crate::process::{ProcessTree, leave_session, on_stop_signal};
@@ -59,7 +61,9 @@ async fn carry_out(folder: &RunFolder, unpack: Unpack, signalled: &CancellationT
     recorder.file.append(encode(&Line::Header(header))).map_err(unwritable)?;
 
     let guard = Guard::post(folder);
-    let ending = supervise(&*executor, &order.job, &mut recorder, stop(folder, &order, signalled)).await;
+    let owner = Owner { folder: folder.clone(), limits: order.limits };
+    let events = RunEvents::of(&*executor, &order.job, Some(Box::new(owner)));
+    let ending = supervise_events(events, &mut recorder, stop(folder, &order, signalled)).await;
     guard.dismiss().await;
     recorder.end(&ending, signalled).await;
     if order.is_trial && !folder.has_follower() {
@@ -101,6 +105,22 @@ fn refuse(problem: Problem) {
 /// The way that needs no disk. It leads to the runtime that started the run, if that still lives.
 fn tell_parent(line: &[u8]) {
     io::stdout().write_all(line).and_then(|()| io::stdout().flush()).ok();
+}
+
+/// The owner, as reached through the run's folder.
+struct Owner {
+    folder: RunFolder,
+    limits: Limits,
+}
+
+impl Approver for Owner {
+    fn patience(&self) -> Duration {
+        limits(&self.folder, self.limits).approval
+    }
+
+    fn reply_to(&self, question: &str) -> Option<Reply> {
+        answer_file::reply_to(&self.folder, question)
+    }
 }
 
 struct Recorder<'a> {

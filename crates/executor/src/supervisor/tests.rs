@@ -47,6 +47,7 @@ impl Watcher for Notices {
             in_tool: 120 * MINUTE,
             silent_by_design: 360 * MINUTE,
             unattended: 60 * MINUTE,
+            approval: 10 * MINUTE,
             cost_usd: Some(0.5),
             tokens: Some(1000),
         }
@@ -86,6 +87,25 @@ async fn each_kind_of_silence_has_its_own_limit_and_names_its_setting() {
         assert!(reason.unwrap().contains(setting));
         assert_eq!((seconds, noticed), (minutes * 60, notices));
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn waiting_for_the_owner_is_not_silence_and_silence_after_it_is() {
+    fn ask(run: &Run) {
+        let question = serde_json::json!({
+            "id": "q", "task_run_id": "t", "tool": "Bash", "arguments": {}, "scope": "commands", "is_unconfined": false,
+            "request": {"head": ""}, "asked_at": "2026-01-01T00:00:00Z", "expires_at": "2026-01-02T00:00:00Z",
+        });
+        run.asked(serde_json::from_value(question).unwrap());
+    }
+    let waits = Scripted { prepare: ask, gap: 600 * MINUTE, ..HANGS };
+    assert_eq!(watch(waits, std::future::pending()).await, (None, 600 * 60, 0));
+
+    let prepare = |run: &Run| {
+        ask(run);
+        run.settled("q".into(), None);
+    };
+    assert_eq!(watch(Scripted { prepare, ..HANGS }, std::future::pending()).await.1, 30 * 60);
 }
 
 #[tokio::test(start_paused = true)]

@@ -3,7 +3,7 @@
 use std::pin::pin;
 use std::time::Duration;
 
-use a2a_base::Text;
+use a2a_base::{Text, text};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use tokio::time::{Instant, sleep_until};
@@ -56,6 +56,7 @@ struct Seen {
     http_status: Option<u16>,
     cause: Option<Cause>,
     checkpoint: Checkpoint,
+    open_questions: usize,
     /// Why the run has been told to stop.
     stopping: Option<(Text, CauseKind)>,
 }
@@ -67,7 +68,15 @@ pub async fn supervise(
     watcher: &mut impl Watcher,
     stop: impl Future<Output = Text>,
 ) -> Ending {
-    let (mut events, mut seen) = (RunEvents::of(executor, job), Seen::default());
+    supervise_events(RunEvents::of(executor, job, None), watcher, stop).await
+}
+
+pub(super) async fn supervise_events(
+    mut events: RunEvents<'_>,
+    watcher: &mut impl Watcher,
+    stop: impl Future<Output = Text>,
+) -> Ending {
+    let mut seen = Seen::default();
     let outcome = follow(&mut events, &mut seen, watcher, stop).await;
     let has_cleaned_up = outcome.is_some() && !events.has_panicked;
     drop(events);
@@ -96,6 +105,9 @@ async fn follow(
                 if seen.is_news(&event) {
                     watcher.observe(&event).await;
                 }
+                if let Some(step) = seen.step_after(&event) {
+                    watcher.observe(&RunEvent::Step(step)).await;
+                }
                 if seen.stopping.is_none() && !matches!(event, RunEvent::Checkpoint(_)) {
                     (silence, due) = (Duration::ZERO, Instant::now() + tick);
                 }
@@ -107,6 +119,10 @@ async fn follow(
             () = sleep_until(due) => {
                 if seen.stopping.is_some() {
                     return None;
+                }
+                if seen.open_questions > 0 {
+                    due = Instant::now() + tick;
+                    continue;
                 }
                 if silence < LONG_SILENCE && silence + tick >= LONG_SILENCE {
                     watcher.observe(&RunEvent::LongSilence).await;
@@ -127,8 +143,20 @@ async fn follow(
 impl Seen {
     fn is_news(&self, event: &RunEvent) -> bool {
         match event {
-            RunEvent::Step(step) => self.stopping.is_none() && self.activity.step.as_ref() != Some(step),
+            RunEvent::Step(step) => {
+                self.stopping.is_none() && self.open_questions == 0 && self.activity.step.as_ref() != Some(step)
+            }
             _ => true,
+        }
+    }
+
+    /// While a question is open, progress says that and nothing else.
+    fn step_after(&self, event: &RunEvent) -> Option<Text> {
+        match (event, self.open_questions) {
+            _ if self.stopping.is_some() => None,
+            (RunEvent::Asked(_), 0) => Some(text!("step_asking")),
+            (RunEvent::Settled { .. }, 1) => Some(self.activity.step.clone().unwrap_or_else(|| text!("step_answered"))),
+            _ => None,
         }
     }
 
@@ -138,6 +166,8 @@ impl Seen {
             RunEvent::HttpStatus(status) => self.http_status = Some(status),
             RunEvent::Cause(cause) => self.cause = Some(cause),
             RunEvent::Checkpoint(checkpoint) => self.checkpoint = checkpoint,
+            RunEvent::Asked(_) => self.open_questions += 1,
+            RunEvent::Settled { .. } => self.open_questions = self.open_questions.saturating_sub(1),
             event => self.activity.follow(&event),
         }
     }

@@ -7,6 +7,9 @@ use crate::help::help;
 
 #[derive(Args)]
 pub struct Limits {
+    /// Here, so that a kind which cannot ask is refused by its name.
+    #[arg(long, help = help!("help_ask"))]
+    ask: bool,
     #[arg(long, value_name = "N", help = help!("help_concurrency"))]
     concurrency: Option<u32>,
     #[arg(long, value_name = "HH:MM-HH:MM", help = help!("help_hours"))]
@@ -26,6 +29,7 @@ pub struct Limits {
 impl Limits {
     pub fn add_to(&self, mapping: Mapping) -> Mapping {
         Mapping {
+            ask: self.ask.then_some(true),
             hours: self.hours.clone(),
             concurrency: self.concurrency,
             daily_task_cap: self.daily_task_cap,

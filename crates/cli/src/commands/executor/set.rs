@@ -135,6 +135,10 @@ impl Set {
         )
         .iter()
         .for_each(output::say);
+        if mapping.ask == Some(true) {
+            let is_full = mapping.access == Some(Access::Full);
+            output::say(if is_full { text!("executor_has_nothing_to_ask") } else { text!("executor_asks") });
+        }
         executor::unenforced_caps(&mapping).iter().for_each(output::warn);
         executor::equipment(&mapping).await.iter().for_each(equipment::warn);
         equipment::recommend_isolation(&context.home, &mapping).await;

@@ -61,7 +61,7 @@ impl Exchange {
             has_replayed: false,
             go_ons: 0,
             speech: Speech::default(),
-            steps: Steps::new(Policy::new(row, turn), row.naming),
+            steps: Steps::new(Policy::new(row, turn), row.naming, turn),
             spending: Spending::new(row.counting, turn.history.resume.as_ref().and_then(|it| it.usage_so_far)),
         }
     }

@@ -5,7 +5,6 @@ mod handshake;
 mod known;
 mod opening;
 mod permission;
-mod real_path;
 mod row;
 mod sandbox;
 mod settings;

@@ -4,12 +4,11 @@ use std::path::{Path, PathBuf};
 
 use a2a_base::disk;
 
-use super::real_path::{places, real};
 use super::row::Row;
 use super::step::{Action, Step};
 use crate::contract::Access;
 use crate::discovery::Part;
-use crate::driver::Turn;
+use crate::driver::{Turn, places, real};
 
 /// In any folder of the workspace, these instruct an agent or make it run commands, for later tasks too. So do the
 /// first names of the paths that the agent is taught by.
@@ -25,7 +24,7 @@ pub enum Verdict {
     Unclear,
     /// A higher level would allow it.
     Beyond,
-    /// No level does: it names our folder or the agent's sessions and login, or leads nobody knows where.
+    /// No level does: it names our folder or the agent's instructions, sessions and login, or leads nobody knows where.
     Never,
 }
 
@@ -120,6 +119,9 @@ impl Policy {
         };
         match action {
             _ if !self.is_sandboxed && !is_skill && self.private.iter().any(touches) => Verdict::Never,
+            Action::Write if self.is_guarded(place) && self.protected.iter().any(|file| place.starts_with(file)) => {
+                Verdict::Never
+            }
             Action::Write if self.is_guarded(place) => Verdict::Beyond,
             _ if self.access == Access::Full || self.is_sandboxed || is_inside || is_skill => Verdict::Allowed,
             Action::Run | Action::Think => Verdict::Allowed,

@@ -5,10 +5,10 @@ use std::collections::{HashMap, HashSet};
 use serde_json::{Value, json};
 
 use super::permission::{Policy, Verdict};
-use super::step::{self, Naming, Step};
+use super::step::{self, Action, Naming, Step};
 use super::wire::Connection;
 use crate::contract::Run;
-use crate::driver::TurnRecord;
+use crate::driver::{Approvals, Proposal, Target, Turn, TurnRecord};
 
 /// For how many ticks a request waits for the update that names its paths.
 const PATIENCE: u32 = 3;
@@ -19,6 +19,8 @@ pub struct Steps {
     open: HashMap<String, Call>,
     finished: HashSet<String>,
     requests: Vec<Request>,
+    /// By the request's id. `None` unless the owner is to be asked.
+    approvals: Option<Approvals<Value>>,
     /// Whether a step has been denied since the agent last spoke.
     pub has_just_denied: bool,
     /// The tool of a step that went beyond the task's access, and that we were never asked about.
@@ -29,6 +31,8 @@ struct Call {
     step: Step,
     was_asked: bool,
     is_in_transcript: bool,
+    /// The arguments with which the owner has allowed it. An agent may ask about one step twice.
+    allowed_with: Option<Value>,
 }
 
 /// A permission request that has no answer yet.
@@ -37,12 +41,16 @@ struct Request {
     call: String,
     options: Value,
     ticks: u32,
+    /// The arguments that the owner has been shown.
+    shown: Option<Value>,
+    ruling: Option<bool>,
 }
 
 impl Steps {
-    pub fn new(policy: Policy, naming: Naming) -> Self {
+    pub fn new(policy: Policy, naming: Naming, turn: &Turn) -> Self {
+        let approvals = turn.setup.mapping.asks().then(|| Approvals::new(turn, false));
         let (open, finished, requests) = Default::default();
-        Self { policy, naming, open, finished, requests, has_just_denied: false, trespass: None }
+        Self { policy, naming, open, finished, requests, approvals, has_just_denied: false, trespass: None }
     }
 
     /// Whether `call`, from an update or a request, is the first word of its step.
@@ -75,7 +83,14 @@ impl Steps {
     pub fn requested(&mut self, id: Value, params: &Value, turn: &mut TurnRecord, run: &Run) {
         let told = &params["toolCall"];
         self.learn(told, true, turn, run).into_iter().for_each(|call| call.was_asked = true);
-        self.requests.push(Request { id, call: id_of(told).to_owned(), options: params["options"].clone(), ticks: 0 });
+        self.requests.push(Request {
+            id,
+            call: id_of(told).to_owned(),
+            options: params["options"].clone(),
+            ticks: 0,
+            shown: None,
+            ruling: None,
+        });
         run.set_in_tool(true);
     }
 
@@ -85,6 +100,7 @@ impl Steps {
 
     /// Answers each request that can be decided by now. It is called after every line and every tick.
     pub fn answer(&mut self, connection: &Connection, turn: &mut TurnRecord, run: &Run) {
+        self.consult_the_owner(run);
         for request in std::mem::take(&mut self.requests) {
             let Some(call) = self.open.get_mut(&request.call) else {
                 connection.answer(&request.id, cancelled());
@@ -92,6 +108,14 @@ impl Steps {
             };
             let is_allowed = match self.policy.decide(&call.step) {
                 Verdict::Allowed => true,
+                Verdict::Beyond if self.approvals.is_some() => {
+                    let Some(is_allowed) = request.ruling else {
+                        self.requests.push(request);
+                        continue;
+                    };
+                    call.allowed_with = request.shown.clone().filter(|_| is_allowed);
+                    is_allowed
+                }
                 Verdict::Unclear if request.ticks < PATIENCE => {
                     self.requests.push(request);
                     continue;
@@ -113,6 +137,7 @@ impl Steps {
     /// The turn is over, or is to be: no request is left open, and no call is left out of the transcript.
     pub fn close(&mut self, connection: &Connection, run: &Run) {
         self.cancel_requests(connection);
+        self.consult_the_owner(run);
         self.open.drain().for_each(|(_, mut call)| call.enter_in_transcript(run));
         run.set_in_tool(false);
     }
@@ -121,10 +146,33 @@ impl Steps {
         self.requests.drain(..).for_each(|request| connection.answer(&request.id, cancelled()));
     }
 
+    /// Asks about each request that is beyond the access level, and notes the rulings that have come.
+    fn consult_the_owner(&mut self, run: &Run) {
+        let Some(approvals) = &mut self.approvals else { return };
+        approvals.withdraw(|id| !self.requests.iter().any(|request| request.id == *id), run);
+        for request in self.requests.iter_mut().filter(|request| request.shown.is_none()) {
+            let call = self.open.get_mut(&request.call);
+            let Some(call) = call.filter(|call| self.policy.decide(&call.step) == Verdict::Beyond) else { continue };
+            call.enter_in_transcript(run);
+            request.shown = Some(call.step.arguments());
+            if request.shown == call.allowed_with {
+                request.ruling = Some(true);
+            } else {
+                approvals.ask(request.id.clone(), proposal(&call.step), run);
+            }
+        }
+        for (id, ruling) in approvals.rulings(run) {
+            self.requests.iter_mut().filter(|request| request.id == id).for_each(|it| it.ruling = Some(ruling.is_ok()));
+        }
+    }
+
     fn learn(&mut self, told: &Value, is_request: bool, turn: &mut TurnRecord, run: &Run) -> Option<&mut Call> {
         let (id, is_new) = (id_of(told), self.is_new(told));
         if is_new {
-            self.open.insert(id.to_owned(), Call { step: Step::new(id), was_asked: false, is_in_transcript: false });
+            self.open.insert(
+                id.to_owned(),
+                Call { step: Step::new(id), was_asked: false, is_in_transcript: false, allowed_with: None },
+            );
         }
         let call = self.open.get_mut(id)?;
         call.step.learn(told, self.naming, is_request);
@@ -149,6 +197,15 @@ impl Request {
     fn option(&self, kind: &str) -> Option<&Value> {
         self.options.as_array()?.iter().find(|option| option["kind"] == kind).map(|option| &option["optionId"])
     }
+}
+
+fn proposal(step: &Step) -> Proposal {
+    let target = match step.action {
+        Action::Run => Target::Command,
+        _ if step.paths.is_empty() => Target::Other,
+        _ => Target::Files(step.paths.clone()),
+    };
+    Proposal { tool: step.tool().to_owned(), arguments: step.arguments(), target }
 }
 
 pub fn cancelled() -> Value {

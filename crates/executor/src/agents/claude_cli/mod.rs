@@ -1,5 +1,6 @@
 //! Claude Code, in print mode with JSON lines both ways.
 
+mod asking;
 mod rules;
 mod sandbox;
 mod settings;
@@ -104,7 +105,7 @@ fn cannot_start_its_sandbox(program: &Program) -> bool {
 impl AgentCli for ClaudeCode {
     async fn admit(&mut self, program: &Program, setup: &Setup) -> Result<Option<PathBuf>, Problem> {
         // Our sandbox takes the place of its own, and has its own sign-in.
-        let access = if setup.is_sandboxed() { Access::Full } else { setup.access };
+        let access = if setup.is_sandboxed() { Access::Full } else { setup.mapping.reach() };
         require_version(&KIND, program, self.version.as_deref(), oldest_version(program, access))?;
         // Extra arguments, and at full access the project's settings, can bring credentials of their own.
         if self.login == Login::LoggedOut && setup.mapping.args.is_empty() && access != Access::Full {
@@ -147,7 +148,6 @@ impl AgentCli for ClaudeCode {
             Some(session) => command.args(["--resume", &session.id]),
             None => command.args(["--session-id", &uuid::Uuid::new_v4().to_string()]),
         };
-        self.if_known(&mut command, "--permission-prompts", "none");
         // Only these events count a message's output, and say whether it was cut.
         command.args(Some("--include-partial-messages").filter(|flag| self.help.contains(flag)));
         // It prices its calls only in its last record, so it must watch this cap itself.
@@ -162,7 +162,13 @@ impl AgentCli for ClaudeCode {
         command.args(turn.mapped_arguments());
         let message = json!({"role": "user", "content": turn.prompt(LONGEST_PROMPT, None)?});
         let record = json!({"type": "user", "client_composed": true, "message": message});
-        Ok(Launch { wants_interrupt: true, ..Launch::new(command, format!("{record}\n"), Stream::default()) })
+        let launch = if turn.setup.mapping.asks() {
+            asking::launch(command, format!("{record}\n"), turn)
+        } else {
+            self.if_known(&mut command, "--permission-prompts", "none");
+            Launch::new(command, format!("{record}\n"), Stream::default())
+        };
+        Ok(Launch { wants_interrupt: true, ..launch })
     }
 }
 

@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 use tokio::process::Command;
 
 use super::rules::{self, rule};
-use super::sandbox;
 use super::taught::{self, config_folder};
+use super::{asking, sandbox};
 use crate::contract::Access;
 use crate::discovery::Skill;
 use crate::discovery::settings::{layer, names};
@@ -70,6 +70,7 @@ pub fn apply(command: &mut Command, turn: &Turn, is_recent: bool) -> Result<Opti
     layer(&mut permissions, json!({"deny": denied, "ask": rules::owners(turn, "ask", &users, &projects)}));
     layer(&mut settings, json!({"permissions": permissions}));
     layer(&mut settings, own_sandbox(turn));
+    layer(&mut settings, asking::settings(turn));
 
     let settings = settings.to_string();
     if turn.sandbox.is_none() && (may_hold_secrets || settings.len() > LONGEST_INLINE) {
@@ -89,7 +90,8 @@ fn offer_tools(command: &mut Command, turn: &Turn) -> Result<(), Problem> {
     let (access, chosen) = (turn.setup.access, &turn.setup.mapping.mcp);
     let mut unasked = vec![WEB_TOOLS.to_owned()];
     unasked.extend((access != Access::Workspace).then(|| SHELL_TOOLS.into()));
-    let tools = format!("{FILE_TOOLS},{TAUGHT_TOOLS},{}", unasked.join(","));
+    let mut tools = format!("{FILE_TOOLS},{TAUGHT_TOOLS},{WEB_TOOLS}");
+    tools.extend((turn.setup.mapping.reach() != Access::Workspace).then(|| format!(",{SHELL_TOOLS}")));
     if !chosen.is_empty() {
         let servers = picked(&taught::mcp_servers(turn.owner, turn.template), chosen);
         let plain = |name: String| name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_");
@@ -157,7 +159,7 @@ fn unchangeable(turn: &Turn) -> Vec<String> {
 }
 
 fn has_own_sandbox(turn: &Turn) -> bool {
-    turn.setup.access == Access::Shell && turn.sandbox.is_none() && !cfg!(windows)
+    turn.setup.mapping.reach() == Access::Shell && turn.sandbox.is_none() && !cfg!(windows)
 }
 
 fn own_sandbox(turn: &Turn) -> Value {

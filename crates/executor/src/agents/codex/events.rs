@@ -22,28 +22,8 @@ pub struct Events {
 
 impl Reader for Events {
     fn line(&mut self, line: &str, turn: &mut TurnRecord, run: &Run) {
-        let Some(event) = turn.record(line) else { return };
-        match event["type"].as_str().unwrap_or_default() {
-            "thread.started" => turn.set_session(event["thread_id"].as_str()),
-            "item.started" => self.item(&event["item"], true, turn, run),
-            "item.completed" => self.item(&event["item"], false, turn, run),
-            // Only a warning, unless nothing else follows.
-            "error" => {
-                turn.stray.push(json::error_text(&event).unwrap_or_default());
-                run.step(text!("step_retrying"));
-            }
-            "turn.completed" => {
-                self.count(&event["usage"], turn);
-                (turn.ending, turn.phase) = (Some(Ending::Answer(String::new())), Phase::Over);
-            }
-            "turn.failed" => {
-                let words = json::error_text(&event).unwrap_or_default();
-                // Of a 400, and of no other status, it prints the bare body.
-                let status = words.starts_with('{').then_some(400);
-                let error = ModelError { status, ..ModelError::saying(words) };
-                (turn.ending, turn.phase) = (Some(Ending::Error(error)), Phase::Over);
-            }
-            _ => {}
+        if let Some(event) = turn.record(line) {
+            self.event(&event, turn, run);
         }
     }
 
@@ -76,6 +56,31 @@ impl Reader for Events {
 impl Events {
     pub fn new(before: Usage, rollout: Rollout) -> Self {
         Self { before, rollout, steps: Steps::default(), since_last_tool: Vec::new(), open_tools: HashSet::new() }
+    }
+
+    pub fn event(&mut self, event: &Value, turn: &mut TurnRecord, run: &Run) {
+        match event["type"].as_str().unwrap_or_default() {
+            "thread.started" => turn.set_session(event["thread_id"].as_str()),
+            "item.started" => self.item(&event["item"], true, turn, run),
+            "item.completed" => self.item(&event["item"], false, turn, run),
+            // Only a warning, unless nothing else follows.
+            "error" => {
+                turn.stray.push(json::error_text(event).unwrap_or_default());
+                run.step(text!("step_retrying"));
+            }
+            "turn.completed" => {
+                self.count(&event["usage"], turn);
+                (turn.ending, turn.phase) = (Some(Ending::Answer(String::new())), Phase::Over);
+            }
+            "turn.failed" => {
+                let words = json::error_text(event).unwrap_or_default();
+                // Of a 400, and of no other status, it prints the bare body.
+                let status = words.starts_with('{').then_some(400);
+                let error = ModelError { status, ..ModelError::saying(words) };
+                (turn.ending, turn.phase) = (Some(Ending::Error(error)), Phase::Over);
+            }
+            _ => {}
+        }
     }
 
     fn item(&mut self, item: &Value, has_just_started: bool, turn: &mut TurnRecord, run: &Run) {

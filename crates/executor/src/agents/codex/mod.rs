@@ -1,8 +1,11 @@
-//! OpenAI's Codex, through `codex exec`.
+//! OpenAI's Codex, through `codex exec` or, where it is to ask, `codex app-server`.
 
+mod asking;
 mod events;
+mod requests;
 mod rollout;
 mod sandbox;
+mod server;
 mod settings;
 mod steps;
 mod taught;
@@ -15,12 +18,15 @@ use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
 use self::events::Events;
+use self::requests::Requests;
 use self::rollout::Rollout;
 use self::taught::{TAUGHT, data_folder};
 use crate::contract::Access;
 use crate::discovery::{Kind, Login, Need, Program, require_version, version_in};
 use crate::driver::{AgentCli, BuiltIn, Launch, Probe, Setup, Turn, unpack};
 use crate::isolation::sandbox::{AgentHome, SignIn};
+
+pub use asking::check_arguments;
 
 pub static AGENT: BuiltIn = BuiltIn { kind: &KIND, probe: |program| Box::pin(probe(program)), unpack: unpack::<Codex> };
 
@@ -98,6 +104,9 @@ impl AgentCli for Codex {
         if setup.access != Access::Full && !setup.is_sandboxed() {
             require_version(&KIND, program, self.version.as_deref(), OLDEST_CONFINED)?;
         }
+        if setup.mapping.asks() {
+            require_version(&KIND, program, self.version.as_deref(), asking::OLDEST_VERSION)?;
+        }
         if self.login == Login::LoggedOut && setup.mapping.args.is_empty() && !setup.is_sandboxed() {
             return Err(problem!(Executor, "agent_logged_out", agent = KIND.name).with_command(KIND.login_command));
         }
@@ -110,8 +119,10 @@ impl AgentCli for Codex {
     async fn advice(&self, program: &Program, setup: &Setup) -> Vec<Problem> {
         let overrides = self.login == Login::LoggedIn && program.environment.get("CODEX_API_KEY").is_some();
         let key = || problem!(Executor, "key_overrides_subscription", agent = KIND.name, variable = "CODEX_API_KEY");
-        let cannot_read = (setup.access == Access::Workspace).then(|| problem!(Executor, "codex_cannot_read_files"));
-        overrides.then(key).into_iter().chain(cannot_read).collect()
+        let cannot_read =
+            (setup.mapping.reach() == Access::Workspace).then(|| problem!(Executor, "codex_cannot_read_files"));
+        let unasked = asking::advice(&setup.mapping, &data_folder(&program.environment));
+        overrides.then(key).into_iter().chain(cannot_read).chain(unasked).collect()
     }
 
     async fn furnish(&self, program: &Program, setup: &Setup, home: &mut AgentHome) -> Result<(), Problem> {
@@ -124,15 +135,26 @@ impl AgentCli for Codex {
 
     async fn launch(&self, turn: &Turn<'_>) -> Result<Launch, Problem> {
         let (mut command, access) = (turn.command(), turn.setup.access);
-        command.args(["exec", "--json", "--skip-git-repo-check", "-C"]).arg(turn.workspace);
-        let features = FEATURES_OFF.iter().filter(|(name, up_to)| access <= *up_to && self.features.contains(*name));
+        let mapping = &turn.setup.mapping;
+        if mapping.asks() {
+            // In a terminal, an allowed shell would take further commands unasked.
+            command.args(["app-server", "-c", "features.unified_exec_tty=false"]);
+        } else {
+            command.args(["exec", "--json", "--skip-git-repo-check", "-C"]).arg(turn.workspace);
+        }
+        let features =
+            FEATURES_OFF.iter().filter(|(name, up_to)| mapping.reach() <= *up_to && self.features.contains(*name));
         command.args(features.flat_map(|(name, _)| ["--disable", name]));
         for setting in settings::overrides(&mut command, turn) {
             command.args(["-c", &setting]);
         }
-        command.args(turn.mapped_arguments()).args(turn.sandbox.iter().flat_map(|_| ["-c", sandbox::CHOOSE_PROVIDER]));
+        if mapping.asks() {
+            command.args(asking::mapped_arguments(mapping));
+        } else {
+            command.args(turn.mapped_arguments());
+        }
+        command.args(turn.sandbox.iter().flat_map(|_| ["-c", sandbox::CHOOSE_PROVIDER]));
         let resume = turn.history.resume.as_ref();
-        command.args(resume.iter().flat_map(|session| ["resume", &session.id])).arg("-");
         let prompt = match access {
             Access::Workspace => {
                 let instructions = turn.instructions_with(settings::skills_in_full(turn));
@@ -143,6 +165,12 @@ impl AgentCli for Codex {
         let before = resume.and_then(|session| session.usage_so_far).unwrap_or_default();
         let sessions = data_folder(&turn.program.environment).join("sessions");
         let rollout = Rollout::new(sessions, resume.map(|session| session.id.as_str()), turn.opener());
-        Ok(Launch::new(command, prompt, Events::new(before, rollout)))
+        let events = Events::new(before, rollout);
+        if mapping.asks() {
+            let requests = Requests::new(turn, data_folder(&turn.program.environment));
+            return Ok(server::launch(command, prompt, events, requests, turn));
+        }
+        command.args(resume.iter().flat_map(|session| ["resume", &session.id])).arg("-");
+        Ok(Launch::new(command, prompt, events))
     }
 }

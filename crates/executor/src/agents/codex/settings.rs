@@ -7,6 +7,7 @@ use a2a_base::disk;
 use serde_json::{Value, json};
 use tokio::process::Command;
 
+use super::asking;
 use super::taught::{self, data_folder};
 use crate::contract::Access;
 use crate::discovery::settings::layer;
@@ -51,7 +52,9 @@ pub fn overrides(command: &mut Command, turn: &Turn) -> Vec<String> {
         settings["model_providers"][provider]["env_key"] = MAPPED_KEY.into();
     }
     // Its own sandbox cannot start inside Seatbelt.
-    if turn.setup.access == Access::Full || turn.sandbox.is_some() {
+    if turn.sandbox.is_some() && turn.setup.mapping.asks() {
+        settings["sandbox_mode"] = "danger-full-access".into();
+    } else if turn.setup.access == Access::Full || turn.sandbox.is_some() {
         command.args(["--sandbox", "danger-full-access"]);
     } else {
         // A version without permission profiles falls back on the mode, not on the user's own setting.
@@ -116,14 +119,14 @@ fn without_secrets(command: &mut Command, name: &str, mut server: Value) -> Valu
 
 /// Of two paths that match, the longer wins.
 fn permissions(turn: &Turn, users: &Value) -> Value {
-    let mut rights = BTreeMap::<PathBuf, &str>::new();
+    let mut rights = BTreeMap::from_iter(asking::rights_that_cannot_widen(turn));
     let mut grant = |right, paths: Vec<PathBuf>| rights.extend(paths.into_iter().map(|path| (path, right)));
     let above = project_folders(turn.workspace).skip(1).filter(|_| turn.room.is_none());
     let above =
         above.flat_map(|folder| ["AGENTS.md", "AGENTS.override.md", ".agents/skills"].map(|name| folder.join(name)));
     // Codex would put an empty file in the place of a missing one, and other runs would read that.
     grant("read", turn.protected().into_iter().chain(above).filter(|path| path.exists()).collect());
-    let has_shell = turn.setup.access != Access::Workspace;
+    let has_shell = turn.setup.mapping.reach() != Access::Workspace;
     if has_shell {
         grant("read", vec![turn.template.into()]);
     }

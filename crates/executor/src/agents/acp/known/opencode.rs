@@ -105,14 +105,14 @@ async fn survey(program: &Program, setup: &Setup) -> Result<Value, Problem> {
 }
 
 fn prepare(turn: &Turn, survey: &Value, command: &mut Command) -> Result<(), Problem> {
-    let (access, chosen) = (turn.setup.access, &turn.setup.mapping.mcp);
+    let (access, reach, chosen) = (turn.setup.access, turn.setup.mapping.reach(), &turn.setup.mapping.mcp);
     let mut overlay = json!({
-        "permission": rules(&[&survey["rules"]], access),
+        "permission": rules(&[&survey["rules"]], reach),
         "share": "disabled",
         "experimental": {"continue_loop_on_deny": true},
     });
     for (agent, own) in survey["of_agents"].as_object().into_iter().flatten() {
-        overlay["agent"][agent]["permission"] = rules(&[&survey["rules"], own], access);
+        overlay["agent"][agent]["permission"] = rules(&[&survey["rules"], own], reach);
     }
     let is_left_out = |server: &&String| !chosen.contains(server) && (access != Access::Full || !chosen.is_empty());
     for server in survey["mcp"].as_object().into_iter().flat_map(Object::keys).filter(is_left_out) {
@@ -121,6 +121,10 @@ fn prepare(turn: &Turn, survey: &Value, command: &mut Command) -> Result<(), Pro
     if access == Access::Workspace {
         // Both run programs that the workspace's files name.
         combine(&mut overlay, json!({"formatter": false, "lsp": false}));
+    }
+    if reach > access {
+        let plugin = turn.folders.write_input("asks.js", include_str!("opencode_asks.js"))?;
+        overlay["plugin"] = json!([url::Url::from_file_path(&plugin).map_or_else(|()| String::new(), String::from)]);
     }
     let owners = turn.program.environment.get(OVERLAY).and_then(|text| json5::from_str(text.to_str()?).ok());
     let mut config = owners.unwrap_or_default();

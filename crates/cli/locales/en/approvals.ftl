@@ -1,0 +1,24 @@
+help_ask = Ask you about a step beyond the access level, instead of denying it (Claude Code, Codex and ACP agents)
+about_approvals = List, allow or deny the steps that tasks have asked about
+about_approvals_list = List the open questions, each with its exact command or edit
+about_approvals_allow = Let the task take the step
+about_approvals_deny = Deny the step; the task goes on without it
+help_approval = An id from “approvals list”
+help_for_task = For the rest of this task, also allow every command, or this tool on the same files
+
+no_approvals = No task is waiting for an answer.
+approval_heading = { $id }  { $agent }, task { $task }
+approval_of_a_test = Executor test
+approval_request = Request: { $request }
+approval_tool = Wants to use: { $tool }
+approval_size = Lines: { $lines }, characters: { $characters }. Denied in { $left } unless you answer.
+approval_unconfined = No sandbox holds this command: it can do all that you can.
+allowed_once = Allowed: task { $task } may use { $tool } this once.
+allowed_commands = Allowed: task { $task } may run any command until it ends.
+allowed_files = Allowed: task { $task } may use { $tool } on these files until it ends.
+allowed_step = Allowed: task { $task } may repeat this use of { $tool } until it ends.
+denied_step = Denied: task { $task } goes on without this use of { $tool }.
+row_approval = Question
+approval_waiting = { $id }, of task { $task }: see “a2a-runtime approvals list”
+executor_asks = A step beyond this waits for your answer, in the app or through “a2a-runtime approvals”.
+executor_has_nothing_to_ask = No step is beyond full access, so you will not be asked.

@@ -1,0 +1,24 @@
+help_ask = 遇到超出权限的操作时先询问你，而不是直接拒绝（适用于 Claude Code、Codex 和 ACP Agent）
+about_approvals = 列出、允许或拒绝任务请求批准的操作
+about_approvals_list = 列出待答复的审批请求，以及完整的命令或修改内容
+about_approvals_allow = 允许任务执行该操作
+about_approvals_deny = 拒绝该操作；任务会跳过它继续
+help_approval = “approvals list”列出的 ID
+help_for_task = 在本任务结束前，同时允许所有命令，或允许此工具处理相同的文件
+
+no_approvals = 没有任务在等待答复。
+approval_heading = { $id }  { $agent }，任务 { $task }
+approval_of_a_test = 执行器测试
+approval_request = 请求：{ $request }
+approval_tool = 想要使用：{ $tool }
+approval_size = 共 { $lines } 行、{ $characters } 个字符。{ $left }内不答复即视为拒绝。
+approval_unconfined = 这条命令不受沙箱限制：你能做的事它都能做。
+allowed_once = 已允许：任务 { $task } 可以使用一次 { $tool }。
+allowed_commands = 已允许：任务 { $task } 在结束前可以运行任何命令。
+allowed_files = 已允许：任务 { $task } 在结束前可以用 { $tool } 处理这些文件。
+allowed_step = 已允许：任务 { $task } 在结束前可以重复这次 { $tool } 调用。
+denied_step = 已拒绝：任务 { $task } 将跳过这次 { $tool } 调用，继续执行。
+row_approval = 待批准
+approval_waiting = { $id }，来自任务 { $task }：请运行“a2a-runtime approvals list”查看
+executor_asks = 超出上述权限的操作会等待你的答复，可在应用中或用“a2a-runtime approvals”答复。
+executor_has_nothing_to_ask = 没有操作会超出 full 权限，因此不会询问你。
