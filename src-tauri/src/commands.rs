@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use a2a_engine::approvals::Decision;
 use a2a_engine::executor::remote::{RemoteAgent, RemoteCard};
 use a2a_engine::executor::rooms::StoredRoom;
 use a2a_engine::executor::{Equipment, Installation, Isolation, IsolationMode};
@@ -17,7 +18,7 @@ use serde_json::value::{RawValue, to_raw_value};
 
 use crate::controller::{
     Controller, DiagnosticReport, Enforcement, FileChoice, Flaw, HistoryFilter, PairForm, Paired, Pick, Place, Result,
-    TaskChoice, Tasks,
+    ShownApproval, TaskChoice, Tasks,
 };
 use crate::forms::{ExecutorForm, Site};
 use crate::remedy::Step;
@@ -77,6 +78,7 @@ commands! {
 
     waiting inspect_executor(agent: String, form: ExecutorForm) -> Option<Installation>;
     blocking enforcement(kind: String, isolation: Isolation) -> Vec<Enforcement>;
+    blocking can_ask(kind: String) -> bool;
     blocking unenforced_caps(form: ExecutorForm) -> Vec<Problem>;
     blocking check_executor(agent: String, form: ExecutorForm) -> Option<Flaw>;
     waiting save_executor(agent: String, form: ExecutorForm) -> ();
@@ -88,6 +90,9 @@ commands! {
     waiting equipment(agent: String, form: ExecutorForm) -> Option<Equipment>;
     blocking list_rooms(agent: String) -> Vec<StoredRoom>;
     blocking open_room(agent: String, key: String) -> ();
+
+    blocking list_approvals() -> Vec<ShownApproval>;
+    waiting answer_approval(id: String, decision: Decision) -> ();
 
     blocking list_peers(agent: String) -> Vec<String>;
     blocking add_peer(agent: String, name: String) -> String;

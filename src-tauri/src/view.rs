@@ -83,6 +83,7 @@ pub enum Destination {
     Agents,
     Pair { agent: Option<String> },
     Executor { agent: String },
+    Approval { id: String },
     History,
     Task { agent: String, task: String },
 }

@@ -8,6 +8,7 @@ mod acp;
 mod admission;
 mod agent2agent;
 mod agents;
+mod approvals;
 mod executors;
 mod first_run;
 mod harness;

@@ -1,6 +1,7 @@
 <script lang="ts">
   import Agents from "./agents/Agents.svelte";
   import { app } from "./app.svelte";
+  import Approvals from "./approvals/Approvals.svelte";
   import Executor from "./executor/Executor.svelte";
   import History from "./history/History.svelte";
   import { locale, t } from "./i18n";
@@ -51,4 +52,5 @@
   {/key}
   <Toast />
   <Confirm />
+  <Approvals />
 {/if}

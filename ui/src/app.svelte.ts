@@ -3,7 +3,7 @@ import { asProblem, call } from "./backend";
 import type { AgentView, Destination, Problem, View } from "./bindings";
 
 export type Route =
-  | Exclude<Destination, { screen: "task" }>
+  | Exclude<Destination, { screen: "task" | "approval" }>
   | { screen: "task"; agent: string; task: string; at?: string | null }
   | { screen: "ready"; agent: string }
   | { screen: "settings" }
@@ -22,6 +22,8 @@ class App {
   route = $state.raw<Route>({ screen: "agents" });
   toast = $state.raw<Problem | string>();
   question = $state.raw<Question>();
+  /** The id of the step that the tray or a notification has asked to show. */
+  approval = $state.raw<string>();
 
   hasMoved = false;
   previous: Route = this.route;
@@ -41,7 +43,8 @@ class App {
     await listen<View>("view", ({ payload }) => {
       this.#view = payload;
       if (!payload.destination) return;
-      this.go(payload.destination);
+      if (payload.destination.screen === "approval") this.approval = payload.destination.id;
+      else this.go(payload.destination);
       void call("arrived");
     });
     await call("redraw");

@@ -30,7 +30,11 @@ today: Today | null, executor: ExecutorStatus,
 /**
  * `None` unless a running process is to share this agent.
  */
-sharing: SharingStatus | null, running_tasks: Array<RunningTask>, awaiting_delivery: number,
+sharing: SharingStatus | null, running_tasks: Array<RunningTask>,
+/**
+ * The steps that wait for the owner.
+ */
+approvals: Array<OpenApproval>, awaiting_delivery: number,
 /**
  * The platform's share of those, in the order in which they finished.
  */
@@ -68,6 +72,42 @@ outlook: Text, held_elsewhere: boolean, site: Site | null, executor: ExecutorFor
  */
 titles: { [key in string]: string }, };
 
+export type Approval = { id: string, task_run_id: string,
+/**
+ * `None` for a test of an executor, as is the name.
+ */
+agent_id: string | null, agent_name: string | null, tool: string,
+/**
+ * Exactly as the agent gave them. Show them through [`fields`].
+ */
+arguments: unknown,
+/**
+ * What an answer for the whole task allows.
+ */
+scope: ApprovalScope,
+/**
+ * The step is a command that no sandbox holds.
+ */
+is_unconfined: boolean,
+/**
+ * What the requester asked for, redacted.
+ */
+request: string, is_request_cut: boolean, asked_at: string, expires_at: string, };
+
+export type ApprovalField = {
+/**
+ * With those above it, as in `changes.0.path`.
+ */
+name: string, value: Array<ApprovalSpan>, };
+
+export type ApprovalScope = "commands" | "files" | "step";
+
+export type ApprovalSpan = { text: string,
+/**
+ * It stands for characters that cannot be seen, as `⟦U+202E⟧` does.
+ */
+is_mark: boolean, };
+
 export type Area = "input" | "profile" | "token" | "network" | "credential" | "executor" | "platform" | "storage" | "process";
 
 export type Check = { step: Step, title: Text,
@@ -78,6 +118,8 @@ finding: Text | null, problem: Problem | null, warnings: Array<Problem>, };
 
 export type DayTotals = { date: string, sums: Sums, };
 
+export type Decision = "allow" | "allow_for_task" | "deny";
+
 export type DemoTask = { prompt: string,
 /**
  * What the local platform was given, once the task has ended.
@@ -86,7 +128,7 @@ reply: Reply | null, };
 
 export type DemoView = { agent: string, echo: ExecutorForm, last_task: DemoTask | null, };
 
-export type Destination = { "screen": "agents" } | { "screen": "pair", agent: string | null, } | { "screen": "executor", agent: string, } | { "screen": "history" } | { "screen": "task", agent: string, task: string, };
+export type Destination = { "screen": "agents" } | { "screen": "pair", agent: string | null, } | { "screen": "executor", agent: string, } | { "screen": "approval", id: string, } | { "screen": "history" } | { "screen": "task", agent: string, task: string, };
 
 export type DiagnosticReport = { checks: Array<Check>, remedies: { [key in string]: Remedy },
 /**
@@ -248,7 +290,11 @@ agents?: Array<RemoteAgent>, mode?: FanOut,
 /**
  * The user's choice to reach agents on other machines without TLS.
  */
-allow_http?: boolean, program?: string, access?: Access, isolation?: Isolation,
+allow_http?: boolean, program?: string, access?: Access,
+/**
+ * A step beyond `access` waits for the owner, instead of being denied.
+ */
+ask?: boolean, isolation?: Isolation,
 /**
  * What a sandboxed task may read beyond its room.
  */
@@ -277,6 +323,8 @@ task_cost_cap?: number, task_token_cap?: number,
  * `HH:MM-HH:MM` in local time: when tasks are taken.
  */
 hours?: string, };
+
+export type OpenApproval = { id: string, task_run_id: string, tool: string, };
 
 export type PairForm = { pasted: string, site: Site, name: string, token_in_file: boolean, allow_http: boolean, };
 
@@ -368,6 +416,10 @@ silent_timeout_seconds: Seconds,
  */
 unattended_timeout_seconds: Seconds,
 /**
+ * How long a step waits for the owner's answer before it is denied.
+ */
+approval_timeout_seconds: Seconds,
+/**
  * How long a task waits for an executor that could not start it.
  */
 executor_hold_seconds: Seconds,
@@ -417,6 +469,16 @@ url: string | null,
  * Why it does not.
  */
 problem: Problem | null, };
+
+export type ShownApproval = {
+/**
+ * Without its arguments, which are in `fields`.
+ */
+approval: Approval,
+/**
+ * `None` for a test of an executor.
+ */
+agent: Text | null, fields: Array<ApprovalField>, request: Array<ApprovalSpan>, };
 
 export type Site = { environment: Environment, address: string, };
 
@@ -635,6 +697,7 @@ export interface Commands {
   diagnose(args: { agent: string | null }): DiagnosticReport;
   inspect_executor(args: { agent: string, form: ExecutorForm }): Installation | null;
   enforcement(args: { kind: string, isolation: Isolation }): Array<Enforcement>;
+  can_ask(args: { kind: string }): boolean;
   unenforced_caps(args: { form: ExecutorForm }): Array<Problem>;
   check_executor(args: { agent: string, form: ExecutorForm }): Flaw | null;
   save_executor(args: { agent: string, form: ExecutorForm }): null;
@@ -645,6 +708,8 @@ export interface Commands {
   equipment(args: { agent: string, form: ExecutorForm }): Equipment | null;
   list_rooms(args: { agent: string }): Array<StoredRoom>;
   open_room(args: { agent: string, key: string }): null;
+  list_approvals(): Array<ShownApproval>;
+  answer_approval(args: { id: string, decision: Decision }): null;
   list_peers(args: { agent: string }): Array<string>;
   add_peer(args: { agent: string, name: string }): string;
   remove_peer(args: { agent: string, name: string }): null;

@@ -8,6 +8,8 @@ menu_task_running = { $task } — since { $time }
 menu_task_waiting = { $task } — waiting
 menu_task_untitled = A task
 menu_more = { $count } more…
+state_asking = Waiting for your approval
+menu_asks = { $name } asks to use { $tool }…
 menu_pair = Pair this computer…
 menu_pair_again = Pair again…
 menu_choose_executor = Choose an executor…
@@ -30,6 +32,8 @@ quit_now = Quit now
 keep_running = Keep running
 
 notice_open = Open
+notice_asks = { $agent } is waiting for your approval
+notice_asks_body = A task asks to use { $tool }. Open this to see the step, and to allow or deny it.
 notice_failed = { $agent }: a task failed
 notice_finished = { $agent }: a task is done
 notice_finished_body = It took { $duration }.

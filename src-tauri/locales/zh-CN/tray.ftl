@@ -8,6 +8,8 @@ menu_task_running = { $task } — { $time } 开始
 menu_task_waiting = { $task } — 等待中
 menu_task_untitled = 任务
 menu_more = 还有 { $count } 个…
+state_asking = 等待你批准
+menu_asks = { $name } 请求使用 { $tool }…
 menu_pair = 配对这台电脑…
 menu_pair_again = 重新配对…
 menu_choose_executor = 选择执行器…
@@ -27,6 +29,8 @@ quit_now = 立即退出
 keep_running = 继续运行
 
 notice_open = 查看
+notice_asks = { $agent } 正在等待你批准
+notice_asks_body = 有任务请求使用 { $tool }。点击查看具体操作，再决定允许或拒绝。
 notice_failed = { $agent }：任务失败
 notice_finished = { $agent }：任务已完成
 notice_finished_body = 用时 { $duration }。

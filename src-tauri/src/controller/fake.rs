@@ -110,6 +110,11 @@ pub fn agent(name: &str, state: AgentState) -> AgentSnapshot {
     AgentSnapshot { profile: format!("{name}/rt"), agent_name: name.into(), state, ..AgentSnapshot::default() }
 }
 
+pub fn asking(name: &str, questions: &[&str]) -> AgentSnapshot {
+    let open = |id| serde_json::from_value(serde_json::json!({"id": id, "tool": "Bash"})).unwrap();
+    AgentSnapshot { approvals: questions.iter().map(open).collect(), ..agent(name, AgentState::Working) }
+}
+
 pub fn problem(area: Area, code: &str) -> Problem {
     Problem { code: code.into(), area, cause: Text::verbatim(code), next: Text::default(), command: None }
 }

@@ -2,6 +2,7 @@
 
 mod agent2agent;
 mod agents;
+mod approvals;
 mod demo;
 mod diagnostics;
 mod executor;
@@ -31,6 +32,7 @@ use serde_json::Value;
 use tokio::sync::{Notify, OnceCell};
 
 pub use agents::Place;
+pub use approvals::ShownApproval;
 pub use diagnostics::DiagnosticReport;
 pub use executor::{Enforcement, Flaw};
 pub use followed::TaskChoice;

@@ -98,6 +98,7 @@ fn image(icon: Icon) -> Image<'static> {
         Icon::Paused => include_image!("../icons/tray/paused.png"),
         Icon::Offline => include_image!("../icons/tray/offline.png"),
         Icon::Attention => include_image!("../icons/tray/attention.png"),
+        Icon::Asking => include_image!("../icons/tray/asking.png"),
     }
 }
 
@@ -109,5 +110,6 @@ fn image(icon: Icon) -> Image<'static> {
         Icon::Paused => include_image!("../icons/tray/paused-template.png"),
         Icon::Offline => include_image!("../icons/tray/offline-template.png"),
         Icon::Attention => include_image!("../icons/tray/attention-template.png"),
+        Icon::Asking => include_image!("../icons/tray/asking-template.png"),
     }
 }

@@ -1,5 +1,6 @@
 //! What is worth a notification, and when.
 
+mod approvals;
 mod notice;
 mod stoppages;
 #[cfg(test)]
@@ -13,6 +14,7 @@ use tokio::time::Instant;
 
 pub use notice::Notice;
 
+use self::approvals::Questions;
 use self::notice::Kind;
 use self::stoppages::Stoppages;
 use crate::names::agent_title;
@@ -31,6 +33,7 @@ pub struct Policy {
     due: Option<Instant>,
     last_shown: Option<Instant>,
     stoppages: Stoppages,
+    questions: Questions,
 }
 
 impl Policy {
@@ -59,6 +62,7 @@ impl Policy {
 
     /// `problems` are those that belong to no one agent.
     pub fn observe(&mut self, agents: &[AgentSnapshot], problems: &[Problem]) {
+        self.questions.observe(agents);
         for (kind, notice) in self.stoppages.observe(agents, problems) {
             self.add(kind, notice);
         }
@@ -66,10 +70,13 @@ impl Policy {
 
     /// When to call [`Self::observe`] and [`Self::take_due`] again, if nothing happens before.
     pub fn next_check(&self) -> Option<Instant> {
-        self.stoppages.next_check().into_iter().chain(self.due).min()
+        self.stoppages.next_check().into_iter().chain(self.due).chain(self.questions.next_check()).min()
     }
 
     pub fn take_due(&mut self) -> Option<Notice> {
+        if let Some(question) = self.questions.take_due() {
+            return Some(question);
+        }
         let now = Instant::now();
         self.due.take_if(|due| *due <= now)?;
         self.last_shown = Some(now);

@@ -5,7 +5,7 @@ use tokio::time::{advance, sleep_until};
 
 use super::stoppages::{LONG_OUTAGE, SETTLING};
 use super::*;
-use crate::controller::fake::{agent, problem};
+use crate::controller::fake::{agent, asking, problem};
 
 fn task(id: &str) -> TaskRef {
     TaskRef { profile: "ag/rt".into(), agent_name: "Writer".into(), task_run_id: id.into() }
@@ -159,4 +159,22 @@ async fn a_silent_task_leads_to_where_it_can_be_cancelled() {
     let mut policy = Policy::default();
     policy.record(&Event::TaskSilent(task("t")), &Settings::default());
     assert_eq!(shown(&mut policy, &[]).await[0].opens, page_of(&task("t")));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_question_is_told_once_and_soon_after_any_other_notice_unless_it_has_gone() {
+    let mut policy = Policy::default();
+    fail(&mut policy, "t1", "No disk");
+    shown(&mut policy, &[]).await;
+
+    let began = Instant::now();
+    let notices = shown(&mut policy, &[asking("Writer", &["q1", "q2"])]).await;
+    assert_eq!(
+        (titles(&notices), began.elapsed().as_secs()),
+        (vec!["Writer is waiting for your approval (+1 more)"], 1)
+    );
+    assert_eq!(notices[0].opens, Destination::Approval { id: "q1".into() });
+
+    policy.observe(&[asking("Writer", &["q2", "q3"])], &[]);
+    assert_eq!(shown(&mut policy, &[asking("Writer", &["q2"])]).await, []);
 }

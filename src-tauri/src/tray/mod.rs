@@ -32,6 +32,7 @@ pub enum Icon {
     Working,
     Offline,
     Attention,
+    Asking,
 }
 
 /// Nothing in a label changes by the second, because an open menu closes when it is replaced.
@@ -59,7 +60,13 @@ impl Tray {
         let worst = agents.iter().map(|agent| agent.state).max_by_key(|state| Icon::of(*state));
         let state = if problems.is_empty() { worst } else { Some(AgentState::NeedsAttention) };
 
-        let mut menu = agent_entries(agents, titles);
+        let mut menu = question_entries(agents);
+        let (icon, state) = match state {
+            _ if !menu.is_empty() => (Icon::Asking, text!("state_asking")),
+            Some(state) => (Icon::of(state), state.label()),
+            None => (Icon::Offline, text!("not_paired")),
+        };
+        menu.extend(agent_entries(agents, titles));
         if !problems.is_empty() {
             menu.push(Entry::Item(text!("menu_file_problem"), open(Destination::Agents)));
         } else if agents.is_empty() {
@@ -78,11 +85,7 @@ impl Tray {
             Entry::Separator,
             Entry::Item(text!("menu_quit"), Action::Quit),
         ]);
-        Self {
-            icon: state.map_or(Icon::Offline, Icon::of),
-            tooltip: text!("tooltip", state = state.map_or_else(|| text!("not_paired"), AgentState::label)),
-            menu,
-        }
+        Self { icon, tooltip: text!("tooltip", state = state), menu }
     }
 
     /// While a quit waits for the running tasks, the menu says so above Quit, and offers the way back.
@@ -112,6 +115,18 @@ impl Icon {
             AgentState::NeedsAttention => Self::Attention,
         }
     }
+}
+
+fn question_entries(agents: &[AgentSnapshot]) -> Vec<Entry> {
+    let questions = agents.iter().flat_map(|agent| agent.approvals.iter().map(move |approval| (agent, approval)));
+    let entries = questions.take(MOST_TASKS).map(|(agent, approval)| {
+        let name = agent_title(&agent.agent_name).shortened(LONGEST_NAME);
+        let opens = Destination::Approval { id: approval.id.clone() };
+        Entry::Item(text!("menu_asks", name = name, tool = approval.tool), open(opens))
+    });
+    let mut entries = Vec::from_iter(entries);
+    entries.extend((!entries.is_empty()).then_some(Entry::Separator));
+    entries
 }
 
 fn agent_entries(agents: &[AgentSnapshot], titles: &Titles) -> Vec<Entry> {

@@ -6,6 +6,7 @@
   import Disclosure from "../parts/Disclosure.svelte";
   import Segments from "../parts/Segments.svelte";
   import Allowances from "./Allowances.svelte";
+  import Asking from "./Asking.svelte";
   import type { Editor } from "./editor.svelte";
   import Equipment from "./Equipment.svelte";
   import InstallationNotice from "./InstallationNotice.svelte";
@@ -41,6 +42,7 @@
   hint={level && say(level.words)}
   bind:value={() => access, (chosen) => (mapping.access = chosen)}
 />
+<Asking {editor} />
 <Equipment {editor} />
 
 <Disclosure label={t("field.more")}>
