@@ -96,7 +96,7 @@ impl Controller {
     }
 }
 
-/// The field without which the problem would not arise. Folders come last, because other paths depend on them.
+/// The field without which the problem would not arise. Those that others depend on come last.
 fn field_at_fault(home: &Home, mapping: &Mapping, problem: &Problem) -> Option<String> {
     let serde_json::Value::Object(fields) = serde_json::json!(mapping) else { return None };
     let causes_it = |name: &&String| {
@@ -106,7 +106,7 @@ fn field_at_fault(home: &Home, mapping: &Mapping, problem: &Problem) -> Option<S
         executor::build(home, &others).err().as_ref() != Some(problem)
     };
     let mut names: Vec<_> = fields.keys().filter(|name| *name != "type").collect();
-    names.sort_by_key(|name| ["ref", "cwd", "workspace"].iter().position(|required| required == name).map(|at| 3 - at));
+    names.sort_by_key(|name| ["isolation", "workspace", "cwd", "ref"].iter().position(|last| last == name));
     let is_address = |_: &&str| mapping.kind == Mapping::HTTP;
     names.into_iter().find(causes_it).cloned().or(Some("url").filter(is_address).map(Into::into))
 }
