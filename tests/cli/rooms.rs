@@ -276,3 +276,14 @@ async fn a_mapping_without_a_mode_stays_shared_and_is_told_of_the_strongest_that
     }
     assert!(!scene.run(&format!("{set} --isolation shared")).await.ok().stderr.contains("--isolation"));
 }
+
+#[tokio::test]
+async fn settings_that_cannot_be_read_are_named_since_their_deny_rules_are_lost() {
+    let rules = r#"{"permissions": {"deny": ["Read(./私密/**)"]}}"#;
+    let owner = Owner::with(&[(".claude/settings.json", rules)], "").await;
+    assert!(!owner.scene.run("executor show").await.ok().says("Read(./私密/**)").stderr.contains("cannot be read"));
+
+    write(&owner.path(".claude/settings.json"), &format!("```json\n{rules}\n```"));
+
+    owner.scene.run("executor show").await.ok().says("settings.json cannot be read");
+}

@@ -9,7 +9,7 @@ use serde::Serialize;
 use ts_rs::TS;
 use walkdir::WalkDir;
 
-use super::{Elsewhere, Environment, Kind, Part, Skill};
+use super::{Elsewhere, Environment, Kind, Part, Skill, read_settings};
 use crate::contract::Mapping;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
@@ -50,6 +50,8 @@ impl Equipment {
         };
         let stem = |file: PathBuf| Some(file.file_stem()?.to_string_lossy().into_owned());
         let skills = Skill::all_in(of(Part::Skills)).into_iter().map(|skill| skill.name);
+        let broken = of(Part::Settings).filter(|file| is_broken(file));
+        warnings.extend(broken.map(|file| problem!(Executor, "agent_settings_broken", agent = kind.name, path = file)));
         let known = unique(mcp_servers);
         warnings
             .extend(mapping.mcp.iter().filter(|name| !known.contains(name)).map(|name| unknown(kind, name, &known)));
@@ -77,6 +79,12 @@ fn unknown(kind: &Kind, name: &str, known: &[String]) -> Problem {
         return problem!(Executor, "mcp_none", agent = kind.name, name = name);
     }
     problem!(Executor, "mcp_unknown", agent = kind.name, name = name, known = known.join(", "))
+}
+
+/// Agents pass over such a file without a word, and so over its deny rules.
+fn is_broken(file: &Path) -> bool {
+    let has_members = file.extension().is_some_and(|ending| ending == "json" || ending == "toml");
+    has_members && file.metadata().is_ok_and(|about| about.len() > 0) && !read_settings(file).is_object()
 }
 
 fn files(path: PathBuf) -> impl Iterator<Item = PathBuf> {

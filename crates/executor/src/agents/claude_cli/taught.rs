@@ -78,6 +78,7 @@ fn elsewhere(environment: &Environment, _mapping: &Mapping, folder: &Path) -> El
         (Part::Instructions, "rules"),
         (Part::Skills, "skills"),
         (Part::Subagents, "agents"),
+        (Part::Settings, "settings.json"),
     ];
     let has_its_own = OWN_INSTRUCTIONS.iter().any(|name| folder.join(name).is_file());
     let settings = [users_settings(environment), projects_settings(folder)];
