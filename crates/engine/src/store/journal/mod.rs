@@ -57,6 +57,7 @@ pub struct Entry {
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[allow(clippy::large_enum_variant, reason = "only on Windows, and there is one for each task in flight")]
 pub enum Stage {
     Received,
     /// It may have had effects, and is never run again.
