@@ -68,7 +68,8 @@ pub static ROW: Row = Row {
         ..row::KIND
     },
     arguments: &["--acp", "--approval-mode", "default"],
-    variables: &[("NO_BROWSER", "true")],
+    // Otherwise it loads itself twice, only to start again with a larger heap.
+    variables: &[("NO_BROWSER", "true"), ("QWEN_CODE_NO_RELAUNCH", "true")],
     asking: Some(Asking { since: "0.24.0", survey: None, prepare }),
     mode: Some("default"),
     model_flag: Some("--model"),
