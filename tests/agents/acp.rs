@@ -126,7 +126,9 @@ async fn qwen_code_serves_tasks() {
     rig.is_stopped_at_its_cap(&(QWEN.shell)("echo $RANDOM")).await;
     rig.cancels_leaving_no_process(&QWEN).await;
     rig.outlives_the_runtime(&QWEN).await;
-    rig.fails_on_a_refused_key_and_rests().await;
+
+    rig.model.fail(ModelFault::new(401, "No.")).await;
+    assert!(rig.failure("hi").await.contains("could not log in"));
 }
 
 #[tokio::test]
