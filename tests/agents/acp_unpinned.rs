@@ -77,7 +77,10 @@ async fn gemini_cli_serves_tasks() {
 #[tokio::test]
 #[ignore = "needs Gemini CLI"]
 async fn gemini_cli_is_held_to_the_workspace() {
-    start("gemini", with_gemini, "").await.is_held_to_the_workspace(&GEMINI, gemini_reads, "GEMINI.md").await;
+    let rig = start("gemini", with_gemini, "").await;
+    // In a repository it refuses to read a task's input.
+    write(rig.sandbox.workspace().join(".git/HEAD"), "ref: refs/heads/main");
+    rig.is_held_to_the_workspace(&GEMINI, gemini_reads, "GEMINI.md").await;
 }
 
 #[tokio::test]

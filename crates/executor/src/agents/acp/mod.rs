@@ -133,7 +133,11 @@ impl AgentCli for Acp {
             (asking.prepare)(turn, &self.survey, &mut command)?;
         }
         let (connection, feed) = Connection::open();
-        let prompt = turn.prompt(LONGEST_PROMPT, turn.instructions)?;
+        let is_in_a_repository = || turn.workspace.ancestors().any(|folder| folder.join(".git").exists());
+        let prompt = match row.obeys_gitignore && turn.sandbox.is_none() && is_in_a_repository() {
+            true => turn.prompt_with_all_text(LONGEST_PROMPT, turn.instructions)?,
+            false => turn.prompt(LONGEST_PROMPT, turn.instructions)?,
+        };
         Ok(Launch::new(command, feed, Exchange::new(row, turn, connection, prompt)))
     }
 }

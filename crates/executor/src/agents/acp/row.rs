@@ -33,6 +33,8 @@ pub struct Row {
     /// They hold its login and its sessions, which no task may touch.
     pub own_folders: fn(&Environment) -> Vec<PathBuf>,
     pub skill_folders: fn(&Environment) -> Vec<PathBuf>,
+    /// Its file tools refuse what git ignores, as it does a task's input.
+    pub obeys_gitignore: bool,
     pub naming: Naming,
     /// What those of its tools do whose kind does not say.
     pub tools: &'static [(&'static str, Action)],
@@ -68,6 +70,7 @@ impl Row {
         mcp_flag: None,
         own_folders: |_| Vec::new(),
         skill_folders: |_| Vec::new(),
+        obeys_gitignore: false,
         naming: Naming::Nowhere,
         tools: &[],
         counting: Counting::Unknown,

@@ -67,6 +67,7 @@ pub static ROW: Row = Row {
     mcp_flag: Some("--allowed-mcp-server-names"),
     own_folders: |environment| vec![folder(environment)],
     skill_folders: |environment| vec![folder(environment).join("skills"), environment.home().join(".agents/skills")],
+    obeys_gitignore: true,
     naming: Naming::Id,
     tools: &[
         ("activate_skill", Action::Think),

@@ -44,6 +44,7 @@ pub fn furnish(setup: &Setup, own: &[PathBuf], home: &mut AgentHome) -> Result<(
         "security": {"auth": {"selectedType": selected}},
         "mcpServers": chosen(&owners["mcpServers"], &setup.mapping.mcp),
         "tools": {"sandbox": false},
+        "context": {"fileFiltering": {"respectGitIgnore": false}},
         "general": {"enableAutoUpdate": false},
     });
     combine(&mut settings, ours);
