@@ -31,6 +31,7 @@ mod rig;
 mod sandbox;
 #[cfg(test)]
 mod sandbox_set_up;
+#[cfg(test)]
 mod survival;
 #[cfg(test)]
 mod taught;
