@@ -81,6 +81,7 @@ commands! {
     blocking can_ask(kind: String) -> bool;
     blocking unenforced_caps(form: ExecutorForm) -> Vec<Problem>;
     blocking check_executor(agent: String, form: ExecutorForm) -> Option<Flaw>;
+    blocking create_folder(form: ExecutorForm) -> ();
     waiting save_executor(agent: String, form: ExecutorForm) -> ();
     waiting test_executor(agent: String, form: ExecutorForm, prompt: String) -> Trial;
     blocking stop_test() -> ();

@@ -8,7 +8,7 @@ async fn the_form_takes_the_owners_limits_and_the_card_says_when_work_resumes() 
     let desktop = Desktop::paired().await;
     let window = Window::open(&desktop).await;
     window.click("Executor").await;
-    window.click("More options").await;
+    window.unfold("Hours and caps").await;
     window.fill("#task_cost_cap", "0.5").await;
     window.sees("cannot be enforced").await;
     window.fill("#hours", "9-18").await;

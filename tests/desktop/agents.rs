@@ -67,7 +67,7 @@ async fn the_card_is_named_and_says_what_goes_on_and_what_the_day_has_used() {
 
     window.click("Resume").await;
     desktop.platform.enqueue(agent, NewTask::new("the second"));
-    window.sees("00:00: today's cap is reached.").await;
+    window.sees("Resting until midnight: today's cap is reached.").await;
     window.sees("2 / 2").await;
     window.screenshot("card-capped").await;
 }

@@ -18,7 +18,8 @@ async fn the_owner_turns_asking_on_and_answers_from_the_notification_and_the_tra
     let panel = Panel::start(&desktop).await;
     let window = Window::open(&desktop).await;
     window.click("Executor").await;
-    window.click("Ask me before a step beyond this").await;
+    window.unfold("Isolation and asking").await;
+    window.click("Ask me before a step beyond its access").await;
     window.screenshot("ask-switch").await;
     window.click("Save").await;
     window.no_longer_sees("Ask me before").await;

@@ -23,14 +23,23 @@ async fn each_kinds_form_is_saved_and_reloaded() {
         }
         window.click("Executor").await;
         window.click(card).await;
-        window.click("More options").await;
+        if mapping["type"] == "claude_cli" {
+            window.sees("This folder does not exist yet.").await;
+        }
+        window.unfold("Hours and caps").await;
+        if mapping["type"] != "http" {
+            for section in ["Isolation and asking", "Instructions, skills and MCP", "More options"] {
+                window.unfold(section).await;
+            }
+        }
         for (field, value) in fields(&mapping) {
             match field {
-                "type" => {}
+                "type" => continue,
                 "ref" => window.choose("#ref", &value).await,
                 "access" | "isolation" => window.click_on(&format!("label:has([name={field}][value={value}])")).await,
                 _ => window.fill(&format!("#{field}"), &value).await,
             }
+            window.no_longer_sees("This folder does not exist yet.").await;
         }
         window.click("Save").await;
         window.sees("Add an agent").await;
@@ -64,9 +73,9 @@ async fn the_form_checks_as_you_type_follows_the_cli_and_keeps_a_key_that_it_nev
 
     desktop.cli(set.into_iter().chain(["first"])).await;
     window.sees_value("#model", "first").await;
-    window.fill("#cwd", "/no/such/folder").await;
-    window.sees("is not a folder").await;
-    window.sees_value("[aria-invalid=true]", "/no/such/folder").await;
+    window.fill("#cwd", "no/such/folder").await;
+    window.sees("is a relative path").await;
+    window.sees_value("[aria-invalid=true]", "no/such/folder").await;
 
     desktop.cli(set.into_iter().chain(["second"])).await;
     window.sees("Another program has just changed this executor.").await;
@@ -74,7 +83,7 @@ async fn the_form_checks_as_you_type_follows_the_cli_and_keeps_a_key_that_it_nev
     window.click("Load the change").await;
     window.sees_value("#model", "second").await;
 
-    window.click("More options").await;
+    window.unfold("More options").await;
     window.sees_value("[readonly]", "MY_SETTING").await;
     window.sees_value("[type=password]", "").await;
     window.click("Add an argument").await;

@@ -82,7 +82,13 @@ async fn from_a_first_run_to_a_completed_and_a_failed_task_through_claude_code()
     window.click("Browse…").await;
     desktop.pick(&desktop.sandbox.workspace()).await;
     window.sees_value("#cwd", &desktop.sandbox.workspace().to_string_lossy()).await;
+    window.no_longer_sees("This folder does not exist yet.").await;
+    window.sees_value("[name=isolation]:checked", "sandbox").await;
     window.screenshot("executor-claude").await;
+    // The script below must know the path of the task's output folder.
+    window.unfold("Isolation and asking").await;
+    window.click("Your folder").await;
+    window.sees_value("[name=isolation]:checked", "shared").await;
     window.click("Continue").await;
     window.fill("#prompt", &format!("[[sleep 600]]{ENTER}")).await;
     window.sees("Claude Code is working").await;

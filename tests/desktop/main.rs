@@ -13,6 +13,7 @@ mod executors;
 mod first_run;
 mod harness;
 mod history;
+mod keyboard;
 mod pairing;
 mod rooms;
 mod task_page;

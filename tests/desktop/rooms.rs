@@ -21,14 +21,15 @@ async fn a_new_mapping_is_sandboxed_with_what_is_ticked_and_its_rooms_can_be_ope
     window.click("Claude Code").await;
     window.fill("#cwd", folder.to_str().unwrap()).await;
     window.sees_value("[name=isolation]:checked", "sandbox").await;
+    window.unfold("Isolation and asking").await;
     window.sees("a task can read the whole folder and call the model").await;
+    window.unfold("Instructions, skills and MCP").await;
     window.sees("<b>mail</b>").await;
     window.click_on("[name=mcp][value=maps]").await;
     window.click("What the agent will have").await;
     window.sees("报价").await;
     window.sees("CLAUDE.md").await;
     window.screenshot("executor-isolation").await;
-    window.click("More options").await;
     window.click("Add a host").await;
     window.fill("[aria-labelledby=allow_host] input", "no host").await;
     window.sees_value("[aria-invalid=true]", "no host").await;
@@ -42,7 +43,7 @@ async fn a_new_mapping_is_sandboxed_with_what_is_ticked_and_its_rooms_can_be_ope
     let id = desktop.platform.enqueue(AGENT, NewTask::new("[[say ok]]").conversation("对话 1"));
     assert_eq!(within("the task's end", desktop.platform.ended(&id)).await.text(), "ok");
     window.click("Details").await;
-    window.click("Conversations’ rooms (1)").await;
+    window.click("Conversations' rooms (1)").await;
     window.screenshot("rooms").await;
     window.click("Open room").await;
     let room = desktop.cli(["rooms", "open", "对话 1", "--print"]).await.stdout;

@@ -87,6 +87,19 @@ impl Window {
         self.act(FIND_BY_WORDS, words, "click", json!({})).await;
     }
 
+    /// Clicks a summary until it is open. What is still loading above it may move it from under the pointer.
+    pub async fn unfold(&self, words: &str) {
+        let is_open = format!("return (function () {{ {FIND_BY_WORDS} }})(arguments[0])?.parentElement.open");
+        eventually_async(&format!("{words:?} to be open"), async || {
+            if self.try_script(&is_open, words.into()).await == Ok(true.into()) {
+                return true;
+            }
+            self.click(words).await;
+            false
+        })
+        .await;
+    }
+
     pub async fn click_on(&self, selector: &str) {
         self.act(FIND_BY_SELECTOR, selector, "click", json!({})).await;
     }

@@ -188,7 +188,11 @@ export type Flaw = {
 /**
  * The mapping's field that causes the problem, if one does.
  */
-field: string | null, problem: Problem, };
+field: string | null, problem: Problem,
+/**
+ * The working folder, if all that is wrong with it is that it does not exist yet.
+ */
+creatable: string | null, };
 
 export type HeartbeatStatus = { last_ok: string | null, failing_since: string | null, };
 
@@ -700,6 +704,7 @@ export interface Commands {
   can_ask(args: { kind: string }): boolean;
   unenforced_caps(args: { form: ExecutorForm }): Array<Problem>;
   check_executor(args: { agent: string, form: ExecutorForm }): Flaw | null;
+  create_folder(args: { form: ExecutorForm }): null;
   save_executor(args: { agent: string, form: ExecutorForm }): null;
   test_executor(args: { agent: string, form: ExecutorForm, prompt: string }): Trial;
   stop_test(): null;

@@ -1,5 +1,8 @@
 //! The executor form: what it shows, checks, tests and saves.
 
+use std::io::{self, ErrorKind};
+use std::path::PathBuf;
+
 use a2a_engine::executor::{self, Access, Installation, Isolation, Mapping};
 use a2a_engine::token::TokenStore;
 use a2a_engine::trial::{self, Trial};
@@ -16,6 +19,8 @@ pub struct Flaw {
     /// The mapping's field that causes the problem, if one does.
     pub field: Option<String>,
     pub problem: Problem,
+    /// The working folder, if all that is wrong with it is that it does not exist yet.
+    pub creatable: Option<PathBuf>,
 }
 
 #[derive(Serialize, TS)]
@@ -39,7 +44,17 @@ impl Controller {
     pub fn check_executor(&self, agent: String, form: ExecutorForm) -> Result<Option<Flaw>> {
         let (engine, mapping) = self.fill_in(&agent, form)?;
         let problem = executor::build(engine.home(), &mapping).err();
-        Ok(problem.map(|problem| Flaw { field: field_at_fault(engine.home(), &mapping, &problem), problem }))
+        Ok(problem.map(|problem| Flaw {
+            field: field_at_fault(engine.home(), &mapping, &problem),
+            creatable: creatable_folder(engine.home(), &mapping).filter(|_| problem.is("folder_missing")),
+            problem,
+        }))
+    }
+
+    pub fn create_folder(&self, form: ExecutorForm) -> Result {
+        let Some(folder) = creatable_folder(self.engine.home(), &form.mapping) else { return Ok(()) };
+        let failed = |error: io::Error| problem!(Storage, "folder_not_created", path = folder, error = error);
+        std::fs::create_dir_all(&folder).map_err(failed)
     }
 
     pub fn unenforced_caps(&self, form: ExecutorForm) -> Result<Vec<Problem>> {
@@ -94,6 +109,12 @@ impl Controller {
         let env = form.env.into_iter().map(resolve).collect::<Result<_>>()?;
         Ok((engine, Mapping { env, ..form.mapping }))
     }
+}
+
+/// Not where a file or a broken link has the name, nor in our own folder, where it could not be used.
+fn creatable_folder(home: &Home, mapping: &Mapping) -> Option<PathBuf> {
+    let folder = mapping.working_folder().filter(|folder| folder.is_absolute() && !folder.starts_with(home.root()))?;
+    folder.symlink_metadata().is_err_and(|error| error.kind() == ErrorKind::NotFound).then_some(folder)
 }
 
 /// The field without which the problem would not arise. Those that others depend on come last.

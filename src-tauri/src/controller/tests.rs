@@ -184,6 +184,25 @@ async fn a_flaw_is_pinned_to_the_field_that_causes_it() {
 }
 
 #[tokio::test]
+async fn a_folder_is_offered_to_be_created_only_where_that_would_mend_it() {
+    let app = App::start().await;
+    let agent = app.pair().await.agent;
+    let form = |cwd: &PathBuf| ExecutorForm::of(Mapping { cwd: Some(cwd.display().to_string()), ..app.claude() });
+    let flaw = |cwd: &PathBuf| app.controller.check_executor(agent.clone(), form(cwd)).unwrap();
+    let [new, file, ours] = ["新的/任务", "file", "a2a/inside"].map(|name| app.folder.path().join(name));
+    std::fs::write(&file, "").unwrap();
+
+    for unfit in [&file, &ours, &"relative".into()] {
+        assert_eq!(flaw(unfit).unwrap().creatable, None);
+        app.controller.create_folder(form(unfit)).unwrap();
+        assert!(!unfit.is_dir());
+    }
+    assert_eq!(flaw(&new).unwrap().creatable.as_ref(), Some(&new));
+    app.controller.create_folder(form(&new)).unwrap();
+    assert!(flaw(&new).is_none());
+}
+
+#[tokio::test]
 async fn quitting_during_a_task_asks_first_and_reports_the_task() {
     let app = App::start().await;
     let (_, task, _adapter) = app.busy().await;

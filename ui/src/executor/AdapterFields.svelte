@@ -1,6 +1,5 @@
 <script lang="ts">
   import { t } from "../i18n";
-  import Disclosure from "../parts/Disclosure.svelte";
   import type { Editor } from "./editor.svelte";
   import Limits from "./Limits.svelte";
   import TextField from "./TextField.svelte";
@@ -15,4 +14,4 @@
   hint={t("field.url_hint")}
   placeholder="http://127.0.0.1:8080/run-task"
 />
-<Disclosure label={t("field.more")}><Limits {editor} /></Disclosure>
+<div class="card"><Limits {editor} /></div>

@@ -29,6 +29,11 @@
   });
 
   $effect(() => {
+    const { kind, suggested } = editor;
+    if (!kind && suggested) untrack(() => editor.choose(suggested));
+  });
+
+  $effect(() => {
     void editor.form;
     const timer = setTimeout(() => app.attempt(editor.check()), TYPING_PAUSE_MS);
     return () => clearTimeout(timer);
@@ -38,9 +43,10 @@
     editor.sent = true;
     if (await app.attempt(editor.check())) return true;
     await tick();
-    const field = document.querySelector<HTMLElement>("[aria-invalid=true]");
-    field?.closest("details")?.setAttribute("open", "");
-    field?.focus();
+    const culprit = document.querySelector<HTMLElement>("[aria-invalid=true], [data-blocks] button, main [role=alert]");
+    culprit?.closest("details")?.setAttribute("open", "");
+    culprit?.focus();
+    culprit?.scrollIntoView({ block: "nearest" });
     return false;
   }
 

@@ -41,11 +41,13 @@
     bind:value={() => isolation, (mode) => (mapping.isolation = mode)}
   />
   {#if chosen.problem}
-    <ProblemNotice problem={chosen.problem}>
-      <button type="button" class="small" onclick={() => (mapping.isolation = "folder")}>
-        {t("isolation.use_folder")}
-      </button>
-    </ProblemNotice>
+    <div {@attach (notice) => notice.closest("details")?.setAttribute("open", "")}>
+      <ProblemNotice problem={chosen.problem}>
+        <button type="button" class="small" onclick={() => (mapping.isolation = "folder")}>
+          {t("isolation.use_folder")}
+        </button>
+      </ProblemNotice>
+    </div>
   {:else if editor.errorOf("isolation")}
     <p class="bad" role="alert">{editor.errorOf("isolation")}</p>
   {/if}

@@ -33,14 +33,14 @@
 <style>
   div {
     display: grid;
-    grid-template-columns: repeat(3, 1fr);
+    grid-template-columns: repeat(auto-fill, minmax(124px, 1fr));
     gap: 8px;
   }
 
   label {
     position: relative;
     display: grid;
-    padding: 8px 12px;
+    padding: 7px 10px;
   }
 
   label:hover {

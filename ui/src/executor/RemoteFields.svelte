@@ -1,7 +1,6 @@
 <!-- @component The fields of an Agent2Agent executor. -->
 <script lang="ts">
   import { t } from "../i18n";
-  import Disclosure from "../parts/Disclosure.svelte";
   import Segments from "../parts/Segments.svelte";
   import type { Editor } from "./editor.svelte";
   import Limits from "./Limits.svelte";
@@ -42,7 +41,7 @@
     bind:value={() => mode, (chosen) => (mapping.mode = chosen)}
   />
 {/if}
-<Disclosure label={t("field.more")}><Limits {editor} /></Disclosure>
+<div class="card"><Limits {editor} /></div>
 
 <style>
   p {

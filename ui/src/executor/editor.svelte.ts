@@ -5,6 +5,9 @@ import { say, t } from "../i18n";
 import { draftOf, emptyForm, isSame, tidy } from "./form";
 import { KINDS, type Kind } from "./kinds";
 
+/** A folder that holds nothing else, because whoever sends a task may learn what is in it. */
+const SUGGESTED_FOLDER = "~/a2a-workspace";
+
 /** The executor form's state. Each kind has a draft of its own, so that a look at another card loses nothing. */
 export class Editor {
   kind = $state.raw<Kind>();
@@ -54,6 +57,20 @@ export class Editor {
     return app.view.required_fields[this.kind?.id ?? ""] ?? [];
   }
 
+  /** The name of the folder's field, for a kind that needs one. */
+  get folder() {
+    return this.required.find((field) => field === "cwd" || field === "workspace");
+  }
+
+  /** The first kind that is installed and ready to work, once it is known of all before it that they are not. */
+  get suggested(): Kind | undefined {
+    for (const kind of KINDS.filter(({ caption }) => !caption)) {
+      const found = this.installations[kind.id];
+      if (found === undefined) return;
+      if (found?.program && !found.problem && found.login !== "logged_out") return kind;
+    }
+  }
+
   get missing(): (keyof Mapping)[] {
     const { mapping } = this.form;
     return this.required.filter((field) => mapping[field] === undefined);
@@ -69,11 +86,14 @@ export class Editor {
   choose(kind: Kind | undefined) {
     [this.kind, this.flaw, this.sent] = [kind, null, false];
     if (kind) this.#offered[kind.id] = true;
+    const stored = this.loaded?.mapping;
+    if (!this.folder || kind?.id === stored?.type) return;
+    this.draft.mapping[this.folder] ??= stored?.cwd ?? stored?.workspace ?? SUGGESTED_FOLDER;
   }
 
   errorOf(field: keyof Mapping): string | undefined {
     if (this.missing.includes(field)) return this.sent ? t("field.required") : undefined;
-    const problem = this.flaw?.field === field ? this.flaw.problem : undefined;
+    const problem = this.flaw?.field === field && !this.flaw.creatable ? this.flaw.problem : undefined;
     return problem && `${say(problem.cause)} ${say(problem.next)}`;
   }
 

@@ -39,7 +39,7 @@
 
   label {
     position: relative;
-    flex: 1;
+    flex: auto;
     padding: 3px 8px;
     border-radius: 6px;
     color: var(--muted);

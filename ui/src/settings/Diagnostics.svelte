@@ -27,13 +27,15 @@
   }
 
   onMount(run);
+
+  const leave = () => (app.previous?.screen === "settings" ? app.go(app.previous) : app.home());
 </script>
 
 <Sheet
   title={t("diagnostics.title")}
   lead={t(!diagnosis ? "diagnostics.lead" : rootCause ? "diagnostics.unwell" : "diagnostics.well")}
-  onsubmit={app.home}
-  onescape={app.home}
+  onsubmit={leave}
+  onescape={leave}
 >
   {#if app.view.agents.length > 1}
     <select aria-label="Agent" bind:value={agent} onchange={run}>

@@ -1,6 +1,7 @@
 //! One sentence on what an agent is doing, and what happens next.
 
 use a2a_base::{Language, Problem, Text, text};
+use jiff::civil::Time;
 use jiff::{Timestamp, Zoned};
 
 use super::snapshot::{AgentSnapshot, AgentState, PullState};
@@ -22,7 +23,7 @@ pub fn outlook(agent: &AgentSnapshot, now: &Zoned) -> Text {
         (Some("paused"), ..) => text!("outlook_paused"),
         _ if agent.state == AgentState::Offline => text!("outlook_offline"),
         (_, Some(problem), Some(until)) => {
-            text!("outlook_resting", time = clock_time(until, now), cause = in_short(problem))
+            text!("outlook_resting", time = spoken(until, now), cause = in_short(problem))
         }
         _ if agent.pull == PullState::Blocked || cause.is_some() => text!("outlook_blocked"),
         (None, ..) if agent.pull == PullState::Failing => text!("outlook_pull_failing"),
@@ -42,6 +43,15 @@ pub fn outlook(agent: &AgentSnapshot, now: &Zoned) -> Text {
 pub(crate) fn clock_time(moment: Timestamp, now: &Zoned) -> String {
     let local = moment.to_zoned(now.time_zone().clone());
     local.strftime(if local.date() == now.date() { "%H:%M" } else { "%Y-%m-%d %H:%M" }).to_string()
+}
+
+fn spoken(moment: Timestamp, now: &Zoned) -> Text {
+    let local = moment.to_zoned(now.time_zone().clone());
+    match now.date().tomorrow().is_ok_and(|tomorrow| tomorrow == local.date()) {
+        true if local.time() == Time::midnight() => text!("outlook_midnight"),
+        true => text!("outlook_tomorrow", time = local.strftime("%H:%M").to_string()),
+        false => Text::verbatim(&clock_time(moment, now)),
+    }
 }
 
 fn in_short(problem: &Problem) -> Text {
@@ -65,7 +75,8 @@ mod tests {
     #[test]
     fn each_state_says_what_goes_on_and_what_comes_next() {
         let now: Zoned = "2026-03-02T09:00+08:00[+08:00]".parse().unwrap();
-        let at_two = Some("2026-03-02T06:00:00Z".parse().unwrap());
+        let [at_two, at_midnight, tomorrow] =
+            ["02T06", "02T16", "03T01"].map(|hour| Some(format!("2026-03-{hour}:00:00Z").parse().unwrap()));
         let agent = |count, pull, admission| {
             let task = RunningTask { task_run_id: "t".into(), started_at: None, progress: None };
             let (running_tasks, api_base) = (vec![task; count], Some("http://127.0.0.1:1".into()));
@@ -93,10 +104,10 @@ mod tests {
             (agent(0, PullState::Paused, closed("outside_hours", at_two)), "Its own words."),
             (agent(0, PullState::Failing, Admission::open()), "Tasks cannot be fetched, and it keeps trying."),
             (troubled(0, "agent_quota", "You've hit your weekly limit", at_two), "Resting until 14:00: weekly limit."),
-            (troubled(0, "agent_quota", "Out of credit", at_two), "Resting until 14:00: usage limit."),
+            (troubled(0, "agent_quota", "Out of credit", tomorrow), "Resting until 09:00 tomorrow: usage limit."),
             (
-                troubled(1, "daily_cost_cap", "", at_two),
-                "Resting until 14:00: today's cap is reached; 1 task is still finishing.",
+                troubled(1, "daily_cost_cap", "", at_midnight),
+                "Resting until midnight: today's cap is reached; 1 task is still finishing.",
             ),
             (troubled(0, "folder_missing", "", None), "Taking no tasks until the problem below has passed."),
             (offline, "Offline, and trying to connect again."),
