@@ -70,7 +70,7 @@ impl Guard {
         let mut protected = find();
         protected.instructions.extend(guard.nested());
         if is_first {
-            guard.running.unlock()?;
+            guard.unlock();
             guard.copy(&protected, protects_itself)?;
         }
         guard.running.lock_shared()?;
@@ -86,12 +86,17 @@ impl Guard {
     pub fn end(self) -> io::Result<Vec<PathBuf>> {
         let _turn = self.wait_for_turn()?;
         let changed = self.put_back(None)?;
-        self.running.unlock()?;
+        self.unlock();
         if self.running.try_lock().is_ok() {
-            self.running.unlock()?;
+            self.unlock();
             disk::remove(&self.store.join(RECORD))?;
         }
         Ok(changed)
+    }
+
+    /// On Windows the library unlocks twice, and Wine takes the second time for an error.
+    fn unlock(&self) {
+        self.running.unlock().ok();
     }
 
     fn wait_for_turn(&self) -> io::Result<File> {
