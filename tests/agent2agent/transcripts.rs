@@ -1,7 +1,6 @@
 //! The transcripts of tasks that come from a peer, and of those that go to one.
 
-use a2a_local_platform::NewTask;
-use a2a_tests::{Relay, Sandbox, TestAdapter};
+use a2a_tests::{Sandbox, TestAdapter};
 use serde_json::json;
 
 use crate::caller::Caller;
@@ -22,17 +21,23 @@ async fn a_peers_task_is_shown_in_its_own_words_and_under_its_name() {
     sandbox.run(["tasks", "list", "--search", "BUYER"]).await.ok().says("buyer: 请报价");
 }
 
+#[cfg(unix)]
 #[tokio::test]
 async fn a_remote_agents_status_messages_are_its_steps() {
-    let adapter = TestAdapter::start(async |_| std::future::pending().await).await;
-    let remote = Sandbox::with_local_profile(&adapter).await;
+    let step = json!({"type": "assistant", "message": {"content": [{"type": "tool_use", "id": "1", "name": "Grep"}]}});
+    let remote = Sandbox::new();
+    let agent =
+        remote.script("claude", &format!("[ -n \"$A2A_OUTPUT_DIR\" ] || exit 0; echo '{step}'; sleep 600")).await;
+    let (agent, workspace) = (agent.to_str().unwrap(), remote.workspace());
+    remote.run(["profiles", "add-local", "desk"]).await.ok();
+    remote.run(["executor", "set", "claude_cli", "--cwd", workspace.to_str().unwrap(), "--program", agent]).await.ok();
     let (_server, url) = remote.serve().await;
-    let (relay, _runtime) = Relay::started(&url).await;
-    let id = relay.enqueue(NewTask::new("hi"));
-    adapter.wait_for_payloads(1).await;
+    let (relay, mut runtime) = a2a_tests::Relay::started(&url).await;
+    let id = relay.enqueue(a2a_local_platform::NewTask::new("hi"));
+    runtime.wait_for_output(&id).await;
 
     let mut following = relay.sandbox.spawn(["tasks", "show", &id, "--follow"]);
 
-    following.wait_for_output("The agent said").await;
-    assert!(following.stdout().contains("only its status messages"));
+    following.wait_for_output("Grep").await;
+    assert!(["The agent said", "only its status messages"].iter().all(|words| following.stdout().contains(words)));
 }
