@@ -258,6 +258,7 @@ async fn one_unusable_artifact_fails_the_task_and_the_rest_is_kept() {
 #[tokio::test]
 async fn delivery_outlasts_many_failures_and_meanwhile_the_input_is_off_the_disk() {
     let scene = Scene::paired().await;
+    scene.run("config set keep_transcripts false").await.ok();
     scene.platform.inject(Route::Complete, Fault::Status(503), usize::MAX);
     let (id, _runtime) = (scene.send("a private question"), scene.start());
     // `resume` cuts the growing pauses short.
