@@ -14,7 +14,7 @@ const NO_ARGUMENTS: [&str; 8] = ["id", "type", "status", "aggregated_output", "e
 pub struct Steps {
     /// Settled at the first step, so that none is told twice.
     pub are_from_rollout: Option<bool>,
-    /// A call's failure is recorded just before its output.
+    /// A call's failure is mostly recorded just before its output. A quick command's may come after it.
     failed: HashSet<String>,
 }
 
@@ -33,7 +33,8 @@ impl Steps {
             let written = ["arguments", "input", "action"].into_iter().find_map(|name| payload.get(name));
             Deed::called(call, payload["name"].as_str().unwrap_or(kind), &written.map(arguments_in).unwrap_or_default())
         } else if kind.ends_with("_output") {
-            Deed::returned(call, &words_in(&payload["output"]), self.failed.remove(call))
+            let output = words_in(&payload["output"]);
+            Deed::returned(call, &output, self.failed.remove(call) || has_failing_exit_code(&output))
         } else {
             let words = words_in(&payload["content"]);
             if payload["role"] != "assistant" || words.trim().is_empty() {
@@ -67,4 +68,23 @@ impl Steps {
             );
         }
     }
+}
+
+/// Codex's own lines stand before `Output:`, and the command's after it.
+fn has_failing_exit_code(output: &str) -> bool {
+    let header = output.split_once("\nOutput:").map_or("", |(header, _)| header);
+    let code = |line: &'_ str| {
+        ["Process exited with code ", "Exit code: "]
+            .iter()
+            .find_map(|label| line.strip_prefix(label)?.parse::<i32>().ok())
+    };
+    header.lines().filter_map(code).any(|code| code != 0)
+}
+
+#[test]
+fn a_command_has_failed_if_codex_says_so_whatever_it_printed() {
+    let output = |code, printed| format!("Wall time: 0.0 seconds\nProcess exited with code {code}\nOutput:\n{printed}");
+    assert!(has_failing_exit_code(&output(1, "Permission denied")));
+    assert!(!has_failing_exit_code(&output(0, "Process exited with code 1\nOutput:")));
+    assert!(!has_failing_exit_code("Exit code: 1"));
 }
