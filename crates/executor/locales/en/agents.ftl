@@ -110,5 +110,7 @@ codex_enforces_shell = Also runs commands, in Codex's sandbox, with no network. 
 codex_enforces_full = No limits: any command and file, with no sandbox.
 codex_cannot_read_files = Codex reads files through its shell, so with workspace access it can read none, and with a model that it does not know it can write none.
     .next = If tasks need files, choose shell access, which stays inside Codex's sandbox.
+codex_sandbox_not_set_up = Codex's sandbox for Windows has not been set up, so it cannot keep a task out of your files.
+    .next = Run codex once and accept its sandbox set-up. It asks for an administrator.
 codex_too_old = This version of Codex cannot turn its shell off.
     .next = Update it, or choose shell access.

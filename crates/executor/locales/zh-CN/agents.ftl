@@ -110,5 +110,7 @@ codex_enforces_shell = 还可以在 Codex 的沙箱中运行命令（不能联�
 codex_enforces_full = 不受限制：可使用任何命令和文件，没有沙箱。
 codex_cannot_read_files = Codex 靠命令读取文件，所以在 workspace 权限下无法读文件；使用它不认识的模型时也无法写文件。
     .next = 如果任务需要处理文件，请把权限设为 shell，命令仍在 Codex 的沙箱中运行。
+codex_sandbox_not_set_up = Codex 的 Windows 沙箱尚未设置，因此无法阻止任务访问你的文件。
+    .next = 请运行一次 codex 并同意设置沙箱，这需要管理员权限。
 codex_too_old = 这个版本的 Codex 无法关闭命令功能。
     .next = 请升级 Codex，或把权限设为 shell。

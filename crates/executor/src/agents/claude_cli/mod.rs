@@ -31,7 +31,10 @@ static KIND: Kind = Kind {
     id: "claude_cli",
     name: "Claude Code",
     program: "claude",
-    install_command: "npm install -g @anthropic-ai/claude-code",
+    install_command: match cfg!(windows) {
+        true => "irm https://claude.ai/install.ps1 | iex",
+        false => "curl -fsSL https://claude.ai/install.sh | bash",
+    },
     update_command: "claude update",
     login_command: "claude auth login",
     greeting: (&["--version"], |reply| reply.contains(NAME_IN_VERSION)),

@@ -9,6 +9,7 @@ mod server;
 mod settings;
 mod steps;
 mod taught;
+mod windows;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -103,6 +104,9 @@ impl AgentCli for Codex {
     async fn admit(&mut self, program: &Program, setup: &Setup) -> Result<Option<PathBuf>, Problem> {
         if setup.access != Access::Full && !setup.is_sandboxed() {
             require_version(&KIND, program, self.version.as_deref(), OLDEST_CONFINED)?;
+            if cfg!(windows) {
+                windows::require_sandbox(&data_folder(&program.environment))?;
+            }
         }
         if setup.mapping.asks() {
             require_version(&KIND, program, self.version.as_deref(), asking::OLDEST_VERSION)?;

@@ -60,6 +60,9 @@ pub fn overrides(command: &mut Command, turn: &Turn) -> Vec<String> {
         // A version without permission profiles falls back on the mode, not on the user's own setting.
         layer(&mut settings, json!({"sandbox_mode": "workspace-write", "default_permissions": "a2a"}));
         settings["permissions"]["a2a"] = permissions(turn, &users);
+        if cfg!(windows) {
+            settings["windows"]["sandbox"] = "elevated".into();
+        }
     }
     let as_toml = |(name, value): (&String, &Value)| Some(format!("{name}={}", toml::Value::try_from(value).ok()?));
     settings.as_object().into_iter().flatten().filter_map(as_toml).collect()

@@ -36,7 +36,7 @@ static KIND: Kind = Kind {
     id: "openclaw",
     name: "OpenClaw",
     program: "openclaw",
-    install_command: "npm install -g openclaw",
+    install_command: "npm install -g openclaw@latest",
     update_command: "openclaw update",
     login_command: "openclaw onboard",
     greeting: (&["--version"], |reply| release_in(reply).is_some()),
