@@ -3,15 +3,15 @@ name: CI
 on:
   push:
     branches: [main]
-    tags: ["v*"]
   pull_request:
   workflow_dispatch:
+  workflow_call:
 
 permissions:
   contents: read
 
 concurrency:
-  group: ${{ github.workflow }}-${{ github.ref }}
+  group: ci-${{ github.ref }}
   cancel-in-progress: ${{ github.event_name == 'pull_request' }}
 
 jobs:
@@ -28,6 +28,9 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - uses: ./.github/actions/prepare
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.12"
       - name: Let the agents' sandboxes make user namespaces
         if: runner.os == 'Linux'
         run: sudo sysctl --write kernel.apparmor_restrict_unprivileged_userns=0
@@ -37,11 +40,25 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # The oldest Ubuntu on offer, since its glibc is the least that the packages will need.
-        os: [ubuntu-22.04, macos-15, macos-15-intel, windows-2025]
+        include:
+          # The container's glibc, 2.35, is the least that the packages will need. No older one has WebKitGTK 4.1.
+          - { system: linux-x86_64, os: ubuntu-24.04, container: "ubuntu:22.04" }
+          - { system: darwin-aarch64, os: macos-15 }
+          - { system: darwin-x86_64, os: macos-15-intel }
+          - { system: windows-x86_64, os: windows-2025 }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     timeout-minutes: 90
+    env:
+      A2A_UPDATE_URL: ${{ vars.A2A_UPDATE_URL || format('{0}/{1}/releases/latest/download/latest.json', github.server_url, github.repository) }}
+      A2A_UPDATE_KEY: ${{ vars.A2A_UPDATE_KEY }}
     steps:
+      - name: Give the container what the next steps need
+        if: matrix.container
+        run: |
+          apt-get update
+          DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends build-essential ca-certificates curl git zstd
+          git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: actions/checkout@v5
       - uses: ./.github/actions/prepare
       - run: cargo xtask package
@@ -52,9 +69,9 @@ jobs:
         shell: bash
       - name: The .deb installs
         if: runner.os == 'Linux'
-        run: sudo apt-get install --yes ./target/package/*.deb && a2a-runtime --version
+        run: DEBIAN_FRONTEND=noninteractive apt-get install --yes ./target/package/*.deb && a2a-runtime --version
       - uses: actions/upload-artifact@v5
         with:
-          name: a2a-runtime-${{ runner.os }}-${{ runner.arch }}
+          name: ${{ matrix.system }}
           path: target/package/
           if-no-files-found: error

@@ -112,6 +112,10 @@ commands! {
     blocking open_link(address: String) -> ();
     waiting try_again(which: TaskChoice) -> Trial;
 
+    waiting check_for_update() -> ();
+    waiting install_update() -> ();
+    blocking call_off_update() -> ();
+
     waiting start_demo() -> ();
     waiting send_demo_task(prompt: String) -> ();
     waiting stop_demo() -> ();

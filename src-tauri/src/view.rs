@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use a2a_engine::snapshot::AgentSnapshot;
 use a2a_engine::{Language, Problem, Settings, Text};
+use jiff::Timestamp;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -30,7 +31,31 @@ pub struct View {
     /// By kind of executor.
     #[ts(type = "{ [kind in string]?: Array<keyof Mapping> }")]
     pub required_fields: BTreeMap<&'static str, Vec<&'static str>>,
+    pub updates_are_on: bool,
+    pub update: UpdateView,
     pub version: &'static str,
+}
+
+#[derive(Clone, Debug, Default, Serialize, TS)]
+pub struct UpdateView {
+    pub stage: UpdateStage,
+    /// The newer one that is on offer.
+    pub version: Option<String>,
+    /// Of the last check that got an answer.
+    pub checked_at: Option<Timestamp>,
+    /// What kept it from being installed.
+    pub problem: Option<Problem>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum UpdateStage {
+    #[default]
+    Idle,
+    Checking,
+    Downloading,
+    /// This includes the wait for tasks that could not go on across a restart.
+    Installing,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -85,5 +110,6 @@ pub enum Destination {
     Executor { agent: String },
     Approval { id: String },
     History,
+    Settings,
     Task { agent: String, task: String },
 }

@@ -1,6 +1,4 @@
-use std::net::TcpListener;
-
-use a2a_tests::{Running, Sandbox, ScriptedModel, agents, eventually};
+use a2a_tests::{ReservedPort, Running, Sandbox, ScriptedModel, agents, eventually};
 use serde_json::{Value, json};
 
 use crate::rig::{PRIVATE_MARK, Rig, Sleep, TOKEN_CAP, Tools, tool, write};
@@ -22,7 +20,7 @@ async fn install(tools: Value) -> (Sandbox, ScriptedModel) {
 }
 
 pub fn configure(sandbox: &Sandbox, model: &str, key: &str, tools: Value) {
-    let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    let port = ReservedPort::for_another_program();
     let scripted = json!({
         "baseUrl": format!("{model}/v1"), "apiKey": key, "api": "openai-completions",
         "models": [{"id": "scripted", "name": "scripted", "contextWindow": 1_000_000, "maxTokens": 4096}],

@@ -7,8 +7,7 @@ use a2a_tests::Sandbox;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
 
-use crate::files::files_of;
-use crate::scene::{AGENT, Scene, file};
+use crate::scene::{AGENT, Scene, file, files_of};
 
 /// `@` stands for a key.
 const SETTINGS: [(&str, &str); 13] = [

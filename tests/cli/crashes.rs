@@ -60,7 +60,7 @@ async fn a_task_in_flight_or_completed_does_not_run_again_but_a_failed_one_does(
 
     scene.platform.hand_out_again(&failed);
     scene.ended(&failed).await;
-    runtime.terminate().wait().await.ok();
+    scene.stop(&mut runtime).await;
     scene.platform.hand_out_again(&completed);
     scene.start().wait_for_output("is not run again").await;
 
@@ -95,7 +95,7 @@ async fn an_entry_of_a_later_format_is_left_alone_and_named() {
     fs::remove_dir_all(scene.state().join("journal")).unwrap();
     [entry.parent().unwrap(), &kept].iter().for_each(|folder| fs::create_dir_all(folder).unwrap());
     fs::write(&entry, &later).unwrap();
-    fs::File::open(&kept).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    filetime::set_file_mtime(&kept, std::time::UNIX_EPOCH.into()).unwrap();
     let is_named = async || {
         let warning = scene.run("status --json").await.json()["warnings"][0].clone();
         assert!(warning["cause"].as_str().unwrap().contains(&format!("{id}.json")), "{warning}");
@@ -107,7 +107,7 @@ async fn an_entry_of_a_later_format_is_left_alone_and_named() {
     runtime.wait_for_output("is not run again").await;
     scene.ledger_of(&scene.send("another")).await;
     is_named().await;
-    runtime.terminate().wait().await.ok();
+    scene.stop(&mut runtime).await;
 
     assert_eq!((scene.runs_of(&id), scene.platform.count(Route::Fail)), (1, 0));
     assert!(fs::read_to_string(entry).unwrap() == later && kept.exists());

@@ -188,11 +188,11 @@ async fn kept_files_go_after_seven_days() {
     let mut runtime = scene.start();
     let [old, recent] = [scene.send_for(with_files()), scene.send_for(with_files())];
     scene.ledger_of(&recent).await;
-    runtime.terminate().wait().await.ok();
+    scene.stop(&mut runtime).await;
     let folder = |id: &str| scene.state().join("files").join(id);
     for (id, hours) in [(&old, 7 * 24 + 1), (&recent, 7 * 24 - 1)] {
         let then = std::time::SystemTime::now() - std::time::Duration::from_secs(hours * 3600);
-        fs::File::open(folder(id)).unwrap().set_modified(then).unwrap();
+        filetime::set_file_mtime(folder(id), then.into()).unwrap();
     }
 
     let mut runtime = scene.start();
@@ -280,10 +280,10 @@ async fn a_refused_result_outlasts_the_sweep() {
     scene.platform.inject(Route::Complete, Fault::Status(410), 1);
     let (id, mut runtime) = (scene.send_for(with_files()), scene.start());
     assert_kept(&scene, &id).await;
-    runtime.terminate().wait().await.ok();
+    scene.stop(&mut runtime).await;
     let folders = ["files", "undelivered"].into_iter().flat_map(|name| fs::read_dir(scene.state().join(name)).unwrap());
     for folder in folders {
-        fs::File::open(folder.unwrap().path()).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+        filetime::set_file_mtime(folder.unwrap().path(), std::time::UNIX_EPOCH.into()).unwrap();
     }
 
     let _runtime = scene.start();

@@ -10,7 +10,7 @@ use encoding_rs::{BIG5, EUC_KR, GBK, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use crate::scene::{AGENT, Scene, file};
+use crate::scene::{AGENT, Scene, file, files_of};
 
 type Files = BTreeMap<String, Vec<u8>>;
 type Encode = fn(&str) -> Vec<u8>;
@@ -97,15 +97,6 @@ async fn delivered(executor: Executor, files: &Files) -> TaskRecord {
     let task = scene.ended(&id).await;
     assert_eq!(task.state, TaskState::Completed, "{executor:?}: {:?}", task.reason);
     task
-}
-
-pub fn files_of(task: &TaskRecord) -> Files {
-    let contents = |request: &Value| match request["content_text"].as_str() {
-        Some(text) => text.into(),
-        None => BASE64_STANDARD.decode(request["content_base64"].as_str().unwrap()).unwrap(),
-    };
-    let requests = task.artifacts.iter().map(|artifact| &artifact.request);
-    requests.map(|request| (request["filename"].as_str().unwrap().into(), contents(request))).collect()
 }
 
 #[track_caller]

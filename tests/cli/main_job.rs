@@ -1,10 +1,8 @@
-use std::os::unix::fs::PermissionsExt;
-
 use a2a_local_platform::{NewTask, TaskState};
-use a2a_tests::{Sandbox, ScriptedModel};
+use a2a_tests::Sandbox;
 use serde_json::json;
 
-use crate::scene::{AGENT, Scene, file};
+use crate::scene::{AGENT, Scene};
 
 #[tokio::test]
 async fn an_adapters_answer_and_artifact_reach_the_platform_and_the_ledger() {
@@ -62,9 +60,10 @@ async fn an_adapters_failure_fails_the_task_and_the_next_one_runs() {
     );
 }
 
+#[cfg(unix)]
 #[tokio::test]
 async fn claude_code_delivers_a_file_and_a_model_error_is_a_failure() {
-    let model = ScriptedModel::start().await;
+    let model = a2a_tests::ScriptedModel::start().await;
     let scene = Scene::within(Sandbox::new().with_claude(&model)).await;
     scene.sandbox.pair(&scene.platform, AGENT).await;
     let workspace = scene.sandbox.workspace();
@@ -100,13 +99,16 @@ async fn a_cut_context_is_admitted_in_the_summary() {
     assert!(scene.ended(&id).await.summary().contains("truncated or degraded"));
 }
 
+#[cfg(unix)]
 #[tokio::test]
 async fn everything_that_is_stored_is_private() {
+    use std::os::unix::fs::PermissionsExt;
+
     let scene = Scene::unpaired().await;
     let sandbox = scene.sandbox.clone().env("A2A_HOME", "~/别处");
     sandbox.pair(&scene.platform, AGENT).await;
     sandbox.run(["executor", "set", "http", "--url", &scene.adapter.url()]).await.ok();
-    let id = scene.send_for(json!({"text": "ok", "artifacts": [file("a/b.md", "b")]}));
+    let id = scene.send_for(json!({"text": "ok", "artifacts": [crate::scene::file("a/b.md", "b")]}));
     let mut runtime = sandbox.spawn(["start"]);
     scene.ended(&id).await;
     runtime.terminate().wait().await.ok();

@@ -8,8 +8,7 @@ use std::time::{Duration, SystemTime};
 use a2a_local_platform::{NewTask, TaskRecord, TaskState};
 use a2a_tests::{Running, eventually};
 
-use crate::files::files_of;
-use crate::scene::{AGENT, Scene};
+use crate::scene::{AGENT, Scene, files_of};
 
 /// Runs the task's `<<command>>`, and answers with what that prints.
 const OBEY: &str = r#"said=$(bash -c "$(grep -o '<<.*>>' | sed 's/^<<//; s/>>$//')" 2>/dev/null | tr '\n' ' ')

@@ -1,10 +1,12 @@
 //! A paired user with a platform and an adapter, and pauses short enough for tests.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 
 use a2a_local_platform::{LocalPlatform, NewTask, Route, TaskRecord};
 use a2a_tests::{Output, Running, Sandbox, TestAdapter, eventually, eventually_async, within};
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
@@ -51,16 +53,46 @@ impl Scene {
     }
 
     /// Maps a bash script in Claude Code's place. It runs for tasks only, and answers every probe with nothing.
+    /// On Windows it is a batch file.
     pub async fn use_stand_in(&self, script: &str, options: &str) {
+        #[cfg(unix)]
         let program = self.sandbox.script("claude", &format!("[ -n \"$A2A_OUTPUT_DIR\" ] || exit 0\n{script}")).await;
+        #[cfg(windows)]
+        let program = {
+            let (program, whole) = (
+                self.sandbox.root().join("claude.cmd"),
+                format!("@echo off\nif \"%A2A_OUTPUT_DIR%\"==\"\" exit /b 0\n{script}\n"),
+            );
+            fs::write(&program, whole.replace('\n', "\r\n")).unwrap();
+            program
+        };
         let workspace = self.sandbox.workspace();
-        let set =
-            format!("executor set claude_cli --cwd {} --program {} {options}", workspace.display(), program.display());
-        self.run(set.trim()).await.ok();
+        let set = [
+            "executor",
+            "set",
+            "claude_cli",
+            "--cwd",
+            workspace.to_str().unwrap(),
+            "--program",
+            program.to_str().unwrap(),
+        ];
+        self.sandbox.run(set.into_iter().chain(options.split_whitespace())).await.ok();
     }
 
+    /// On Windows as the service, which alone can be asked to stop from outside its console.
     pub fn start(&self) -> Running {
-        self.sandbox.spawn(["start"])
+        match cfg!(windows) {
+            true => self.sandbox.spawn(["service", "run", self.sandbox.a2a_home().to_str().unwrap()]),
+            false => self.sandbox.spawn(["start"]),
+        }
+    }
+
+    pub async fn stop(&self, runtime: &mut Running) -> Output {
+        #[cfg(unix)]
+        runtime.terminate();
+        #[cfg(windows)]
+        self.write("state/control/service.stop", "");
+        runtime.wait().await.ok()
     }
 
     pub fn send(&self, input: impl Into<Value>) -> String {
@@ -163,6 +195,15 @@ impl Scene {
 
 pub fn file(name: &str, text: &str) -> Value {
     json!({"filename": name, "content_text": text})
+}
+
+pub fn files_of(task: &TaskRecord) -> BTreeMap<String, Vec<u8>> {
+    let contents = |request: &Value| match request["content_text"].as_str() {
+        Some(text) => text.into(),
+        None => BASE64_STANDARD.decode(request["content_base64"].as_str().unwrap()).unwrap(),
+    };
+    let requests = task.artifacts.iter().map(|artifact| &artifact.request);
+    requests.map(|request| (request["filename"].as_str().unwrap().into(), contents(request))).collect()
 }
 
 async fn answer(task: Value, mut gate: watch::Receiver<bool>) -> (u16, Value) {

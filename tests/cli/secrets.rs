@@ -1,7 +1,7 @@
 use std::fs;
 
 use a2a_local_platform::{Fault, LoopbackServer, NewTask, Route};
-use a2a_tests::{Sandbox, ScriptedModel, TestAdapter, eventually};
+use a2a_tests::{Sandbox, TestAdapter, eventually};
 use axum::http::HeaderMap;
 use axum::routing::get;
 use axum::{Json, Router};
@@ -67,14 +67,14 @@ async fn planted_secrets_are_in_nothing_that_is_sent_printed_or_stored() {
     ] {
         printed += &scene.run(command).await.to_string();
     }
-    printed += &runtime.terminate().wait().await.ok().to_string();
+    printed += &scene.stop(&mut runtime).await.to_string();
 
     let sent: String =
         scene.platform.requests().iter().map(|request| format!("{} {}", request.path, request.body)).collect();
     assert!(
         sent.contains("~/notes") && !sent.contains(&home) && !sent.contains("\\u0000") && !sent.contains("\\u001b")
     );
-    let files = crate::files::files_of(&completed).into_values();
+    let files = crate::scene::files_of(&completed).into_values();
     let sent = sent + &files.map(|bytes| String::from_utf8(bytes).unwrap()).collect::<String>();
     assert!(printed.contains("[REDACTED]") && !printed.contains(['\0', '\u{1b}']));
     assert!(
@@ -92,9 +92,10 @@ async fn planted_secrets_are_in_nothing_that_is_sent_printed_or_stored() {
     assert!(!json!(adapter.payloads()).to_string().contains(&secrets[0]));
 }
 
+#[cfg(unix)]
 #[tokio::test]
 async fn what_a_real_agent_writes_and_says_is_redacted_too() {
-    let model = ScriptedModel::start().await;
+    let model = a2a_tests::ScriptedModel::start().await;
     let scene = Scene::within(Sandbox::new().with_claude(&model)).await;
     scene.sandbox.pair(&scene.platform, AGENT).await;
     let workspace = scene.sandbox.workspace();
@@ -116,7 +117,7 @@ async fn what_a_real_agent_writes_and_says_is_redacted_too() {
 
     assert!(task.text().starts_with("见src/a.rs 令牌[REDACTED]"), "{task:?}");
     assert!(task.artifacts.len() == 1 && task.summary().contains(".env") && task.summary().contains("notes.md"));
-    let seen = format!("{task:?}{}", runtime.terminate().wait().await.ok());
+    let seen = format!("{task:?}{}", scene.stop(&mut runtime).await);
     for secret in &secrets {
         let is_ours =
             |path: &std::path::PathBuf| path.starts_with(scene.path("state")) || path.starts_with(scene.path("logs"));
@@ -157,7 +158,9 @@ async fn no_executor_is_given_the_token() {
     scene.ended(&scene.send("hi")).await;
     let mut given: String = std::iter::from_fn(|| requests.try_recv().ok()).collect();
 
-    scene.use_stand_in(r#"{ env; echo "$@"; cat; } > given"#, "").await;
+    let script =
+        if cfg!(windows) { "set > given\nfindstr question >> given" } else { r#"{ env; echo "$@"; cat; } > given"# };
+    scene.use_stand_in(script, "").await;
     scene.status_until("the new executor", |status| status["executor"]["type"] == "claude_cli").await;
     scene.more(Route::Pull, 2).await;
     scene.ended(&scene.send("the question")).await;
@@ -171,7 +174,11 @@ async fn no_executor_is_given_the_token() {
 async fn an_inherited_key_of_unknown_format_is_redacted() {
     let scene = Scene::within(Sandbox::new().env("SOME_API_KEY", "plain words that unlock")).await;
     scene.sandbox.pair(&scene.platform, AGENT).await;
-    scene.use_stand_in(r#"echo '{"type":"result","result":"It is '"$SOME_API_KEY"'."}'"#, "").await;
+    let script = match cfg!(windows) {
+        true => r#"echo {"type":"result","result":"It is %SOME_API_KEY%."}"#,
+        false => r#"echo '{"type":"result","result":"It is '"$SOME_API_KEY"'."}'"#,
+    };
+    scene.use_stand_in(script, "").await;
     let (id, _runtime) = (scene.send("hi"), scene.start());
     assert_eq!(scene.ended(&id).await.text(), "It is [REDACTED].");
 }
@@ -208,8 +215,11 @@ async fn ids_and_paths_are_redacted_in_the_ledger_the_log_and_messages() {
     let mut runtime = scene.start();
     scene.ledger_of(&id).await;
 
-    let logged = runtime.terminate().wait().await.ok().stderr;
-    assert!(logged.contains("~/.a2a/state/") && !logged.contains(scene.sandbox.home().to_str().unwrap()), "{logged}");
+    let logged = scene.stop(&mut runtime).await.stderr;
+    assert!(
+        logged.replace('\\', "/").contains("~/.a2a/state/") && !logged.contains(scene.sandbox.home().to_str().unwrap()),
+        "{logged}"
+    );
     assert!(scene.sandbox.files_containing(&key).is_empty());
     assert!(!scene.run(&format!("cancel {key}")).await.fails().says("[REDACTED]").to_string().contains(&key));
 }
@@ -221,6 +231,7 @@ async fn no_control_code_reaches_the_terminal_even_from_text_that_is_printed_as_
     assert_eq!(scene.run("config get share_description").await.ok().stdout, "ab\n");
 }
 
+#[cfg(unix)]
 #[tokio::test]
 async fn nothing_is_taken_from_an_output_folder_whose_parent_has_become_a_link() {
     let scene = Scene::paired().await;
@@ -251,7 +262,11 @@ async fn a_failure_tells_the_requester_its_kind_and_only_the_owner_its_details()
     check(scene.send(json!({"status": 404})), "nothing ran", "127.0.0.1").await;
 
     let error = json!({"type": "result", "is_error": true, "api_error_status": 402, "result": DETAILS});
-    let script = format!("grep -q 悄悄话 && echo '{error}' || echo '{}'", json!({"type": "result", "result": "OK"}));
+    let fine = json!({"type": "result", "result": "OK"});
+    let script = match cfg!(windows) {
+        true => format!("findstr whisper > nul\nif errorlevel 1 (echo {fine}) else (echo {error})"),
+        false => format!("grep -q whisper && echo '{error}' || echo '{fine}'"),
+    };
     scene.use_stand_in(&script, "").await;
-    check(scene.send("悄悄话"), "usage limit", "gw.corp.example").await;
+    check(scene.send("whisper"), "usage limit", "gw.corp.example").await;
 }

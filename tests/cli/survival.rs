@@ -139,7 +139,9 @@ async fn after_a_kill_of_its_whole_group_the_next_start_takes_the_run_up_with_it
     assert!(scene.ended(&next).await.text().starts_with("done: "));
     working.nothing_is_left().await;
     assert_eq!((working.runs(), scene.runs_of(id), scene.platform.count(Route::Complete)), (1, 0, 2));
-    assert_eq!(scene.sandbox.files_containing("known-to-the-first-process").len(), 1, "only the draft");
+    let mut holders = scene.sandbox.files_containing("known-to-the-first-process");
+    holders.retain(|path| !path.iter().any(|folder| folder == "delivered"));
+    assert_eq!(holders.len(), 1, "only the draft, and the conversation's own copy of it: {holders:?}");
 }
 
 #[tokio::test]

@@ -18,4 +18,5 @@ mod pairing;
 mod rooms;
 mod task_page;
 mod tray;
+mod update;
 mod window_process;

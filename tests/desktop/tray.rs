@@ -152,6 +152,23 @@ async fn sigterm_asks_nothing_and_reports_the_running_task() {
     assert_reported_as_stopped(&desktop, &task);
 }
 
+#[tokio::test]
+async fn a_logout_does_not_wait_for_an_agent_that_takes_its_time_to_stop() {
+    let desktop = Desktop::paired().await;
+    let lingering = format!("trap 'sleep 7; touch lingered; exit' TERM\n{GATED_AGENT}");
+    let (program, workspace) = (desktop.sandbox.script("slow", &lingering).await, desktop.sandbox.workspace());
+    let [program, cwd] = [&program, &workspace].map(|path| path.to_str().unwrap());
+    desktop.cli(["executor", "set", "claude_cli", "--cwd", cwd, "--program", program]).await;
+    let mut app = desktop.launch(&["--hidden"]);
+    let task = desktop.platform.enqueue(AGENT, NewTask::new("work"));
+    eventually("the agent's start", || workspace.join("runs").exists()).await;
+
+    app.terminate().wait().await.ok();
+
+    assert_reported_as_stopped(&desktop, &task);
+    assert!(!workspace.join("lingered").exists() && desktop.sandbox.supervisors().is_empty());
+}
+
 #[track_caller]
 fn assert_reported_as_stopped(desktop: &Desktop, task: &str) {
     let task = desktop.platform.task(task).expect("the task");

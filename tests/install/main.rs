@@ -3,6 +3,8 @@
 #![allow(clippy::unwrap_used, reason = "all of this is test code")]
 
 mod completions;
+#[cfg(windows)]
+mod installer;
 mod main_job;
 #[cfg(target_os = "linux")]
 mod systemd;

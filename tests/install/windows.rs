@@ -28,7 +28,7 @@ exit /b 0
 cmd /c "ping -n 600 127.0.0.1 > held"
 "#;
 
-async fn paired() -> (Sandbox, LocalPlatform) {
+pub async fn paired() -> (Sandbox, LocalPlatform) {
     let (sandbox, platform) = (Sandbox::new(), LocalPlatform::start().await.unwrap());
     let app_data = sandbox.root().join("R&D 数据");
     // The usual folders all lie under variables that the sandbox sets or leaves out.

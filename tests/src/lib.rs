@@ -12,6 +12,7 @@ mod port;
 mod programs;
 mod proxy;
 mod relay;
+mod releases;
 mod running;
 mod sandbox;
 #[cfg(target_os = "linux")]
@@ -33,6 +34,7 @@ pub use port::ReservedPort;
 pub use programs::{built_program, plain_tools};
 pub use proxy::TestProxy;
 pub use relay::Relay;
+pub use releases::Releases;
 pub use running::Running;
 pub use sandbox::Sandbox;
 #[cfg(target_os = "linux")]

@@ -1,4 +1,5 @@
-use std::net::Ipv4Addr;
+use std::net::{Ipv4Addr, TcpListener};
+use std::sync::atomic::{AtomicU16, Ordering};
 
 use tokio::net::TcpSocket;
 
@@ -17,6 +18,16 @@ impl ReservedPort {
         socket.bind((Ipv4Addr::LOCALHOST, 0).into()).expect("a free port");
         let port = socket.local_addr().expect("the socket is bound").port();
         Self { port, _socket: (!cfg!(target_os = "macos")).then_some(socket) }
+    }
+
+    /// A free port for a program that binds it much later. It lies below those that the system hands out meanwhile, and
+    /// above the default ports of the programs under test.
+    pub fn for_another_program() -> u16 {
+        static TAKEN: AtomicU16 = AtomicU16::new(0);
+        let first = 21_000 + (std::process::id() % 100) as u16 * 100;
+        // OpenClaw also uses a few ports after its own.
+        let mut ports = std::iter::repeat_with(|| first + TAKEN.fetch_add(5, Ordering::Relaxed));
+        ports.find(|port| TcpListener::bind((Ipv4Addr::LOCALHOST, *port)).is_ok()).expect("a free port")
     }
 
     pub fn port(&self) -> u16 {

@@ -12,6 +12,11 @@ pub fn built_program(name: &str) -> PathBuf {
     program
 }
 
+/// Never an installation, which may know the address of real releases.
+pub(crate) fn program_of_this_build(name: &str) -> PathBuf {
+    build_folder().join(format!("{name}{}", env::consts::EXE_SUFFIX))
+}
+
 /// A PATH of `folders`, then the plain tools.
 pub(crate) fn search_path(folders: &[PathBuf]) -> OsString {
     env::join_paths(folders.iter().chain([&plain_tools()])).expect("no folder holds the PATH's separator")

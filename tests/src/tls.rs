@@ -27,7 +27,7 @@ impl TlsFront {
             "-addext subjectAltName=IP:127.0.0.1,DNS:model.test -addext basicConstraints=critical,CA:FALSE";
         issue("server", &format!("-days 2 -CA authority.pem -CAkey authority.key {extensions}")).wait().await.ok();
 
-        let (port, target) = (ReservedPort::new().release(), plain_origin.trim_start_matches("http://"));
+        let (port, target) = (ReservedPort::for_another_program(), plain_origin.trim_start_matches("http://"));
         let listen = format!("OPENSSL-LISTEN:{port},bind=127.0.0.1,reuseaddr,fork,nodelay,verify=0");
         let mut server = tool("socat", format!("-d -d {listen},cert=server.pem,key=server.key TCP:{target},nodelay"));
         server.wait_for_output("listening on").await;

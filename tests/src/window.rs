@@ -29,7 +29,11 @@ pub struct Window {
 impl Window {
     /// Starts the app, which opens its window. The sandbox must be that of a [`Screen`].
     pub async fn open(sandbox: &impl AsRef<Sandbox>) -> Self {
-        let (sandbox, port) = (sandbox.as_ref(), ReservedPort::new().release());
+        Self::open_from(sandbox, &built_program("a2a-tray")).await
+    }
+
+    pub async fn open_from(sandbox: &impl AsRef<Sandbox>, program: &Path) -> Self {
+        let (sandbox, port) = (sandbox.as_ref(), ReservedPort::for_another_program());
         let mut command = sandbox.desktop_command("WebKitWebDriver");
         let driver = Running::start(command.arg(format!("--port={port}")).env("TAURI_WEBVIEW_AUTOMATION", "true"));
         let http = crate::http();
@@ -43,7 +47,7 @@ impl Window {
             _driver: driver,
             sandbox: sandbox.clone(),
         };
-        let options = json!({"webkitgtk:browserOptions": {"binary": built_program("a2a-tray"), "args": []}});
+        let options = json!({"webkitgtk:browserOptions": {"binary": program, "args": []}});
         let session = window.post("", json!({"capabilities": {"alwaysMatch": options}})).await.expect("a session");
         window.session += &format!("/{}", session["sessionId"].as_str().expect("a session id"));
         window

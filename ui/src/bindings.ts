@@ -128,7 +128,7 @@ reply: Reply | null, };
 
 export type DemoView = { agent: string, echo: ExecutorForm, last_task: DemoTask | null, };
 
-export type Destination = { "screen": "agents" } | { "screen": "pair", agent: string | null, } | { "screen": "executor", agent: string, } | { "screen": "approval", id: string, } | { "screen": "history" } | { "screen": "task", agent: string, task: string, };
+export type Destination = { "screen": "agents" } | { "screen": "pair", agent: string | null, } | { "screen": "executor", agent: string, } | { "screen": "approval", id: string, } | { "screen": "history" } | { "screen": "settings" } | { "screen": "task", agent: string, task: string, };
 
 export type DiagnosticReport = { checks: Array<Check>, remedies: { [key in string]: Remedy },
 /**
@@ -444,6 +444,10 @@ keep_transcripts_mib: number,
  */
 keep_rooms_days: number, keep_awake: boolean, notifications: boolean, notify_finished: boolean,
 /**
+ * How often the app looks for a new version. 0 is never.
+ */
+update_check_hours: number,
+/**
  * The id of the agent that is shared over Agent2Agent. Empty for none.
  */
 share_agent: string, share_host: string, share_port: number,
@@ -646,6 +650,22 @@ export type Undelivered = { task_run_id: string, reason: string, at: string,
  */
 path: string, };
 
+export type UpdateStage = "idle" | "checking" | "downloading" | "installing";
+
+export type UpdateView = { stage: UpdateStage,
+/**
+ * The newer one that is on offer.
+ */
+version: string | null,
+/**
+ * Of the last check that got an answer.
+ */
+checked_at: string | null,
+/**
+ * What kept it from being installed.
+ */
+problem: Problem | null, };
+
 export type Usage = { input_tokens?: number, output_tokens?: number, cost_usd?: number, };
 
 export type Variable = { name: string,
@@ -670,7 +690,7 @@ destination: Destination | null,
 /**
  * By kind of executor.
  */
-required_fields: { [kind in string]?: Array<keyof Mapping> }, version: string, };
+required_fields: { [kind in string]?: Array<keyof Mapping> }, updates_are_on: boolean, update: UpdateView, version: string, };
 
 export type WaitingResult = { task_run_id: string,
 /**
@@ -729,6 +749,9 @@ export interface Commands {
   show_file(args: { which: TaskChoice, file: FileChoice }): null;
   open_link(args: { address: string }): null;
   try_again(args: { which: TaskChoice }): Trial;
+  check_for_update(): null;
+  install_update(): null;
+  call_off_update(): null;
   start_demo(): null;
   send_demo_task(args: { prompt: string }): null;
   stop_demo(): null;

@@ -1,5 +1,5 @@
 name: Prepare
-description: Rust, Node, Python and the build cache. `cargo xtask` installs the rest.
+description: Rust, Node and the build cache. `cargo xtask` installs the rest.
 runs:
   using: composite
   steps:
@@ -10,9 +10,6 @@ runs:
     - uses: actions/setup-node@v5
       with:
         node-version: 24
-    - uses: actions/setup-python@v6
-      with:
-        python-version: "3.12"
     - uses: Swatinem/rust-cache@v2
       with:
         key: ${{ runner.arch }}

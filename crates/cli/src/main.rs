@@ -7,6 +7,8 @@ mod output;
 mod parse;
 mod platform_flags;
 mod secret_input;
+#[cfg(any(windows, test))]
+mod user_path;
 
 use std::process::ExitCode;
 
@@ -20,6 +22,10 @@ static CATALOG: Catalog =
 fn main() -> ExitCode {
     a2a_engine::memory::return_large_blocks();
     if let Some(code) = a2a_engine::run_hidden_command() {
+        return code;
+    }
+    #[cfg(windows)]
+    if let Some(code) = user_path::change_if_asked() {
         return code;
     }
     let _last_lines = FlushAtEnd::default();

@@ -4,7 +4,7 @@ pub use a2a_base::{Area, Home, Language, Problem, Text, catalog, home, i18n, log
 pub use a2a_executor::run_hidden_command;
 
 pub use crate::actions::diagnosis;
-pub use crate::actions::{approvals, cancel, demo, pairing, service, trial};
+pub use crate::actions::{approvals, cancel, demo, location, pairing, service, trial, update};
 pub use crate::config::Settings;
 pub use crate::host::{Engine, Scope, signals};
 pub use crate::runner::{Event, TaskRef};
@@ -36,7 +36,7 @@ pub mod profile {
 pub mod restart {
     pub use crate::actions::restart::*;
     pub use crate::control::successor::{arguments, offer, passes_rehearsal};
-    pub use crate::host::succession::{FrontEnd, until_replaced};
+    pub use crate::host::succession::{FrontEnd, replace_this_process, step_aside_for, until_replaced};
 }
 
 pub mod settings {

@@ -25,5 +25,6 @@ static CATALOG: i18n::Catalog = catalog![
     "runner",
     "service",
     "settings",
-    "transcripts"
+    "transcripts",
+    "update"
 ];

@@ -7,10 +7,12 @@ mod command;
 mod cross_check;
 mod install_agents;
 mod package;
+mod release;
 mod run;
 mod system_packages;
 mod test;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -35,6 +37,13 @@ enum Task {
     },
     /// Build the release programs and this system's installers into target/package
     Package,
+    /// Sign the packages of every system, and put them into target/publish with checksums and the update manifest
+    Release {
+        /// "v" and the version
+        tag: String,
+        /// Holds what `package` made on each system, in folders such as linux-x86_64
+        packages: PathBuf,
+    },
     /// From Linux: lint the code for Windows and macOS, and run the engine's tests under Wine (about 3 GB, installed once)
     CrossCheck {
         /// Leave out the tray app, which takes most of the time
@@ -50,6 +59,7 @@ fn main() -> ExitCode {
         Task::InstallAgents => install_agents::run(),
         Task::Bench { measures } => bench::run(&measures),
         Task::Package => package::run(),
+        Task::Release { tag, packages } => release::run(&tag, &packages),
         Task::CrossCheck { without_tray } => cross_check::run(without_tray),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };

@@ -19,7 +19,7 @@ pub const TO_TEST_TLS: &str = "openssl socat ca-certificates";
 pub const TO_TEST_THE_SERVICE: &str = "systemd";
 pub const TO_TEST_SYNCS: &str = "strace";
 pub const TO_PACKAGE: &str = "dpkg-dev rpm desktop-file-utils";
-pub const TO_CROSS_CHECK: &str = "llvm gcc-mingw-w64-x86-64 wine wine64";
+pub const TO_CROSS_CHECK: &str = "llvm gcc-mingw-w64-x86-64 wine wine64 nsis";
 
 const APT_INSTALL: &str = "install --yes --no-install-recommends";
 

@@ -20,6 +20,7 @@ menu_open = Open A2A Runtime
 menu_pause = Pause
 menu_resume = Resume
 menu_autostart = Start at login
+menu_update = Update to version { $version }…
 menu_quit = Quit
 menu_finishing = Quitting when the tasks finish
 
@@ -56,6 +57,8 @@ window_of_other_release = Another version of A2A Runtime has been installed, and
     .next = Run “a2a-runtime restart”, or quit and start the app again.
 autostart_failed = Starting at login could not be changed: { $error }.
     .next = Change it in your system's settings instead.
+update_not_installed = The new version could not be installed: { $error }.
+    .next = Free some disk space and try again, or install it by hand. The installed version goes on working.
 folder_not_shown = The folder could not be opened: { $error }.
     .next = Open it yourself: { $path }
 file_not_opened = The file could not be opened: { $error }.

@@ -20,6 +20,7 @@ menu_open = 打开 A2A Runtime
 menu_pause = 暂停接收任务
 menu_resume = 恢复接收任务
 menu_autostart = 开机时自动启动
+menu_update = 更新到 { $version } 版…
 menu_quit = 退出
 menu_finishing = 任务结束后将退出
 
@@ -53,6 +54,8 @@ window_of_other_release = 已安装另一个版本的 A2A Runtime，重启后才
     .next = 请运行“a2a-runtime restart”，或退出后重新打开应用。
 autostart_failed = 无法更改开机自启动：{ $error }。
     .next = 请到系统设置中更改。
+update_not_installed = 无法安装新版本：{ $error }。
+    .next = 请清理磁盘空间后重试，或手动安装。已安装的版本仍可正常使用。
 folder_not_shown = 无法打开文件夹：{ $error }。
     .next = 请手动打开：{ $path }
 file_not_opened = 无法打开文件：{ $error }。

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use a2a_engine::snapshot::{AgentSnapshot, AgentState};
+use a2a_engine::update::Package;
 use a2a_engine::{Area, Problem, Text};
 use futures_util::future::BoxFuture;
 use tokio::sync::watch;
@@ -98,6 +99,10 @@ impl Shell for FakeShell {
     }
 
     fn set_autostart(&self, _: bool) -> io::Result<()> {
+        Err(io::Error::other("locked by the administrator"))
+    }
+
+    fn install_update(&self, _: &Package, _: &Path) -> io::Result<()> {
         Err(io::Error::other("locked by the administrator"))
     }
 

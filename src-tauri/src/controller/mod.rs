@@ -19,6 +19,7 @@ mod state;
 mod task;
 #[cfg(test)]
 mod tests;
+mod update;
 mod watch;
 
 use std::path::PathBuf;
@@ -57,6 +58,7 @@ pub struct Controller {
     titles: Mutex<Titles>,
     followed: Mutex<Option<Followed>>,
     stale: Notify,
+    settings_changed: Notify,
     /// Held while an executor is tested, and while the demo starts.
     trial_lock: tokio::sync::Mutex<()>,
     shut_down: OnceCell<()>,
@@ -73,6 +75,7 @@ impl Controller {
             titles: Mutex::default(),
             followed: Mutex::default(),
             stale: Notify::new(),
+            settings_changed: Notify::new(),
             trial_lock: tokio::sync::Mutex::default(),
             shut_down: OnceCell::new(),
         });
@@ -110,12 +113,13 @@ impl Controller {
         Ok(())
     }
 
-    /// With no tray to click on, the window is the only way in.
+    /// With no tray to click on, the window is the only way in. A tray that has been there comes back: GNOME takes it
+    /// away while the screen is locked.
     pub fn set_has_tray(&self, has_tray: bool) {
-        if !has_tray && !self.shell.window_is_open() {
+        if !has_tray && !self.state().has_had_tray && !self.shell.window_is_open() {
             self.shell.open_window();
         }
-        self.change(|state| state.lacks_tray = !has_tray);
+        self.change(|state| (state.lacks_tray, state.has_had_tray) = (!has_tray, state.has_had_tray || has_tray));
     }
 
     pub fn window_closed(&self) {
@@ -131,6 +135,9 @@ impl Controller {
     }
 
     pub fn set_autostart(&self, wanted: bool) -> Result {
+        if wanted && let Ok(program) = std::env::current_exe() {
+            a2a_engine::location::require_lasting(&program).inspect_err(|_| self.stale.notify_one())?;
+        }
         let done = self.shell.set_autostart(wanted);
         self.stale.notify_one();
         done.map_err(|error| problem!(Storage, "autostart_failed", error = error))
@@ -138,6 +145,7 @@ impl Controller {
 
     pub fn set_setting(&self, key: String, value: Value) -> Result {
         Settings::set(self.engine.home(), &key, value)?;
+        self.settings_changed.notify_one();
         self.reload(&self.engine);
         Ok(())
     }

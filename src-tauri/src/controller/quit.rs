@@ -1,7 +1,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use a2a_engine::text;
+use a2a_engine::{Engine, text};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::{Controller, QuitChoice, Result};
@@ -55,6 +55,11 @@ impl Controller {
     fn own_tasks(&self) -> usize {
         let agents = self.engines().into_iter().flat_map(|engine| engine.snapshot().agents);
         agents.filter(|agent| !agent.is_held_elsewhere()).map(|agent| agent.running_tasks.len()).sum()
+    }
+
+    /// The system has asked the app to end, and will not wait long.
+    pub fn hurry(&self) {
+        self.engines().iter().for_each(Engine::hurry);
     }
 
     pub async fn quit_unasked(self: Arc<Self>) {

@@ -3,6 +3,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use a2a_engine::Text;
+use a2a_engine::update::Package;
 use futures_util::future::BoxFuture;
 use serde::Deserialize;
 use ts_rs::TS;
@@ -11,7 +12,7 @@ use crate::notices::Notice;
 use crate::tray::Tray;
 use crate::view::View;
 
-/// The desktop, as the controller sees it. Only the dialogs block.
+/// The desktop, as the controller sees it. Only the dialogs and an update block.
 pub trait Shell: Send + Sync + 'static {
     fn draw_tray(&self, tray: Tray);
     fn draw_window(&self, view: View);
@@ -32,6 +33,8 @@ pub trait Shell: Send + Sync + 'static {
     /// Asked anew each time, because the system's own settings can change it.
     fn autostart(&self) -> bool;
     fn set_autostart(&self, wanted: bool) -> io::Result<()>;
+    /// Replaces the app that `program` belongs to. On Windows it starts the installer, and ends this process.
+    fn install_update(&self, package: &Package, program: &Path) -> io::Result<()>;
     /// From now on, a second instance starts instead of calling on this one.
     fn admit_successor(&self) {}
     fn exit(&self);

@@ -6,7 +6,7 @@ use a2a_engine::demo::Demo;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::view::{DemoView, Destination, TaskChanges};
+use crate::view::{DemoView, Destination, TaskChanges, UpdateView};
 
 #[derive(Default)]
 pub struct State {
@@ -18,6 +18,9 @@ pub struct State {
     /// Profile and id of tasks that the user has cancelled, and so need not hear of.
     pub cancelled: HashSet<(String, String)>,
     pub lacks_tray: bool,
+    pub has_had_tray: bool,
+    pub update: UpdateView,
+    pub call_off_update: CancellationToken,
     pub asking_to_quit: bool,
     /// Waits for the running tasks, and then quits.
     pub finishing: Option<AbortOnDropHandle<()>>,

@@ -129,6 +129,15 @@ async fn a_closed_window_is_never_drawn_and_opens_where_it_was_asked_to() {
 }
 
 #[tokio::test]
+async fn the_window_opens_by_itself_where_there_is_no_tray_but_not_when_a_locked_screen_takes_it_away() {
+    for (trays, opens) in [(&[false][..], true), (&[true, false, true, false], false)] {
+        let app = App::start().await;
+        trays.iter().for_each(|has_tray| app.controller.set_has_tray(*has_tray));
+        assert_eq!(app.shell.0.borrow().window_open, opens);
+    }
+}
+
+#[tokio::test]
 async fn the_window_sees_no_token_and_no_variables_value_yet_saving_keeps_them() {
     let app = App::start().await;
     let agent = app.pair().await.agent;

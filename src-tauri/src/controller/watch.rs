@@ -75,7 +75,8 @@ impl Controller {
             Tray::quitting()
         } else {
             let tray = Tray::of(&snapshot.agents, &snapshot.problems, &self.titles.lock(), autostart);
-            tray.finishing(self.state().finishing.is_some())
+            let state = self.state();
+            tray.offering(state.update.version.as_deref()).finishing(state.finishing.is_some())
         });
         if self.shell.window_is_open() {
             self.shell.draw_window(self.view(snapshot, autostart));
@@ -100,6 +101,8 @@ impl Controller {
             task_changes: state.task_changes,
             destination: state.destination.clone(),
             required_fields: a2a_engine::executor::required_fields(),
+            updates_are_on: a2a_engine::update::is_on(),
+            update: state.update.clone(),
             version: env!("CARGO_PKG_VERSION"),
         }
     }

@@ -3,6 +3,8 @@
 mod autostart;
 #[cfg(target_os = "linux")]
 mod display_loss;
+#[cfg(target_os = "linux")]
+mod graphics;
 mod handle;
 mod notification;
 mod shell;
@@ -10,6 +12,7 @@ mod signals;
 #[cfg(target_os = "linux")]
 mod tray_host;
 mod tray_icon;
+mod updater;
 mod window_process;
 
 use a2a_engine::{Home, problem};
@@ -37,6 +40,7 @@ pub fn run(context: tauri::Context, home: Home, hidden: bool) -> anyhow::Result<
             }
         }))
         .plugin(tauri_plugin_dialog::init())
+        .plugin(tauri_plugin_updater::Builder::new().build())
         // Its Quit would not ask first.
         .enable_macos_default_menu(false)
         .setup(move |app| {
@@ -45,8 +49,6 @@ pub fn run(context: tauri::Context, home: Home, hidden: bool) -> anyhow::Result<
             start(app.handle(), home, hidden);
             Ok(())
         });
-    #[cfg(not(target_os = "linux"))]
-    let app = app.plugin(autostart::plugin());
     app.build(context).context("cannot start the desktop app")?.run(on_event);
     Ok(())
 }
@@ -60,6 +62,9 @@ fn start(app: &AppHandle, home: Home, hidden: bool) {
     app.manage(controller.clone());
     tokio::spawn(signals::quit_on_request(controller.clone()));
     tokio::spawn(controller.clone().restart_on_request());
+    tokio::spawn(controller.clone().watch_for_updates());
+    #[cfg(target_os = "macos")]
+    autostart::bring_up_to_date(app);
     #[cfg(target_os = "linux")]
     display_loss::finish_tasks_first(app.clone(), controller.clone());
 
@@ -82,6 +87,7 @@ fn on_event(app: &AppHandle, event: RunEvent) {
     // A logout on Windows and macOS gives no other warning.
     if let RunEvent::Exit = event {
         if let Some(controller) = controller(app) {
+            controller.hurry();
             tauri::async_runtime::block_on(controller.shut_down());
         }
         a2a_engine::logging::flush();

@@ -49,7 +49,8 @@ fn adapt(_: &AppHandle, notification: &mut Notification) -> notify_rust::error::
     if offers("actions") {
         notification.action("default", &a2a_engine::text!("notice_open").to_string());
     }
-    notification.icon(crate::names::PROGRAM);
+    // Plasma keeps a notification in its history only if it names its app's desktop file.
+    notification.icon(crate::names::PROGRAM).hint(notify_rust::Hint::DesktopEntry(crate::names::PROGRAM.into()));
     Ok(())
 }
 

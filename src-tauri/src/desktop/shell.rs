@@ -3,6 +3,7 @@ use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use a2a_engine::update::Package;
 use a2a_engine::{Text, text};
 use futures_util::future::BoxFuture;
 use tauri::{AppHandle, Wry};
@@ -11,7 +12,7 @@ use tauri_plugin_dialog::{
 };
 
 use super::window_process::WindowProcess;
-use super::{autostart, handle, notification, tray_icon};
+use super::{autostart, handle, notification, tray_icon, updater};
 use crate::channel::{Picker, Wanted};
 use crate::controller::{Pick, QuitChoice, Shell};
 use crate::names::PRODUCT;
@@ -103,6 +104,10 @@ impl Shell for Desktop {
 
     fn set_autostart(&self, wanted: bool) -> io::Result<()> {
         if wanted { autostart::enable(&self.app) } else { autostart::disable(&self.app) }
+    }
+
+    fn install_update(&self, package: &Package, program: &Path) -> io::Result<()> {
+        updater::install(&self.app, package, program).map_err(io::Error::other)
     }
 
     /// On Unix the successor replaces this process, and its claim goes with it.

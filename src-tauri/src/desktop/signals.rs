@@ -10,6 +10,7 @@ pub fn quit_on_request(controller: Arc<Controller>) -> impl Future<Output = ()> 
     let mut requests = signals::stop_requests();
     async move {
         requests.next().await;
+        controller.hurry();
         tokio::spawn(controller.quit_unasked());
         requests.next().await;
         std::process::exit(INTERRUPTED.into());

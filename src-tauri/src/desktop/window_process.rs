@@ -137,7 +137,7 @@ fn start() -> io::Result<Child> {
 fn own_program() -> io::Result<Command> {
     let mut command = Command::new("/proc/self/exe");
     // The desktop finds the window's icon by this name.
-    command.arg0(crate::names::PROGRAM);
+    command.arg0(crate::names::PROGRAM).envs(super::graphics::workaround());
     Ok(command)
 }
 

@@ -88,6 +88,14 @@ impl Tray {
         Self { icon, tooltip: text!("tooltip", state = state), menu }
     }
 
+    /// A newer version stands above Quit.
+    pub fn offering(mut self, version: Option<&str>) -> Self {
+        let quit = self.menu.pop();
+        let offer = |version: &str| Entry::Item(text!("menu_update", version = version), open(Destination::Settings));
+        self.menu.extend(version.map(offer).into_iter().chain(quit));
+        self
+    }
+
     /// While a quit waits for the running tasks, the menu says so above Quit, and offers the way back.
     pub fn finishing(mut self, is_finishing: bool) -> Self {
         if is_finishing {

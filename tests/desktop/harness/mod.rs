@@ -60,6 +60,8 @@ impl Desktop {
             sandbox,
         };
         desktop.cli(["config", "set", "pull_idle_seconds", "0.2"]).await;
+        // An installation under test may know the address of real releases.
+        desktop.cli(["config", "set", "update_check_hours", "0"]).await;
         desktop
     }
 

@@ -11,7 +11,8 @@ use zbus::{Connection, Proxy};
 use super::Desktop;
 
 const WATCHER: &str = Screen::TRAY_WATCHER;
-const NEVER_EXPIRE: &str = "[global]\nmarkup = full\n[urgency_normal]\ntimeout = 0\n";
+const NEVER_EXPIRE: &str = "[global]\nmarkup = full\n[urgency_normal]\ntimeout = 0\n\
+    [ours]\ndesktop_entry = a2a-tray\nset_category = names-its-app\n";
 
 /// An id, its properties, and its children.
 type MenuNode<Child> = (i32, HashMap<String, OwnedValue>, Vec<Child>);
@@ -94,6 +95,7 @@ impl Panel {
         let history: Vec<HashMap<String, OwnedValue>> =
             daemon.call("NotificationListHistory", &()).await.expect("a list");
         let field = |name: &str| history[0][name].downcast_ref::<String>().expect("text");
+        assert_eq!(field("category"), "names-its-app");
         (field("summary"), field("body"))
     }
 

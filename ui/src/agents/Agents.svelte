@@ -7,6 +7,7 @@
   import Notice from "../parts/Notice.svelte";
   import Page from "../parts/Page.svelte";
   import ProblemNotice from "../parts/ProblemNotice.svelte";
+  import UpdateOffer from "../parts/UpdateOffer.svelte";
   import AgentCard from "./AgentCard.svelte";
 </script>
 
@@ -16,6 +17,7 @@
       <Action class="small" run={() => call("keep_running")}>{t("app.keep_running")}</Action>
     </Notice>
   {/if}
+  <UpdateOffer />
   {#each app.view.problems as problem, index (index)}
     <ProblemNotice {problem}>
       <Action class="small" run={() => call("reveal", { place: "home" })}>{t("mend.open_home")}</Action>

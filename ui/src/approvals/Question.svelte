@@ -96,7 +96,7 @@
       <Action {disabled} run={() => answer("allow")}>{t("approval.allow")}</Action>
       <Action class="primary destructive" run={() => answer("deny")}>{t("approval.deny")}</Action>
     </div>
-    <p class="hint">{t(`approval.scope_${approval.scope}`)}</p>
+    <p class="hint">{t(`approval.scope.${approval.scope}`)}</p>
   </footer>
 </dialog>
 

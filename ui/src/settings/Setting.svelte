@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
 
-  let { id, label, hint, children }: { id?: string; label: string; hint?: string; children: Snippet } = $props();
+  let { id, label, hint, children }: { id?: string; label: string; hint?: string; children?: Snippet } = $props();
 </script>
 
 <div class="setting">
@@ -10,7 +10,7 @@
     {label}
     {#if hint}<span class="hint">{hint}</span>{/if}
   </label>
-  <div class="row">{@render children()}</div>
+  <div class="row">{@render children?.()}</div>
 </div>
 
 <style>

@@ -5,12 +5,14 @@
   import Notifications from "./Notifications.svelte";
   import Sharing from "./Sharing.svelte";
   import Support from "./Support.svelte";
+  import Updates from "./Updates.svelte";
 
   /** A section is a component made of `Setting` rows. */
   const SECTIONS = [
     { title: "settings.general", Rows: General },
     { title: "settings.notifications", Rows: Notifications },
     { title: "settings.sharing", Rows: Sharing },
+    { title: "settings.updates", Rows: Updates },
     { title: "settings.support", Rows: Support },
   ] as const;
 </script>

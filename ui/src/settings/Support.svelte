@@ -12,6 +12,6 @@
   <Action run={() => call("reveal", { place: "logs" })}>{t("settings.logs")}</Action>
   <button onclick={diagnose}>{t("diagnostics.run")}</button>
 </Setting>
-<Setting label="A2A Runtime {app.view.version}" hint={t(app.view.has_tray ? "settings.quit_hint" : "settings.no_tray")}>
+<Setting label="A2A Runtime" hint={t(app.view.has_tray ? "settings.quit_hint" : "settings.no_tray")}>
   <Action run={() => call("quit")}>{t("settings.quit")}</Action>
 </Setting>

@@ -9,3 +9,9 @@ service_absent = No service is installed.
 
 about_completions = Print the script that completes commands in a shell
 help_shell = bash, zsh, fish, powershell or elvish
+
+about_update = Install the latest version and restart into it; tasks go on
+help_update_check = Only say whether there is a newer version
+update_latest = Version { $version } is the latest.
+update_available = Version { $version } is out; this is { $installed }. To install it: a2a-runtime update
+update_installed = Installed version { $version }.

@@ -9,3 +9,9 @@ service_absent = 尚未安装服务。
 
 about_completions = 输出 shell 的命令补全脚本
 help_shell = bash、zsh、fish、powershell 或 elvish
+
+about_update = 安装最新版本并重启，任务不受影响
+help_update_check = 只检查是否有新版本
+update_latest = 当前版本 { $version } 已是最新。
+update_available = 版本 { $version } 已发布，当前为 { $installed }。安装命令：a2a-runtime update
+update_installed = 已安装版本 { $version }。

@@ -23,6 +23,7 @@ mod start;
 mod status;
 mod tasks;
 mod token;
+mod update;
 
 use a2a_engine::Home;
 use a2a_engine::logging::Logging;
@@ -89,6 +90,8 @@ enum Command {
     Demo(demo::Demo),
     #[command(subcommand, about = help!("about_service"))]
     Service(service::Service),
+    #[command(about = help!("about_update"))]
+    Update(update::Update),
     #[command(about = help!("about_completions"))]
     Completions(completions::Completions),
 }
@@ -129,6 +132,7 @@ impl Cli {
             Command::Peers(peers) => peers.run(context).await,
             Command::Demo(demo) => demo.run().await,
             Command::Service(service) => service.run(context).await,
+            Command::Update(update) => update.run(context).await,
             Command::Completions(completions) => completions.run(grammar()),
         }
     }

@@ -41,12 +41,24 @@ pub async fn restart(home: &Home, only: Option<&Profile>, mut tell: impl FnMut(N
     if processes.is_empty() {
         return Err(problem!(Process, "restart_nothing_runs").with_command("a2a-runtime start"));
     }
+    replace_each(home, &giver, &processes, &mut tell).await;
+    Ok(())
+}
+
+/// After an update: every process but this one, of which there may be none.
+pub async fn restart_others(home: &Home, mut tell: impl FnMut(News)) -> Result<(), Problem> {
+    let (giver, mut processes) = (Giver::new(home)?, find_running(home).await?);
+    processes.retain(|process| process.holder.pid != std::process::id());
+    replace_each(home, &giver, &processes, &mut tell).await;
+    Ok(())
+}
+
+async fn replace_each(home: &Home, giver: &Giver, processes: &[Running], tell: &mut impl FnMut(News)) {
     for process in processes {
-        let replaced = replace(home, &giver, &process, &mut tell).await;
+        let replaced = replace(home, giver, process, tell).await;
         giver.withdraw();
         tell(replaced.map_or_else(News::Failed, News::Restarted));
     }
-    Ok(())
 }
 
 async fn find_running(home: &Home) -> Result<Vec<Running>, Problem> {

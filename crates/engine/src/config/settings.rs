@@ -57,6 +57,8 @@ pub struct Settings {
     pub keep_awake: bool,
     pub notifications: bool,
     pub notify_finished: bool,
+    /// How often the app looks for a new version. 0 is never.
+    pub update_check_hours: u16,
     /// The id of the agent that is shared over Agent2Agent. Empty for none.
     pub share_agent: String,
     pub share_host: IpAddr,
@@ -97,6 +99,7 @@ impl Default for Settings {
             keep_awake: true,
             notifications: true,
             notify_finished: false,
+            update_check_hours: 24,
             share_agent: String::new(),
             share_host: Ipv4Addr::LOCALHOST.into(),
             share_port: agent2agent::server::DEFAULT_PORT,

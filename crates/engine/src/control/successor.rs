@@ -57,23 +57,36 @@ pub(crate) fn is_heir_to(order: &Order) -> bool {
     order.pid == std::process::id() || env::var(ORDER_VARIABLE).is_ok_and(|id| id == order.id)
 }
 
+/// The file itself, wherever a link leads.
+pub(crate) fn program_on_disk() -> PathBuf {
+    let program = PROGRAM.get().cloned().or_else(|| env::current_exe().ok()).unwrap_or_default();
+    dunce::canonicalize(&program).unwrap_or(program)
+}
+
 /// Has the program on disk go through its start, short of running anything.
 pub(crate) async fn rehearse(arguments: &[OsString]) -> Result<(), Problem> {
-    let mut command = Command::new(program()?);
-    command.arg(REHEARSAL).args(arguments).stdin(Stdio::null()).kill_on_drop(true);
-    let output = timeout(REHEARSAL_PATIENCE, command.output()).await;
-    let cause = match output {
-        Ok(Ok(output)) if output.status.success() && output.stdout.trim_ascii() == REHEARSAL.as_bytes() => {
-            return Ok(());
-        }
-        Ok(Ok(output)) => match String::from_utf8_lossy(&output.stderr).trim() {
+    let (program, arguments) = (program()?, [&[REHEARSAL.into()], arguments].concat());
+    let tried = try_out(program, &arguments, |said| said == REHEARSAL.as_bytes()).await;
+    tried.map_err(|cause| does_not_start(program, &cause))
+}
+
+/// Runs a program that should end at once, and print what is expected.
+pub(crate) async fn try_out(
+    program: &Path,
+    arguments: &[OsString],
+    is_expected: fn(&[u8]) -> bool,
+) -> Result<(), Text> {
+    let mut command = Command::new(program);
+    command.args(arguments).stdin(Stdio::null()).kill_on_drop(true);
+    match timeout(REHEARSAL_PATIENCE, command.output()).await {
+        Ok(Ok(output)) if output.status.success() && is_expected(output.stdout.trim_ascii()) => Ok(()),
+        Ok(Ok(output)) => Err(match String::from_utf8_lossy(&output.stderr).trim() {
             "" => text!("restart_said_nothing", status = output.status.to_string()),
             complaint => Text::verbatim(complaint).shortened(LONGEST_COMPLAINT),
-        },
-        Ok(Err(error)) => Text::verbatim(&error.to_string()),
-        Err(_) => text!("restart_no_answer", waited = REHEARSAL_PATIENCE),
-    };
-    Err(does_not_start(program()?, &cause))
+        }),
+        Ok(Err(error)) => Err(Text::verbatim(&error.to_string())),
+        Err(_) => Err(text!("restart_no_answer", waited = REHEARSAL_PATIENCE)),
+    }
 }
 
 pub(crate) fn start(arguments: &[OsString], order_id: &str) -> Result<Child, Problem> {

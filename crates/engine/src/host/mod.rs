@@ -114,6 +114,11 @@ impl Engine {
         futures_util::future::join_all(runners.iter().map(|runner| crate::runner::stop(runner))).await;
     }
 
+    /// From now on a shutdown, begun or not, gives tasks 1 s, and their programs 1 s more to end. A logout kills after 5 s.
+    pub fn hurry(&self) {
+        self.process.hurry.cancel();
+    }
+
     async fn restart_ordered(&self) -> String {
         let mut changes = self.changes();
         loop {

@@ -6,11 +6,12 @@ use std::time::Duration;
 use a2a_base::{Problem, text};
 use tokio::process::Child;
 use tokio::time::sleep;
+use tokio_util::sync::CancellationToken;
 
 use super::Engine;
 use crate::control::restart_order::{self, Order, Reply};
 use crate::control::successor;
-use crate::runner;
+use crate::runner::{self, Runner};
 
 const LOOK_AGAIN: Duration = Duration::from_millis(100);
 
@@ -29,7 +30,9 @@ pub trait FrontEnd: Sync {
 pub async fn until_replaced(engine: &Engine, front_end: &impl FrontEnd) -> Child {
     loop {
         let order_id = engine.restart_ordered().await;
-        match engine.stopped.run_until_cancelled(carry_out(engine, front_end, &order_id)).await {
+        let stands = || Order::standing(engine.home()).is_some_and(|order| order.id == order_id);
+        let reply = |reply| restart_order::reply(engine.home(), &order_id, &reply);
+        match engine.stopped.run_until_cancelled(carry_out(engine, front_end, &order_id, stands, reply)).await {
             Some(Ok(Some(successor))) => {
                 engine.retire();
                 return successor;
@@ -37,7 +40,7 @@ pub async fn until_replaced(engine: &Engine, front_end: &impl FrontEnd) -> Child
             Some(Ok(None)) => tracing::info!("{}", text!("log_restart_called_off")),
             Some(Err(problem)) => {
                 tracing::warn!("{problem}");
-                restart_order::reply(engine.home(), &order_id, &Reply::Refused(problem));
+                reply(Reply::Refused(problem));
             }
             None => return std::future::pending().await,
         }
@@ -45,10 +48,58 @@ pub async fn until_replaced(engine: &Engine, front_end: &impl FrontEnd) -> Child
     }
 }
 
+/// A restart of the process's own accord. `None` means that it was called off; only Windows returns a successor.
+pub async fn replace_this_process(
+    engine: &Engine,
+    front_end: &impl FrontEnd,
+    called_off: &CancellationToken,
+) -> Result<Option<Child>, Problem> {
+    let replacing = carry_out(engine, front_end, "", || !called_off.is_cancelled(), drop);
+    let outcome = engine.stopped.run_until_cancelled(replacing).await.unwrap_or(Ok(None));
+    if matches!(outcome, Ok(Some(_))) {
+        engine.retire();
+    }
+    engine.go_on();
+    outcome
+}
+
+/// For an installer that ends this process, and may end its supervisors too: waits until no task runs, and lets go of
+/// every agent. If `installer` returns, they are taken back. `None` means that it was called off.
+pub async fn step_aside_for<T>(
+    engine: &Engine,
+    called_off: &CancellationToken,
+    installer: impl Future<Output = T>,
+) -> Option<T> {
+    let idle = async {
+        while close(engine, runner::tasks_at_work).is_some() {
+            sleep(LOOK_AGAIN).await;
+        }
+    };
+    let mut outcome = None;
+    if called_off.run_until_cancelled(idle).await.is_some() && !engine.stopped.is_cancelled() {
+        engine.hand_over().await;
+        outcome = Some(installer.await);
+    }
+    engine.go_on();
+    outcome
+}
+
+/// Takes no new task. `None` means that neither a task nor a pull is left to wait for.
+fn close(engine: &Engine, awaited: fn(&Runner) -> Vec<String>) -> Option<Vec<String>> {
+    let runners = engine.roster.lock().all_to_stop();
+    runners.iter().for_each(|runner| runner::close_for_restart(runner, true));
+    let tasks: Vec<_> = runners.iter().flat_map(|runner| awaited(runner)).collect();
+    (!tasks.is_empty() || runners.iter().any(|runner| runner::is_pulling(runner))).then_some(tasks)
+}
+
 /// `None` means that the order was withdrawn in time.
-async fn carry_out(engine: &Engine, front_end: &impl FrontEnd, order_id: &str) -> Result<Option<Child>, Problem> {
-    let stands = || Order::standing(engine.home()).is_some_and(|order| order.id == order_id);
-    let reply = |reply| restart_order::reply(engine.home(), order_id, &reply);
+async fn carry_out(
+    engine: &Engine,
+    front_end: &impl FrontEnd,
+    order_id: &str,
+    stands: impl Fn() -> bool,
+    reply: impl Fn(Reply),
+) -> Result<Option<Child>, Problem> {
     if !stands() {
         return Ok(None);
     }
@@ -58,10 +109,7 @@ async fn carry_out(engine: &Engine, front_end: &impl FrontEnd, order_id: &str) -
     tracing::info!("{}", text!("log_restarting"));
     let mut awaited = Vec::new();
     while stands() {
-        let runners = engine.roster.lock().all_to_stop();
-        runners.iter().for_each(|runner| runner::close_for_restart(runner, true));
-        let tasks: Vec<_> = runners.iter().flat_map(|runner| runner::tasks_to_await(runner)).collect();
-        if !tasks.is_empty() || runners.iter().any(|runner| runner::is_pulling(runner)) {
+        if let Some(tasks) = close(engine, runner::tasks_to_await) {
             if tasks != awaited {
                 reply(Reply::Waiting(tasks.clone()));
             }

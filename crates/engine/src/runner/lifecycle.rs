@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use a2a_executor::supervisor::TIME_TO_FINISH;
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 
 use super::{Process, Runner, heartbeat, intake, publish, pull, share, status, trial};
 use crate::config::profile::Profile;
@@ -12,6 +12,7 @@ use crate::control::lock::Lock;
 use crate::store::{ledger, runs};
 
 const LONGEST_STOP: Duration = Duration::from_secs(27);
+const TIME_TO_FINISH_IN_A_HURRY: Duration = Duration::from_secs(1);
 
 pub fn start(process: &Arc<Process>, profile: &Profile, lock: Lock) -> Arc<Runner> {
     let runner = Arc::new(Runner::new(process, profile, lock));
@@ -33,7 +34,15 @@ pub async fn stop(runner: &Runner) {
     runner.stop.pulling.cancel();
     runner.work.close();
     runs::all(&runner.dir).for_each(|folder| folder.announce_shutdown());
-    if timeout(TIME_TO_FINISH, runner.work.wait()).await.is_err() {
+    let hurried = async {
+        runner.process.hurry.cancelled().await;
+        sleep(TIME_TO_FINISH_IN_A_HURRY).await;
+    };
+    let has_finished = tokio::select! {
+        finished = timeout(TIME_TO_FINISH, runner.work.wait()) => finished.is_ok(),
+        () = hurried => false,
+    };
+    if !has_finished {
         runner.stop.tasks.cancel();
         timeout(LONGEST_STOP - TIME_TO_FINISH, runner.work.wait()).await.ok();
     }

@@ -41,6 +41,6 @@ pub use heartbeat::{inactive, token_invalid, unreachable};
 pub use lifecycle::{hand_over, start, stop};
 pub(crate) use process::Process;
 pub use process::{Event, TaskRef};
-pub use restart::{close_for_restart, is_pulling, tasks_to_await};
+pub use restart::{close_for_restart, is_pulling, tasks_at_work, tasks_to_await};
 pub use status::snapshot;
 pub(crate) use transcribe::sweep_transcripts;

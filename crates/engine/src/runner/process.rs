@@ -9,6 +9,7 @@ use a2a_redact::Redacted;
 use jiff::{Timestamp, Zoned};
 use parking_lot::Mutex;
 use tokio::sync::{broadcast, watch};
+use tokio_util::sync::CancellationToken;
 
 use super::dependencies::Dependencies;
 use super::rules::wake::Wakes;
@@ -35,6 +36,8 @@ pub(crate) struct Process {
     pub settings: Mutex<Settings>,
     pub serving: Mutex<Option<Listen>>,
     pub is_winding_down: AtomicBool,
+    /// The system is about to kill this process.
+    pub hurry: CancellationToken,
     wakes: Mutex<Wakes>,
     pub changes: watch::Sender<()>,
     pub events: broadcast::Sender<Event>,
@@ -42,7 +45,7 @@ pub(crate) struct Process {
 
 impl Process {
     pub fn new(home: Home, program: &'static str, dependencies: Arc<dyn Dependencies>) -> Self {
-        let (settings, serving, is_winding_down, wakes) = Default::default();
+        let (settings, serving, is_winding_down, hurry, wakes) = Default::default();
         Self {
             home,
             program,
@@ -50,6 +53,7 @@ impl Process {
             settings,
             serving,
             is_winding_down,
+            hurry,
             wakes,
             changes: watch::Sender::new(()),
             events: broadcast::Sender::new(64),

@@ -33,3 +33,11 @@ pub fn tasks_to_await(runner: &Runner) -> Vec<String> {
     };
     state.tasks.iter().filter(|(_, task)| would_notice(task)).map(|(id, _)| id.clone()).collect()
 }
+
+/// Those, and all that run.
+pub fn tasks_at_work(runner: &Runner) -> Vec<String> {
+    let mut tasks = tasks_to_await(runner);
+    let state = runner.state.borrow();
+    tasks.extend(state.tasks.iter().filter(|(_, task)| matches!(task.phase, Phase::Running)).map(|(id, _)| id.clone()));
+    tasks
+}

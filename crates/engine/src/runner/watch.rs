@@ -113,6 +113,10 @@ impl Watcher for Watching<'_> {
         self.runner.limits()
     }
 
+    fn is_in_a_hurry(&self) -> bool {
+        self.runner.process.hurry.is_cancelled()
+    }
+
     async fn observe(&mut self, event: &RunEvent) {
         match event {
             RunEvent::Started => end_hold(self.runner, &self.entry.task.id),

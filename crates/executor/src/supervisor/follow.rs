@@ -24,6 +24,7 @@ use crate::process::ProcessTree;
 const READ_EVERY: Duration = Duration::from_millis(100);
 /// A supervisor that has not ended its run by then is killed.
 const TIME_TO_OBEY: Duration = TIME_TO_STOP.saturating_add(Duration::from_secs(2));
+const TIME_TO_STOP_IN_A_HURRY: Duration = Duration::from_secs(1);
 const TIME_TO_EXIT: Duration = Duration::from_secs(1);
 /// An older notice of silence has been given already, or is out of date.
 const FRESH: SignedDuration = SignedDuration::from_secs(60);
@@ -77,6 +78,11 @@ pub async fn follow(
             let is_whole = is_read
                 .map_or_else(|error| is_ours && error.kind() == io::ErrorKind::NotFound && folder.exists(), |()| true);
             return seen.into_ending(stopping.map(|(reason, _)| reason), is_whole).await;
+        }
+        if watcher.is_in_a_hurry()
+            && stopping.as_ref().is_some_and(|(_, asked)| asked.elapsed() >= TIME_TO_STOP_IN_A_HURRY)
+        {
+            seen.kill_the_agent().await;
         }
         let wanted = watcher.limits();
         if limits != Some(wanted) && folder.set_limits(&wanted).is_ok() {
@@ -136,6 +142,13 @@ impl Seen {
             tokio::task::consume_budget().await;
         }
         Ok(())
+    }
+
+    /// The supervisor then ends the run in order.
+    async fn kill_the_agent(&mut self) {
+        if let Some(mut processes) = self.checkpoint.as_mut().and_then(|checkpoint| checkpoint.processes.take()) {
+            processes.end(Duration::ZERO).await;
+        }
     }
 
     /// Leaves no supervisor behind, whether running or as a zombie.

@@ -26,6 +26,11 @@ pub trait Watcher: Send {
     /// Read again and again, so that raising a limit saves a running task.
     fn limits(&self) -> Limits;
 
+    /// Whether there is no time for an agent program to clean up once it has been told to stop.
+    fn is_in_a_hurry(&self) -> bool {
+        false
+    }
+
     /// Gets every event but the last, which [`supervise`] returns.
     fn observe(&mut self, event: &RunEvent) -> impl Future<Output = ()> + Send;
 }

@@ -28,9 +28,12 @@ pub fn run(without_tray: bool) -> Result<()> {
     let wine = Wine::prepare(&toolchain)?;
     // The same packages both times, so that their dependencies get the same features and are compiled once.
     let packages = "--package a2a-files --package a2a-base --package a2a-executor --package a2a-engine --package a2a-runtime --package a2a-tests";
-    wine.cargo(&format!("build {packages} --bins --test install"))?.show()?;
+    wine.cargo(&format!("build {packages} --bins --test install --test cli"))?.show()?;
+    let installer = wine.build_installer()?;
     // The scripted model needs a Python and a Claude Code for Windows.
-    wine.cargo(&format!("test {packages} --no-fail-fast --lib --test install"))?
+    wine.cargo(&format!("test {packages} --no-fail-fast --lib --test install --test cli"))?
         .args(["--", "--skip", "scripted_model"])
-        .show()
+        .show()?;
+    let mut installer_test = wine.cargo(&format!("test {packages} --test install -- --ignored installer"))?;
+    installer_test.env("A2A_TEST_INSTALLER", installer).show()
 }

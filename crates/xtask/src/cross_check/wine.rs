@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::Result;
 
 use super::Toolchain;
-use crate::command::Step;
+use crate::command::{Step, repository};
 
 const TARGET: &str = "x86_64-pc-windows-gnu";
 
@@ -31,6 +31,9 @@ impl<'a> Wine<'a> {
         }
         fs::create_dir_all(&wine.prefix)?;
         wine.inside(Command::new("wine")).args(["winecfg", "-v", "win10"]).show()?;
+        // The installer makes a window, and there is no display.
+        let no_graphics = ["reg", "add", r"HKCU\Software\Wine\Drivers", "/v", "Graphics", "/d", "null", "/f"];
+        wine.inside(Command::new("wine")).args(no_graphics).quietly()?;
         let library = wine.prefix.join("drive_c/windows/system32/bcryptprimitives.dll");
         if !library.exists() {
             let source = wine.prefix.join("bcryptprimitives.c");
@@ -47,6 +50,16 @@ impl<'a> Wine<'a> {
         let mut cargo = self.inside(self.toolchain.cargo(&format!("{arguments} -Zbuild-std --target {TARGET}"))?);
         cargo.env("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER", "wine");
         Ok(cargo)
+    }
+
+    /// Our hooks inside a stand-in, since Tauri's own installer is made only on Windows.
+    pub fn build_installer(&self) -> Result<PathBuf> {
+        let programs = self.toolchain.build_folder().join(TARGET).join("debug");
+        let installer = programs.join("stand-in-setup.exe");
+        let mut makensis = Command::new("makensis");
+        makensis.args(["-WX", &format!("-DOUTPUT={}", installer.display())]);
+        makensis.arg(format!("-DPROGRAM={}", programs.join("a2a-runtime.exe").display()));
+        makensis.arg(repository().join("tests/install/stand-in.nsi")).quietly().map(|()| installer)
     }
 
     fn inside(&self, mut command: Command) -> Command {

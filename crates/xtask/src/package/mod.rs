@@ -10,8 +10,8 @@ use std::fs;
 
 use anyhow::Result;
 
-pub use self::folders::{CLI, TRAY};
-use self::folders::{Folders, copy_into, emptied};
+pub use self::folders::{CLI, TRAY, VERSION, emptied};
+use self::folders::{Folders, copy_into};
 use crate::command::{Step, cargo, target_folder};
 use crate::system_packages::{self, TO_BUILD_THE_CLI, TO_BUILD_THE_TRAY, TO_PACKAGE};
 

@@ -8,6 +8,7 @@ use a2a_base::{Problem, problem};
 use super::job::Job;
 use super::manager::{self, Manager, RESTART_DELAY, STOP_PATIENCE, xml_text};
 use super::tools::Tools;
+use crate::actions::location;
 
 const LABEL: &str = "a2a.runtime.service";
 const LOOK_AGAIN: Duration = Duration::from_millis(200);
@@ -50,10 +51,7 @@ impl Manager for Launchd {
     }
 
     fn install(&self, job: &Job, tools: &dyn Tools) -> Result<Vec<Problem>, Problem> {
-        // Gatekeeper runs an app that was never moved from a copy that vanishes.
-        if job.program.contains("/AppTranslocation/") {
-            return Err(problem!(Input, "service_app_not_moved"));
-        }
+        location::require_lasting(Path::new(&job.program))?;
         let session = tools.attempt(&["launchctl", "print", &self.domain]);
         session.map_err(|words| problem!(Process, "service_no_desktop", words = words))?;
         self.unload(tools)?;

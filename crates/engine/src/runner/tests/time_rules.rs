@@ -138,3 +138,20 @@ async fn the_executor_is_checked_before_each_pull_except_in_a_burst_of_quick_ans
         assert_eq!((rig.executor.runs.lock().len(), spared_so_far() - before), (2, spared), "{input}");
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_stop_reports_a_running_task_after_ten_seconds_or_one_second_after_it_is_hurried() {
+    for (hurried_at, reported_at) in [(1000, 11), (1, 2), (5, 6)] {
+        let rig = Rig::plain();
+        rig.send("long", json!({"seconds": 2000}));
+        rig.until(1).await;
+
+        let hurry = async {
+            rig.until(hurried_at).await;
+            rig.process.hurry.cancel();
+        };
+        tokio::join!(runner::stop(&rig.runner), hurry);
+
+        assert_eq!(rig.platform.times_of(Call::Fail), [reported_at]);
+    }
+}
