@@ -5,14 +5,14 @@ use std::fs;
 use std::net::TcpListener;
 
 use a2a_local_platform::{Fault, LocalPlatform, NewTask, Route};
-use a2a_tests::{ReservedPort, Sandbox, TestAdapter, eventually_async, http, within};
+use a2a_tests::{ReservedPort, Sandbox, ScriptedModel, TestAdapter, eventually_async, http, within};
 use serde_json::{Value, json};
 
 use crate::list;
 
 const AGENT: &str = "ag_1";
 /// Keys whose strings are fixed words. The others of that sort are in `words.rs`.
-const WORD_KEYS: [&str; 7] = ["event", "status", "source", "type", "kind", "executor", "step"];
+const WORD_KEYS: [&str; 9] = ["event", "status", "source", "type", "kind", "executor", "step", "copy", "scope"];
 
 /// Stands in for Claude Code. It uses a tool, waits while the workspace holds `hold`, and fails if it holds `fail`.
 const CLAUDE: &str = r#"[ -n "$A2A_OUTPUT_DIR" ] || { echo 2.1.0; exit; }
@@ -116,6 +116,35 @@ async fn an_agent_at_work_gives_every_released_key() {
     fs::write(seen.sandbox.a2a_home().join(format!("state/sessions/{}.json", "0".repeat(32))), "{").unwrap();
     seen.now("sessions list").await;
     seen.assert_holds("json-agent.txt");
+}
+
+#[tokio::test]
+async fn a_question_its_transcript_and_its_room_give_every_released_key() {
+    let (platform, model) = (LocalPlatform::start().await.unwrap(), ScriptedModel::start().await);
+    let mut seen = Seen::paired(&platform).await;
+    seen.sandbox = seen.sandbox.clone().with_claude(&model);
+    let folder = seen.sandbox.workspace();
+    fs::write(folder.join("CLAUDE.md"), "Be brief.").unwrap();
+    seen.run(&format!(
+        "executor set claude_cli --cwd {} --isolation folder --ask --daily-token-cap 9000 --task-cost-cap 9 --task-token-cap 9000",
+        folder.display()
+    ))
+    .await;
+    seen.now("executor show").await;
+    let write = json!({"file_path": seen.sandbox.root().join("outside.md"), "content": "text"});
+    let file = json!({"type": "file", "filename": "a.txt", "content_text": "text"});
+    let input = json!({"text": format!("[[tool Write {write}]][[say done]]"), "parts": [file]});
+    platform.enqueue(AGENT, NewTask::new(input).id("t1").conversation("c").context(json!({"requester": "lab"})));
+    let _runtime = seen.sandbox.spawn(["start"]);
+
+    let questions = seen.once("approvals list", |questions| questions[0].is_object()).await;
+    seen.once("status", |status| status["approvals"][0].is_object() && status["online"] == true).await;
+    seen.run(&format!("approvals allow {}", questions[0]["id"].as_str().unwrap())).await;
+    seen.once("tasks show t1", |task| task["state"] == "completed").await;
+    seen.once("tasks list", |tasks| tasks[0]["outcome"] == "completed").await;
+    seen.now("rooms list").await;
+    seen.lines.retain(|line| !line.starts_with("status ") || line.contains(".approvals"));
+    seen.assert_holds("json-tasks.txt");
 }
 
 #[tokio::test]

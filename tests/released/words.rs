@@ -2,7 +2,7 @@
 
 use a2a_engine::checkup::Step;
 use a2a_engine::executor::remote::FanOut;
-use a2a_engine::executor::{Access, Login};
+use a2a_engine::executor::{Access, Isolation, Login};
 use a2a_engine::history::Outcome;
 use a2a_engine::profile::ExecutorOrigin;
 use a2a_engine::settings::LanguageChoice;
@@ -31,6 +31,7 @@ fn every_enum_is_written_in_its_released_words() {
     assert_words!(TokenStore: Keychain "keychain" File "file" Inline "inline");
     assert_words!(Login: LoggedIn "logged_in" LoggedOut "logged_out" Unknown "unknown");
     assert_words!(Access: Workspace "workspace" Shell "shell" Full "full");
+    assert_words!(Isolation: Shared "shared" Folder "folder" Sandbox "sandbox");
     assert_words!(FanOut: First "first" All "all");
     assert_words!(Outcome: Completed "completed" Failed "failed" Unfinished "unfinished");
     assert_words!(Language: En "en" Zh "zh");
