@@ -47,7 +47,9 @@ async fn the_program_now_on_disk_takes_over_the_process_and_its_running_task() {
     let scene = Scene::paired().await;
     let mut runtime = start(&scene, &["start"]).await;
     let (id, before) = (send_gated(&scene).await, holder(&scene, "ag_1").await);
-    let upgrade = format!("echo \"$*\" >> ~/upgraded; exec '{}' \"$@\"", built_program("a2a-runtime").display());
+    // The `sleep` stands for a child that a restart leaves behind, such as a probe.
+    let program = built_program("a2a-runtime");
+    let upgrade = format!("echo \"$*\" >> ~/upgraded; sleep 0.2 & exec '{}' \"$@\"", program.display());
     point_link_at(&scene, scene.sandbox.script("2.0/a2a-runtime", &upgrade).await);
     // A bare `start` would now choose this one.
     scene.sandbox.pair(&scene.platform, "ag_2").await;

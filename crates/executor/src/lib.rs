@@ -29,7 +29,7 @@ pub use isolation::sandbox::self_test;
 pub use isolation::{IsolationMode, isolation_modes, rooms};
 pub use kinds::{build, display_name, enforcement, is_agent_program, is_built_in, required_fields, unenforced_caps};
 pub use kinds::{can_ask, enforcement_in, is_only_a_label, sign_in, sign_out, speaks_acp};
-pub use process::ProcessTree;
+pub use process::{ProcessTree, reap_inherited_children};
 
 static CATALOG: a2a_base::i18n::Catalog =
     a2a_base::catalog!["acp", "agent2agent", "agents", "approvals", "executor", "rooms", "sandbox", "supervisor"];

@@ -24,8 +24,11 @@ const LONGEST_COMPLAINT: usize = 600;
 
 static PROGRAM: OnceLock<PathBuf> = OnceLock::new();
 
-/// Makes this process one that can be restarted. Call it before starting an engine.
+/// Makes this process one that can be restarted. Call it before starting an engine, or any other program.
 pub fn offer() {
+    if env::var_os(ORDER_VARIABLE).is_some() {
+        a2a_executor::reap_inherited_children();
+    }
     let Ok(running) = env::current_exe() else { return };
     // An upgrade may point a link elsewhere, and Linux forgets the path of a file that has been replaced.
     let as_called =

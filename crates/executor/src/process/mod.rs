@@ -32,7 +32,7 @@ pub use output::{Tail, overlong_start};
 pub use own_program::{RELEASE, RELEASE_COMMAND, offer_this_program, own_program};
 pub use quote::{first_words, last_words};
 pub use stdin::{Feed, Stdin};
-pub use tree::ProcessTree;
+pub use tree::{ProcessTree, reap_inherited_children};
 
 /// How long a program gets to stop by itself. The runner allows 12 s in all.
 pub const STOP_GRACE: Duration = Duration::from_secs(8);

@@ -50,16 +50,6 @@ impl ProcessTree {
         tree
     }
 
-    /// Waits for those that are our children. A restart keeps the process, and forgets what it had started.
-    pub(crate) async fn reap(&self) {
-        for noted in &self.noted {
-            let is_the_same = || Identity::of(noted.pid).is_some_and(|identity| noted.is(identity));
-            while is_the_same() && os::try_reap(noted.pid) {
-                sleep(LOOK_AGAIN).await;
-            }
-        }
-    }
-
     /// Notes who belongs now, since a process may later lose both its parent and its environment.
     /// Returns whether anyone is new.
     pub(crate) async fn note(&mut self) -> bool {
@@ -159,6 +149,14 @@ impl Identity {
     fn is(self, other: Self) -> bool {
         self.pid == other.pid && self.started.abs_diff(other.started) <= 1
     }
+}
+
+/// A restart keeps the process and forgets what it had started, each of which would stay as a zombie.
+/// Call this before starting any other child.
+pub fn reap_inherited_children() {
+    let (system, this) = (processes(ProcessesToUpdate::All, UpdateKind::Never), Pid::from_u32(std::process::id()));
+    let children = system.processes().values().filter(|process| process.parent() == Some(this));
+    children.for_each(|child| os::reap_when_it_ends(child.pid().as_u32()));
 }
 
 fn processes(which: ProcessesToUpdate, environments: UpdateKind) -> System {

@@ -33,9 +33,10 @@ pub fn on_stop_signal() -> CancellationToken {
     token
 }
 
-/// Collects a child that has ended. Returns whether it is ours and still runs.
-pub fn try_reap(id: u32) -> bool {
-    pid(id).is_some_and(|pid| matches!(waitpid(Some(pid), WaitOptions::NOHANG), Ok(None)))
+pub fn reap_when_it_ends(id: u32) {
+    if let Some(child) = pid(id) {
+        std::thread::spawn(move || rustix::io::retry_on_intr(|| waitpid(Some(child), WaitOptions::empty())));
+    }
 }
 
 pub fn hide_console(_command: &mut std::process::Command) {}

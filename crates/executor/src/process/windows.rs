@@ -44,9 +44,7 @@ pub fn on_stop_signal() -> CancellationToken {
 }
 
 /// Windows has no zombies.
-pub fn try_reap(_id: u32) -> bool {
-    false
-}
+pub fn reap_when_it_ends(_id: u32) {}
 
 pub fn hide_console(command: &mut std::process::Command) {
     command.creation_flags(CREATE_NO_WINDOW);

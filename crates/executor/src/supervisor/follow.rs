@@ -6,7 +6,6 @@ use std::pin::pin;
 use std::time::Duration;
 
 use a2a_base::{Text, text};
-use futures_util::future::join;
 use jiff::{SignedDuration, Timestamp};
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, ChildStdout};
@@ -160,8 +159,8 @@ impl Seen {
             if timeout(TIME_TO_EXIT, child.wait()).await.is_err() && self.ending.is_none() {
                 child.kill().await.ok();
             }
-        } else if let Some(supervisor) = &self.supervisor {
-            timeout(TIME_TO_EXIT, join(folder.supervisor_gone(), supervisor.reap())).await.ok();
+        } else if self.supervisor.is_some() {
+            timeout(TIME_TO_EXIT, folder.supervisor_gone()).await.ok();
         }
     }
 
