@@ -33,7 +33,7 @@ async fn the_owner_turns_asking_on_and_answers_from_the_notification_and_the_tra
     window.click("Later").await;
     window.sees("1 step is waiting").await;
     assert_eq!(panel.click_notification().await.0, "Writer is waiting for your approval");
-    window.sees("请整理报告。").await;
+    window.sees_in("dialog", "请整理报告。").await;
     window.screenshot("approval").await;
     assert_eq!(window.script("return document.activeElement.innerText").await, "Deny");
     window.keys(ENTER).await;

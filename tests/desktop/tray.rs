@@ -28,7 +28,7 @@ async fn hidden_the_tray_shows_each_state_with_no_webview_until_it_is_clicked() 
     let task = desktop.platform.enqueue(AGENT, NewTask::new("hang").id("t1"));
     panel.choose("Resume").await;
     panel.shows("working").await;
-    panel.offers("Task t1, since").await;
+    panel.offers("hang — since").await;
     assert_eq!(desktop.window_process(&app).await, None);
 
     for _ in 0..2 {

@@ -2,7 +2,7 @@ use std::fs;
 
 use tokio::process::Command;
 
-use crate::{Output, Running, Sandbox};
+use crate::{Output, Running, Sandbox, eventually_async};
 
 const SERVICE: &str = "a2a-runtime";
 const BUS_NAME: &str = "org.freedesktop.secrets";
@@ -23,8 +23,16 @@ impl Keyring {
 
     /// Every secret stored under the runtime's service name.
     pub async fn secrets(&self) -> Vec<String> {
-        let found = run(self.sandbox.command("secret-tool").args(["search", "--all", "service", SERVICE])).await;
-        found.stdout.lines().filter_map(|line| line.strip_prefix("secret = ")).map(str::to_owned).collect()
+        let mut found = String::new();
+        // The search fails if an item goes while it runs.
+        eventually_async("a search of the keyring", async || {
+            let mut search = self.sandbox.command("secret-tool");
+            let output = Running::start(search.args(["search", "--all", "service", SERVICE])).wait().await;
+            found = output.stdout;
+            output.code == 0
+        })
+        .await;
+        found.lines().filter_map(|line| line.strip_prefix("secret = ")).map(str::to_owned).collect()
     }
 
     /// No dialog can open, so asking for a secret then fails as if the user had cancelled it.
