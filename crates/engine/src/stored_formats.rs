@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use a2a_base::{Home, Language};
-use a2a_executor::{Access, sessions};
+use a2a_executor::{Access, rooms, sessions};
 use serde_json::json;
 
-use crate::actions::history;
+use crate::actions::{history, tasks};
 use crate::config::Settings;
 use crate::config::profile::{Choice, Profile, Profiles};
 use crate::config::token::Vault;
@@ -138,4 +138,25 @@ async fn the_mapping_secrets_and_journal_of_agent2agent_1() {
     let Stage::Started(checkpoint) = &entry.stage else { panic!("{entry:?}") };
     assert!(crate::config::executors::build(&home, &mapping).unwrap().resuming(checkpoint).is_some());
     assert_eq!(entry.task.caller.unwrap().peer.as_deref(), Some("笔记本"));
+}
+
+#[test]
+fn the_transcript_and_the_room_of_rooms_1() {
+    let (_copy, home, profile) = copy_of("rooms-1/home");
+    let (mapping, settings) = (profile.mapping().unwrap(), Settings::load(&home).unwrap());
+    assert_eq!(json!(mapping), json!(profile.executor_label()));
+    assert_eq!((&json!(mapping)["isolation"], &json!(settings)["proxy"]), (&json!("folder"), &json!("none")));
+
+    let task = tasks::find(&home, &["desk".into()], "b262").unwrap();
+    let entries = json!(tasks::Transcript::open(&home, &task).unwrap().1);
+    let types: Vec<_> = entries.as_array().unwrap().iter().map(|entry| entry["type"].as_str().unwrap()).collect();
+    assert_eq!(types, ["request", "started", "call", "result", "report", "end"]);
+    assert_eq!(std::fs::read(entries[0]["files"][0]["path"].as_str().unwrap()).unwrap(), b"a,1");
+    assert_eq!(entries[2]["arguments"]["file_path"], "draft.txt");
+    assert_eq!((&entries[4]["answer"]["text"], &entries[5]["delivered"]), (&json!("写好了"), &json!(["报价.txt"])));
+
+    let room = rooms::find(&home, &task.task_run_id).unwrap();
+    assert_eq!(std::fs::read_to_string(room.folder.join("files/draft.txt")).unwrap(), "草稿\n");
+    let session = sessions::list(&home).remove(0);
+    assert_eq!((session.key, session.session_id.as_deref()), (room.key, Some("s1")));
 }

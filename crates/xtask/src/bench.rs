@@ -12,7 +12,8 @@ use crate::system_packages::{
 
 pub fn run(measures: &[String]) -> Result<()> {
     system_packages::ensure(&[TO_BUILD_THE_CLI, TO_BUILD_THE_TRAY, TO_RUN_AGENTS, TO_TEST_THE_DESKTOP, TO_TEST_TLS])?;
-    let needs_tray = measures.is_empty() || measures.iter().any(|name| ["search", "steps", "tray"].contains(&name.as_str()));
+    let needs_tray =
+        measures.is_empty() || measures.iter().any(|name| ["search", "steps", "tray"].contains(&name.as_str()));
     install_while(&[CLAUDE], || {
         package::build(if needs_tray { &[CLI, TRAY] } else { &[CLI] })?;
         cargo("build --release --package a2a-bench").show()
