@@ -18,8 +18,10 @@ PRELUDE = set("""AsRef Box Clone Copy Default Eq Fn FnMut FnOnce From Future Int
     PartialEq PartialOrd Result Send Sized String Sync Vec""".split())
 # Items of other crates that are neither at `crate::Name` nor at `std::module::Name`.
 ELSEWHERE = {
+    "futures::BoxFuture": "futures_util::future::BoxFuture",
     "futures::Stream": "futures_util::Stream",
     "jiff::Date": "jiff::civil::Date",
+    "serde_json::RawValue": "serde_json::value::RawValue",
     "tokio_util::CancellationToken": "tokio_util::sync::CancellationToken",
 }
 UNPINNED_TRAITS = {"Drop", "Freeze", "RefUnwindSafe", "StructuralPartialEq", "Unpin", "UnsafeUnpin", "UnwindSafe"}

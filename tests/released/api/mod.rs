@@ -59,3 +59,4 @@ macro_rules! variants {
 }
 
 mod v0_1_0;
+mod v0_2_0;

@@ -28,7 +28,7 @@ pub use roster::Scope;
 const STANDBY_POLL: Duration = Duration::from_secs(1);
 const SWEEP_INTERVAL: Duration = Duration::from_secs(6 * 3600);
 
-/// Commands go through [`crate::control`], [`crate::config::profile`] and [`crate::config::Settings`], whichever process runs the agent.
+/// Commands go through [`crate::control`], `config::profile` and [`crate::config::Settings`], whichever process runs the agent.
 #[derive(Clone)]
 pub struct Engine {
     process: Arc<Process>,

@@ -51,7 +51,7 @@ pub struct Row {
     /// The Agent2Agent peer that sent it.
     #[serde(skip)]
     pub peer: Option<String>,
-    /// Where its latest event ends in the ledger, for [`timeline`].
+    /// Where its latest event ends in the ledger, for `timeline`.
     #[ts(type = "number")]
     pub position: u64,
 }
