@@ -87,6 +87,27 @@ pub fn flag(object: &Object, name: &str) -> bool {
     }
 }
 
+/// What a hand-written value may stand for, the likeliest first.
+pub fn readings(value: &Value) -> Vec<Value> {
+    let whole = value.as_f64().filter(|number| number.fract() == 0.0).map(|number| (number as i64).into());
+    [Some(value.clone()), whole, Some(respelled(value))].into_iter().flatten().collect()
+}
+
+/// The other way in which people write a value: `"2"` for `2`, `7` for `"7"`, `"Shell"` for `"shell"`.
+fn respelled(value: &Value) -> Value {
+    match value {
+        Value::String(text) => text.trim().parse().map_or_else(|_| text.trim().to_lowercase().into(), Value::Number),
+        Value::Number(_) | Value::Bool(_) => value.to_string().into(),
+        Value::Object(fields) => fields.iter().map(|(key, value)| (key.clone(), as_text(value))).collect(),
+        Value::Array(items) => items.iter().map(as_text).collect(),
+        Value::Null => Value::Null,
+    }
+}
+
+fn as_text(value: &Value) -> Value {
+    if value.is_number() || value.is_boolean() { value.to_string().into() } else { value.clone() }
+}
+
 /// The words of an error body: `message` or `error` or `reason`, each a string, a list or another such object.
 pub fn error_text(body: &Value) -> Option<String> {
     match body {

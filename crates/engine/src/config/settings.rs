@@ -133,8 +133,10 @@ impl StoredSettings {
         let (stored, mut good, mut bad_values) = (file(home).read()?, Map::new(), Vec::new());
         for (key, default) in Settings::default().to_map() {
             let Some(value) = json::field(&stored, &key) else { continue };
-            match check(&key, value, &default) {
-                Ok(()) => drop(good.insert(key, value.clone())),
+            let is_a_fitting_number = |reading: &Value| reading.is_number() && check(&key, reading, &default).is_ok();
+            let value = json::readings(value).into_iter().find(is_a_fitting_number).unwrap_or_else(|| value.clone());
+            match check(&key, &value, &default) {
+                Ok(()) => drop(good.insert(key, value)),
                 Err(problem) => {
                     let next = match FILE_RETENTION.contains(&key.as_str()) || key == KEEP_ROOMS_DAYS {
                         true => text!("setting_bad_deletes_nothing"),
@@ -340,11 +342,23 @@ mod tests {
     }
 
     #[test]
+    fn a_number_may_be_written_in_quotes_or_with_a_point() {
+        let folder = tempfile::tempdir().unwrap();
+        let home = Home::at(folder.path());
+        let content = r#"{"keep_files_days": "365", "keep_rooms_days": 30.0, "heartbeat_seconds": " 0.5"}"#;
+        std::fs::write(home.settings_file(), content).unwrap();
+
+        let settings = Settings::load(&home).unwrap();
+
+        assert_eq!((settings.keep_files_days, settings.keep_rooms_days, settings.heartbeat_seconds.0), (365, 30, 0.5));
+    }
+
+    #[test]
     fn files_have_no_last_day_unless_the_owners_wish_is_known() {
         let folder = tempfile::tempdir().unwrap();
         let home = Home::at(folder.path());
         assert_eq!(Settings::days_to_keep_files(&home), Some(7));
-        let bad_days = ["\"365\"", "-1", "1.5", "99999", "false", "365,"];
+        let bad_days = ["\"a year\"", "-1", "1.5", "99999", "false", "365,"];
         for content in bad_days
             .map(|days| format!("{{\"keep_files_days\": {days}}}"))
             .into_iter()

@@ -239,8 +239,7 @@ impl Mapping {
         for name in Self::FIELDS {
             let Some(value) = json::field(stored, name).filter(|value| *value != "") else { continue };
             let fits = |value: &Value| serde_json::from_value::<Self>(serde_json::json!({ *name: value })).is_ok();
-            let whole = value.as_f64().filter(|number| number.fract() == 0.0).map(|number| (number as i64).into());
-            let reading = [Some(value.clone()), whole, Some(respelled(value))].into_iter().flatten().find(fits);
+            let reading = json::readings(value).into_iter().find(fits);
             fields.insert((*name).into(), reading.ok_or_else(|| problem!(Executor, "mapping_field", field = name))?);
         }
         let mapping: Self = serde_json::from_value(fields.into()).unwrap_or_default();
@@ -263,21 +262,6 @@ impl Mapping {
         }
         self.working_hours().map(drop)
     }
-}
-
-/// The other way in which people write a value: `"2"` for `2`, `7` for `"7"`, `"Shell"` for `"shell"`.
-fn respelled(value: &Value) -> Value {
-    match value {
-        Value::String(text) => text.trim().parse().map_or_else(|_| text.trim().to_lowercase().into(), Value::Number),
-        Value::Number(_) | Value::Bool(_) => value.to_string().into(),
-        Value::Object(fields) => fields.iter().map(|(key, value)| (key.clone(), as_text(value))).collect(),
-        Value::Array(items) => items.iter().map(as_text).collect(),
-        Value::Null => Value::Null,
-    }
-}
-
-fn as_text(value: &Value) -> Value {
-    if value.is_number() || value.is_boolean() { value.to_string().into() } else { value.clone() }
 }
 
 #[cfg(test)]
