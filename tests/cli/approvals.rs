@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use a2a_tests::{Running, built_program, eventually, eventually_async};
+use a2a_tests::{Running, eventually};
 use serde_json::{Value, json};
 
 use crate::scene::Scene;
@@ -77,7 +77,8 @@ async fn a_question_goes_with_its_task_however_that_ends() {
 
     let task = scene.send("Again.");
     scene.sandbox.question().await;
-    scene.sandbox.tool("kill", ["-9", &scene.sandbox.supervisors()[0].to_string()]).await.ok();
+    let supervisor = scene.sandbox.supervisors()[0].to_string();
+    Running::start(scene.sandbox.command("/bin/kill").args(["-9", &supervisor])).wait().await.ok();
     assert!(scene.ended(&task).await.reason.is_some());
     assert_eq!(scene.run("approvals list --json").await.json(), json!([]));
     scene.status_until("no question", |status| status["approvals"] == json!([])).await;
@@ -99,11 +100,12 @@ async fn a_task_with_a_shell_cannot_answer_its_own_question() {
             os.rename('draft', sys.argv[1])
             while os.path.exists(sys.argv[1]): time.sleep(0.05)" $run/$id.held.answer && touch done
         hear"#;
-    let (scene, task, _runtime) = working(&format!("CLI={}\n{script}", built_program("a2a-runtime").display())).await;
+    let program = a2a_tests::built_program("a2a-runtime");
+    let (scene, task, _runtime) = working(&format!("CLI={}\n{script}", program.display())).await;
     let (question, file) = (scene.sandbox.question().await, |name| scene.sandbox.workspace().join(name));
     fs::write(file("id"), id(&question)).unwrap();
 
-    eventually_async("the task's attempts", async || {
+    a2a_tests::eventually_async("the task's attempts", async || {
         assert_eq!(scene.run("approvals list --json").await.json()[0], question);
         file("done").exists()
     })
