@@ -153,6 +153,7 @@ async fn a_task_that_the_platform_closes_is_stopped() {
     assert!(scene.ledger_of(&id).await.pop().unwrap()["error_summary"].as_str().unwrap().contains("closed the task"));
 }
 
+#[cfg(unix)] // Windows lets nobody take the open journal away.
 #[tokio::test]
 async fn a_journal_that_cannot_be_written_stops_pulling_and_the_result_goes_from_memory() {
     let scene = Scene::paired().await;

@@ -159,7 +159,7 @@ async fn no_executor_is_given_the_token() {
     let mut given: String = std::iter::from_fn(|| requests.try_recv().ok()).collect();
 
     let script =
-        if cfg!(windows) { "set > given\nfindstr question >> given" } else { r#"{ env; echo "$@"; cat; } > given"# };
+        if cfg!(windows) { "set > given\nfind \"question\" >> given" } else { r#"{ env; echo "$@"; cat; } > given"# };
     scene.use_stand_in(script, "").await;
     scene.status_until("the new executor", |status| status["executor"]["type"] == "claude_cli").await;
     scene.more(Route::Pull, 2).await;
@@ -264,7 +264,7 @@ async fn a_failure_tells_the_requester_its_kind_and_only_the_owner_its_details()
     let error = json!({"type": "result", "is_error": true, "api_error_status": 402, "result": DETAILS});
     let fine = json!({"type": "result", "result": "OK"});
     let script = match cfg!(windows) {
-        true => format!("findstr whisper > nul\nif errorlevel 1 (echo {fine}) else (echo {error})"),
+        true => format!("find \"whisper\" > nul\nif errorlevel 1 (echo {fine}) else (echo {error})"),
         false => format!("grep -q whisper && echo '{error}' || echo '{fine}'"),
     };
     scene.use_stand_in(&script, "").await;

@@ -2,6 +2,8 @@
 
 #![allow(clippy::unwrap_used, reason = "all of this is test code")]
 
+#[cfg(windows)]
+mod account;
 mod completions;
 #[cfg(windows)]
 mod installer;

@@ -36,8 +36,8 @@ pub fn assemble(packages: &Path, version: &str, key: &SigningKey, release: &Path
             let (_, kind, ending) = known.with_context(|| format!("{} is no kind of package", file.display()))?;
             let name =
                 format!("{}-{version}-{system}{ending}", if *kind == "tray" { "a2a-tray" } else { "a2a-runtime" });
-            let size =
-                fs::copy(&file, release.join(&name)).with_context(|| format!("cannot copy {}", file.display()))?;
+            fs::copy(&file, release.join(&name)).with_context(|| format!("cannot copy {}", file.display()))?;
+            let size = file.metadata()?.len();
             let listed = json!({"url": name, "signature": key.sign(File::open(&file)?, &name, version)?, "size": size});
             ensure!(platforms.insert(format!("{system}-{kind}"), listed).is_none(), "{system} has two of {kind}");
         }

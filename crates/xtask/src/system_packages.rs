@@ -19,7 +19,8 @@ pub const TO_TEST_TLS: &str = "openssl socat ca-certificates";
 pub const TO_TEST_THE_SERVICE: &str = "systemd";
 pub const TO_TEST_SYNCS: &str = "strace";
 pub const TO_PACKAGE: &str = "dpkg-dev rpm desktop-file-utils";
-pub const TO_CROSS_CHECK: &str = "llvm gcc-mingw-w64-x86-64 wine wine64 nsis";
+/// Without its preloader, Wine now and then finds an address that it needs taken, and fails to start a program.
+pub const TO_CROSS_CHECK: &str = "llvm gcc-mingw-w64-x86-64 wine wine64 wine64-preloader nsis";
 
 const APT_INSTALL: &str = "install --yes --no-install-recommends";
 

@@ -34,6 +34,7 @@ pub fn run(without_tray: bool) -> Result<()> {
     wine.cargo(&format!("test {packages} --no-fail-fast --lib --test install --test cli"))?
         .args(["--", "--skip", "scripted_model"])
         .show()?;
-    let mut installer_test = wine.cargo(&format!("test {packages} --test install -- --ignored installer"))?;
-    installer_test.env("A2A_TEST_INSTALLER", installer).show()
+    // These change the same values in the registry.
+    let mut in_the_account = wine.cargo(&format!("test {packages} --test install"))?;
+    in_the_account.args(["--", "--ignored", "--test-threads=1"]).env("A2A_TEST_INSTALLER", installer).show()
 }
