@@ -264,7 +264,7 @@ async fn a_failure_tells_the_requester_its_kind_and_only_the_owner_its_details()
     let error = json!({"type": "result", "is_error": true, "api_error_status": 402, "result": DETAILS});
     let fine = json!({"type": "result", "result": "OK"});
     let script = match cfg!(windows) {
-        true => format!("find \"whisper\" > nul\nif errorlevel 1 (echo {fine}) else (echo {error})"),
+        true => format!("find \"whisper\" > nul\nif errorlevel 1 (echo {fine}) else (echo {error})\nexit /b 0"),
         false => format!("grep -q whisper && echo '{error}' || echo '{fine}'"),
     };
     scene.use_stand_in(&script, "").await;

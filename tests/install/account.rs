@@ -4,7 +4,7 @@ use std::{env, fs};
 
 use a2a_local_platform::NewTask;
 use a2a_tests::within;
-use windows_registry::CURRENT_USER;
+use windows_registry::{CURRENT_USER, LOCAL_MACHINE};
 
 use crate::windows::paired;
 
@@ -14,7 +14,7 @@ echo {\"type\":\"result\",\"subtype\":\"success\",\"result\":\"model %ANTHROPIC_
 ";
 
 #[tokio::test]
-#[ignore = "it changes the user's registry, so only the cross-check runs it, under Wine"]
+#[ignore = "it changes the registry, so only the cross-check runs it, under Wine"]
 async fn an_agent_installed_and_a_variable_set_after_the_start_are_found() {
     let (sandbox, platform) = paired().await;
     // Only a process that has the account's own home follows its variables.
@@ -24,17 +24,19 @@ async fn an_agent_installed_and_a_variable_set_after_the_start_are_found() {
     let _runtime = sandbox.spawn(["start"]);
     assert_eq!(answer().await.text(), "from a batch file");
 
-    let (variables, folder) = (CURRENT_USER.create("Environment").unwrap(), sandbox.root().join("新装"));
+    // The machine's PATH, since Wine leaves the user's out.
+    let of_machine = LOCAL_MACHINE.create(r"System\CurrentControlSet\Control\Session Manager\Environment").unwrap();
+    let (of_user, path) = (CURRENT_USER.create("Environment").unwrap(), of_machine.get_string("Path").unwrap());
+    let folder = sandbox.root().join("新装");
     fs::create_dir(&folder).unwrap();
     fs::write(folder.join("claude.cmd"), INSTALLED_LATER).unwrap();
-    variables.set_expand_string("Path", folder.to_str().unwrap()).unwrap();
-    variables.set_string("ANTHROPIC_MODEL", "set-later").unwrap();
+    of_machine.set_expand_string("Path", format!("{path};{}", folder.display())).unwrap();
+    of_user.set_string("ANTHROPIC_MODEL", "set-later").unwrap();
     fs::remove_dir_all(sandbox.root().join("R&D 数据/npm")).unwrap();
 
     let task = answer().await;
 
-    for name in ["Path", "ANTHROPIC_MODEL"] {
-        variables.remove_value(name).unwrap();
-    }
+    of_machine.set_expand_string("Path", path).unwrap();
+    of_user.remove_value("ANTHROPIC_MODEL").unwrap();
     assert_eq!((task.reason.clone(), task.text()), (None, "model set-later".into()));
 }
