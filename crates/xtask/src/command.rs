@@ -23,6 +23,11 @@ pub fn target_folder() -> PathBuf {
 pub fn cargo(arguments: &str) -> Command {
     let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     command.args(arguments.split(' ')).current_dir(repository());
+    // These describe xtask itself. A build script watches them, so a plain `cargo` would then compile everything again.
+    let is_about_xtask = |name: &str| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_");
+    for (name, _) in env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_about_xtask)) {
+        command.env_remove(name);
+    }
     command
 }
 

@@ -3,6 +3,7 @@
 //! They are copied when the first of the runs in a folder begins, and put back whenever one begins or ends. Nothing
 //! tells a task's change from one that the owner made meanwhile, so what is replaced is set aside and never deleted.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io;
@@ -124,8 +125,10 @@ impl Guard {
         // The search is bounded, so an old file may be one that it did not reach before.
         let is_new = |path: &PathBuf| changed_at(&self.workspace.join(path)) >= Some(since - CLOCK_SLACK);
         paths.extend(self.nested().into_iter().filter(|path| !safe.contains(path)).filter(is_new));
-        let stamp = jiff::Zoned::now().strftime("%Y-%m-%d-%H%M%S%.3f").to_string();
-        let (aside, mut changed) = (set_aside_folder(&self.home).join(stamp), Vec::<PathBuf>::new());
+        // Finding the time zone takes milliseconds, and few turns set anything aside.
+        let stamp = || jiff::Zoned::now().strftime("%Y-%m-%d-%H%M%S%.3f").to_string();
+        let aside = LazyCell::new(|| set_aside_folder(&self.home).join(stamp()));
+        let mut changed = Vec::<PathBuf>::new();
         let mut clear = |path: &Path| {
             if until.is_some() && path.ancestors().find_map(changed_at) > until {
                 return Ok(false);
