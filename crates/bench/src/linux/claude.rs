@@ -66,5 +66,5 @@ async fn compare(measure: Measure, options: &[&str]) {
         turn.wait().await.ok().says(r#""result":"ok""#);
         milliseconds_since(began)
     };
-    measure.compare(15, through_the_runtime, directly).await;
+    measure.compare(51, through_the_runtime, directly).await;
 }
