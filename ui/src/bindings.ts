@@ -272,7 +272,7 @@ at: string | null, duration_ms: number | null,
  */
 summary: string, artifact_ids: Array<string>, conversation_id: string | null, task_type: string | null, input_tokens: number | null, output_tokens: number | null, cost_usd: number | null,
 /**
- * Where its latest event ends in the ledger, for [`timeline`].
+ * Where its latest event ends in the ledger, for `timeline`.
  */
 position: number, };
 
