@@ -39,11 +39,8 @@ impl Rig {
         Self { runtime: sandbox.spawn(["start"]), platform, model, sandbox }
     }
 
-    /// With a new runtime, so that no task can still meet the old mapping.
-    pub async fn change_mapping(&mut self, mapping: &str) {
-        self.runtime.terminate().wait().await;
+    pub async fn change_mapping(&self, mapping: &str) {
         set_executor(&self.sandbox, mapping).await.ok();
-        self.runtime = self.sandbox.spawn(["start"]);
     }
 
     pub async fn run(&self, task: NewTask) -> TaskRecord {

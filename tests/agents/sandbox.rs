@@ -170,7 +170,9 @@ pub async fn is_confined(row: Row) {
     listeners[0].accept().unwrap_err();
 
     rig.sandbox = (row.install)(rig.sandbox.clone(), &rig.model.url());
+    rig.runtime.terminate().wait().await;
     rig.change_mapping(&format!("{} --access full", row.mapping)).await;
+    rig.runtime = rig.sandbox.spawn(["start"]);
     rig.ask("three", &probe("shared")).await;
     assert_eq!(achieved(&rig, "shared"), format!("{OPEN} {BARRED}"));
 }

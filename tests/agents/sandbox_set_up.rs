@@ -106,7 +106,7 @@ async fn linked_instructions_and_an_agent_behind_a_version_managers_shim_get_in(
 #[tokio::test]
 async fn a_conversation_keeps_a_session_on_each_side_of_a_change_of_mode() {
     let model = ScriptedModel::start().await;
-    let mut rig = Rig::start(install_claude(Sandbox::new(), &model.url()), model, CLAUDE).await;
+    let rig = Rig::start(install_claude(Sandbox::new(), &model.url()), model, CLAUDE).await;
     // A recap holds only a turn's opening.
     let turn =
         |opening: &str, deep: &str| format!("MARK_{opening} {} MARK_{deep} [[say ok]]", "And so on. ".repeat(60));

@@ -28,11 +28,11 @@ const ALL_ROUNDS: [&str; 6] = [
 async fn claude_code_has_instructions_skills_and_subagents_at_each_level() {
     let files = "CLAUDE.md CLAUDE.local.md .claude/rules/a.md .claude/skills/a/SKILL.md .claude/agents/a.md \
                  ~/.claude/CLAUDE.md ~/.claude/skills/b/SKILL.md ~/.claude/agents/b.md";
-    let mut rig = claude_cli::claude("").await;
+    let rig = claude_cli::claude("").await;
     write(rig.sandbox.workspace().join(".claude/settings.json"), "{}");
     let sandboxed = ["workspace", "full"].map(crate::sandbox::sandboxed);
     let rounds = ALL_ROUNDS.into_iter().chain(sandboxed.iter().map(String::as_str));
-    is_taught(&mut rig, CLAUDE, files, rounds, &["old", "new"]).await;
+    is_taught(&rig, CLAUDE, files, rounds, &["old", "new"]).await;
 
     rig.change_mapping(CLAUDE).await;
     let shown = equipment(&rig).await;
@@ -44,14 +44,14 @@ async fn claude_code_has_instructions_skills_and_subagents_at_each_level() {
     for name in ["CLAUDE.md", "CLAUDE.local.md"] {
         fs::remove_file(rig.sandbox.workspace().join(name)).unwrap();
     }
-    is_taught(&mut rig, CLAUDE, "AGENTS.md", ALL_ROUNDS.into_iter().take(3), &["new"]).await;
+    is_taught(&rig, CLAUDE, "AGENTS.md", ALL_ROUNDS.into_iter().take(3), &["new"]).await;
 }
 
 #[tokio::test]
 async fn codex_has_instructions_and_skills_at_each_level() {
     let files = "AGENTS.md .agents/skills/a/SKILL.md ~/.codex/AGENTS.md ~/.codex/skills/b/SKILL.md";
-    let mut rig = codex::codex("--access shell").await;
-    is_taught(&mut rig, CODEX, files, ALL_ROUNDS, &["old", "new"]).await;
+    let rig = codex::codex("--access shell").await;
+    is_taught(&rig, CODEX, files, ALL_ROUNDS, &["old", "new"]).await;
 
     // With no shell it cannot open a skill, and is given its text.
     rig.change_mapping(CODEX).await;
@@ -61,8 +61,8 @@ async fn codex_has_instructions_and_skills_at_each_level() {
 #[tokio::test]
 async fn hermes_has_instructions_and_skills_at_each_level_and_a_task_changes_none() {
     let files = "AGENTS.md ~/.hermes/profiles/geo/SOUL.md ~/.hermes/profiles/geo/skills/maps/a/SKILL.md";
-    let mut rig = hermes::hermes("").await;
-    is_taught(&mut rig, HERMES, files, ALL_ROUNDS.into_iter().take(3), &["old"]).await;
+    let rig = hermes::hermes("").await;
+    is_taught(&rig, HERMES, files, ALL_ROUNDS.into_iter().take(3), &["old"]).await;
 
     let profile = rig.sandbox.home().join(".hermes/profiles/geo");
     let config = fs::read_to_string(profile.join("config.yaml")).unwrap();
@@ -86,7 +86,7 @@ async fn hermes_has_instructions_and_skills_at_each_level_and_a_task_changes_non
 
 #[tokio::test]
 async fn claude_code_obeys_the_owners_deny_rules_and_nothing_that_a_task_writes() {
-    let mut rig = claude_cli::claude("").await;
+    let rig = claude_cli::claude("").await;
     let (folder, home) = (rig.sandbox.workspace(), rig.sandbox.home());
     ["private/a", "prices/a"].into_iter().for_each(|name| write(folder.join(name), "MARK_denied"));
     ["CLAUDE.md", "RULES.md"].into_iter().for_each(|name| write(folder.join(name), "MARK_owners"));
@@ -156,7 +156,7 @@ async fn claude_code_opens_a_skill_and_its_files_and_a_skill_opens_nothing_else(
 
 #[tokio::test]
 async fn claude_codes_file_tools_keep_out_of_other_rooms_even_at_full_access() {
-    let mut rig = claude_cli::claude("--isolation folder").await;
+    let rig = claude_cli::claude("--isolation folder").await;
     write(rig.sandbox.home().join(".claude/settings.json"), r#"{"permissions": {"allow": ["Read", "Edit"]}}"#);
     let writes =
         [".a2a-out/first/报告.md", "mine"].map(|name| (claude_cli::TOOLS.write)(Path::new(name), "MARK_theirs"));
@@ -187,7 +187,7 @@ async fn claude_code_gets_the_mappings_variables_and_only_the_chosen_mcp_servers
         &json!({"mcpServers": {"my.shop": mcp_server("shop", &home)}}).to_string(),
     );
     let mapping = format!("{CLAUDE} --env ANTHROPIC_BASE_URL={} --env ANTHROPIC_API_KEY=dummy", model.url());
-    let mut rig = Rig::start(sandbox, model, &mapping).await;
+    let rig = Rig::start(sandbox, model, &mapping).await;
     rig.ask("c", "Hello.").await;
     assert!(rig.model_saw("Hello.") && switched.requests().is_empty() && started(&home).is_empty());
     set_executor(&rig.sandbox, &format!("{mapping} --mcp map")).await.fails().says("mail, maps, my.shop");
@@ -205,7 +205,7 @@ async fn claude_code_gets_the_mappings_variables_and_only_the_chosen_mcp_servers
 
 #[tokio::test]
 async fn codex_keeps_its_database_and_obeys_the_projects_rules_with_only_the_chosen_mcp_servers() {
-    let mut rig = codex::codex("--access shell").await;
+    let rig = codex::codex("--access shell").await;
     let (folder, home) = (rig.sandbox.workspace(), rig.sandbox.home());
     let server =
         |name: &str| format!("[mcp_servers.{name}]\ncommand = 'python3'\nargs = {}\n", mcp_server(name, &home)["args"]);
@@ -257,13 +257,7 @@ async fn codex_views_no_picture_outside_its_workspace() {
 }
 
 /// Each round gives `files` new marks, which must reach the model in the `old` conversation and in a `new` one.
-async fn is_taught(
-    rig: &mut Rig,
-    kind: &str,
-    files: &str,
-    rounds: impl IntoIterator<Item = &str>,
-    conversations: &[&str],
-) {
+async fn is_taught(rig: &Rig, kind: &str, files: &str, rounds: impl IntoIterator<Item = &str>, conversations: &[&str]) {
     for (round, options) in rounds.into_iter().enumerate() {
         let marks = teach(&rig.sandbox, files, round);
         rig.change_mapping(&format!("{kind} {options}")).await;

@@ -203,3 +203,21 @@ async fn a_changed_request_timeout_reaches_the_running_process() {
 
     assert_eq!(scene.ended(&scene.send("hi")).await.state, TaskState::Completed);
 }
+
+#[tokio::test]
+async fn a_task_sent_after_a_change_of_executor_never_meets_the_old_one() {
+    let scene = Scene::paired().await;
+    scene.write("settings.json", json!({"pull_idle_seconds": 0.01, "pull_busy_seconds": 0.01}).to_string());
+    let adapters = [TestAdapter::answering("0").await, TestAdapter::answering("1").await];
+    let mut runtime = scene.start();
+    runtime.wait_for_output("Online").await;
+    for next in [0, 1, 0, 1] {
+        // So that the change and the task reach it in the same moment.
+        runtime.freeze();
+        scene.run(&format!("executor set http --url {}", adapters[next].url())).await.ok();
+        let id = scene.send("hi");
+        runtime.thaw();
+
+        assert_eq!(scene.ended(&id).await.text(), next.to_string());
+    }
+}

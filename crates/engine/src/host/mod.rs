@@ -162,6 +162,7 @@ impl Engine {
             let must_poll = self.roster.lock().needs_polling() || files.needs_polling();
             tokio::select! {
                 () = files.changed() => {}
+                () = self.process.reading.is_asked_for() => {}
                 () = tokio::time::sleep(STANDBY_POLL), if must_poll => {}
                 // A reload by the front end may have brought something to poll for.
                 _ = changes.changed(), if !must_poll => continue,

@@ -9,7 +9,7 @@ use crate::config::settings::{self, StoredSettings};
 use crate::control::restart_order::Order;
 use crate::control::snapshot::{AgentSnapshot, AgentState};
 use crate::control::{self, lock, successor};
-use crate::runner::{self, Process, Runner};
+use crate::runner::{self, Process, Runner, Stamps};
 use crate::store::AgentDir;
 
 pub enum Scope {
@@ -54,6 +54,7 @@ impl Roster {
             return false;
         }
         let before = (self.snapshots(), self.problems.clone(), self.process.settings());
+        let stamps = Stamps::of(&self.process.home);
         self.read_files();
         let mut earlier = std::mem::take(&mut self.placements);
         earlier.extend(self.leaving.drain(..).map(|runner| (runner.dir().key().to_owned(), Placement::Here(runner))));
@@ -74,6 +75,7 @@ impl Roster {
                 self.retire(runner);
             }
         }
+        self.process.reading.record(stamps);
         self.pass_on_requests();
         if before.2 != self.process.settings() {
             self.runners().for_each(|runner| runner.wake());

@@ -12,6 +12,7 @@ use tokio::sync::{broadcast, watch};
 use tokio_util::sync::CancellationToken;
 
 use super::dependencies::Dependencies;
+use super::reading::Reading;
 use super::rules::wake::Wakes;
 use crate::config::Settings;
 use crate::config::share::Listen;
@@ -34,6 +35,7 @@ pub(crate) struct Process {
     pub program: &'static str,
     pub dependencies: Arc<dyn Dependencies>,
     pub settings: Mutex<Settings>,
+    pub reading: Reading,
     pub serving: Mutex<Option<Listen>>,
     pub is_winding_down: AtomicBool,
     /// The system is about to kill this process.
@@ -45,12 +47,13 @@ pub(crate) struct Process {
 
 impl Process {
     pub fn new(home: Home, program: &'static str, dependencies: Arc<dyn Dependencies>) -> Self {
-        let (settings, serving, is_winding_down, hurry, wakes) = Default::default();
+        let (settings, reading, serving, is_winding_down, hurry, wakes) = Default::default();
         Self {
             home,
             program,
             dependencies,
             settings,
+            reading,
             serving,
             is_winding_down,
             hurry,
@@ -62,6 +65,10 @@ impl Process {
 
     pub fn settings(&self) -> Settings {
         self.settings.lock().clone()
+    }
+
+    pub async fn catch_up_with_files(&self) {
+        self.reading.catch_up(&self.home).await;
     }
 
     pub fn now_and_last_wake(&self) -> (Zoned, Option<Timestamp>) {

@@ -117,6 +117,7 @@ async fn its_turn(runner: &Runner, task: &Task, ticket: &mut Option<Ticket>) {
         runner.change_task(&task.id, |task| task.phase = Phase::Waiting);
     }
     ticket.get_or_insert_with(|| runner.slots.enter(runner.conversation_of(task))).turn().await;
+    runner.process.catch_up_with_files().await;
     gate::begin(runner, &task.id).await;
 }
 
