@@ -1,4 +1,5 @@
 use std::process::Command;
+use std::{env, thread};
 
 use a2a_pinned_tools::CLAUDE;
 use anyhow::{Context, Result, ensure};
@@ -29,11 +30,17 @@ pub fn run(agents: bool) -> Result<()> {
     let tools = if agents { every_tool() } else { vec![CLAUDE] };
     install_while(&tools, lint_and_build)?;
 
-    cargo("test --workspace --no-fail-fast").show()?;
+    cargo("test --workspace --no-fail-fast").env("RUST_TEST_THREADS", tests_at_once()).show()?;
     if agents {
         cargo("test --workspace --no-fail-fast --test agents").show()?;
     }
     Ok(())
+}
+
+/// All but the real agents' tests mostly wait, so a small machine runs more of them than it has cores.
+fn tests_at_once() -> String {
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    env::var("RUST_TEST_THREADS").unwrap_or_else(|_| cores.max(4).to_string())
 }
 
 fn lint_and_build() -> Result<()> {
