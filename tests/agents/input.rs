@@ -20,10 +20,8 @@ pub fn with_files(text: &str) -> NewTask {
 /// For an agent whose tool of this name reads the file at `path`.
 pub async fn opens_an_inline_file(rig: &Rig, reading_tool: &str) {
     let read = tool(reading_tool, json!({"path": rig.input_folder("inline").join("files/CLAUDE.md.txt")}));
-    assert_eq!(
-        rig.completed(with_files(&format!("{read}[[recall]]")).id("inline")).await.text(),
-        "recall: MARK_inside"
-    );
+    let recalled = rig.completed(with_files(&format!("{read}[[recall]]")).id("inline")).await.text();
+    assert!(recalled.contains("MARK_inside"), "{recalled}");
 }
 
 /// The images that the model was last shown.

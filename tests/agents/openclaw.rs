@@ -40,7 +40,8 @@ pub fn configure(sandbox: &Sandbox, model: &str, key: &str, tools: Value) {
 
 #[tokio::test]
 async fn openclaw_serves_tasks_in_its_gateway() {
-    let (sandbox, model) = install(json!({})).await;
+    // As `doctor` advises. Otherwise the Gateway reviews the capped task later on, and the model's script loops again.
+    let (sandbox, model) = install(json!({"deny": ["skill_workshop"]})).await;
     let openclaw = |args: &[&str]| Running::start(sandbox.command(agents::program("openclaw")).args(args));
     let mut gateway = Gateway(openclaw(&["gateway", "run"]));
     gateway.0.wait_for_output("[gateway] ready").await;
@@ -70,6 +71,7 @@ async fn openclaw_serves_tasks_in_its_gateway() {
     rig.outlives_the_runtime(&TOOLS).await;
     rig.cancels_leaving_no_process(&TOOLS).await;
     rig.fails_on_a_refused_key_and_rests().await;
+    assert!(!rig.model_saw("Skill review."));
     gateway.0.terminate().wait().await;
 }
 
@@ -93,6 +95,8 @@ async fn openclaw_without_a_shell_needs_neither_full_access_nor_its_gateway() {
     assert!(!rig.sandbox.workspace().join("ran").exists() && !rig.model_saw(PRIVATE_MARK));
     assert!(matches!(rig.results("local").await[..], [(true, _), (true, _), (false, _)]));
     assert!(marks.iter().all(|mark| rig.model_saw(mark)));
+
+    crate::input::opens_an_inline_file(&rig, "read").await;
 }
 
 #[tokio::test]
@@ -140,10 +144,4 @@ impl Drop for Gateway {
             self.0.terminate();
         }
     }
-}
-
-#[tokio::test]
-async fn openclaw_opens_an_inline_file_while_confined_to_its_workspace() {
-    let (sandbox, model) = install(json!({"allow": ["read"], "fs": {"workspaceOnly": true}})).await;
-    crate::input::opens_an_inline_file(&Rig::start(sandbox, model, "openclaw --ref geo").await, "read").await;
 }

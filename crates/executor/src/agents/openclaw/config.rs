@@ -17,6 +17,7 @@ const ALSO_NAMED: &[(&str, &[&str])] = &[
     ("automations", &["cron", "group:automation", "group:openclaw"]),
     ("plugins", &["group:automation", "group:openclaw"]),
     ("nodes", &["group:nodes", "group:openclaw"]),
+    ("skill_workshop", &["group:agents", "group:openclaw"]),
 ];
 /// Tools through which a task can get work done by something that has a shell.
 const INDIRECT_TOOLS: [&str; 5] = ["sessions_spawn", "sessions_send", "automations", "plugins", "nodes"];
@@ -69,6 +70,10 @@ impl Config {
         let mut loopholes = Vec::new();
         if self.allows("sessions_history") && self.global["sessions"]["visibility"] != "self" {
             loopholes.push(problem!(Executor, "openclaw_history_shared"));
+        }
+        // Without this tool, the Gateway does not review a long turn for skills either.
+        if self.allows("skill_workshop") {
+            loopholes.push(problem!(Executor, "openclaw_skills_shared"));
         }
         if access == Access::Full {
             return loopholes;
@@ -141,7 +146,17 @@ mod tests {
         let open = Config { global: json!({"deny": ["exec"]}), own: json!(null) };
         let codes: Vec<_> =
             open.loopholes(Access::Workspace).into_iter().map(|loophole| loophole.code.into_string()).collect();
-        assert_eq!(codes, ["openclaw_history_shared", "openclaw_files_unconfined", "openclaw_indirect_tools"]);
+        let at_every_level = ["openclaw_history_shared", "openclaw_skills_shared"];
+        assert_eq!(codes, [at_every_level, ["openclaw_files_unconfined", "openclaw_indirect_tools"]].concat());
+
+        for (own, learns) in [
+            (json!(null), true),
+            (json!({"allow": ["group:agents"]}), true),
+            (json!({"deny": ["skill_workshop"]}), false),
+        ] {
+            let loopholes = Config { global: json!(null), own }.loopholes(Access::Full);
+            assert_eq!(loopholes.iter().any(|loophole| loophole.is("openclaw_skills_shared")), learns);
+        }
 
         let own = json!({"allow": ["read", "write", "group:web"], "fs": {"workspaceOnly": true}});
         assert_eq!(Config { global: json!(null), own }.loopholes(Access::Workspace), []);
