@@ -31,7 +31,7 @@ impl Inbox {
         let runner = &self.runner;
         // `pause` has returned by the time that a peer calls, though its file event may be on the way.
         runner.read_pause();
-        runner.process.catch_up_with_files().await;
+        runner.stop.pulling.run_until_cancelled(runner.process.catch_up_with_files()).await;
         daily::refresh(runner).await;
         let obstacle = || gate::obstacle(runner, Asker::Peer);
         // With no platform to pull from, the last look may be a minute old.
