@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use a2a_engine::snapshot::AgentSnapshot;
 use a2a_engine::{Language, Problem, Settings, Text};
 use jiff::Timestamp;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::forms::{ExecutorForm, Site};
@@ -102,7 +102,7 @@ pub struct Reply {
 }
 
 /// A screen that the tray or a notification can open. `agent` is a profile's key.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "screen", rename_all = "snake_case")]
 pub enum Destination {
     Agents,

@@ -121,6 +121,19 @@ async fn the_autostart_entry_launches_from_a_path_with_a_space() {
 }
 
 #[tokio::test]
+async fn a_click_counts_while_the_menu_is_drawn_anew() {
+    let desktop = Desktop::paired().await;
+    let panel = Panel::start(&desktop).await;
+    let _app = desktop.launch(&["--hidden"]);
+    panel.shows("online").await;
+    for (words, icon) in [("Pause", "paused"), ("Resume", "online")].repeat(15) {
+        // The first click has the menu drawn anew, and the second falls into that.
+        tokio::join!(biased; panel.choose("Start at login"), panel.choose(words));
+        panel.shows(icon).await;
+    }
+}
+
+#[tokio::test]
 async fn with_no_tray_and_no_notification_daemon_the_window_stays_reachable() {
     let desktop = Desktop::paired().await;
     let mut app = desktop.launch(&["--hidden"]);

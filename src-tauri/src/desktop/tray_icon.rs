@@ -1,7 +1,6 @@
 //! Draws a [`Tray`] value. All of this runs on the main thread.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 
 use a2a_engine::{Language, Text};
 use tauri::image::Image;
@@ -15,7 +14,6 @@ use crate::tray::{Action, Entry, Icon, Tray};
 
 thread_local! {
     static DRAWN: RefCell<Option<(Tray, Language)>> = RefCell::default();
-    static ACTIONS: RefCell<HashMap<MenuId, Action>> = RefCell::default();
 }
 
 pub fn create(app: &AppHandle) -> tauri::Result<()> {
@@ -55,7 +53,7 @@ pub fn draw(app: &AppHandle, tray: Tray) -> tauri::Result<()> {
 }
 
 fn on_menu(app: &AppHandle, event: MenuEvent) {
-    let Some(action) = ACTIONS.with_borrow(|actions| actions.get(event.id()).cloned()) else { return };
+    let Ok(action) = serde_json::from_str(event.id().as_ref()) else { return };
     // A check mark flips by itself, even if what it stands for then fails.
     if matches!(action, Action::SetAutostart(_)) {
         DRAWN.take();
@@ -64,25 +62,25 @@ fn on_menu(app: &AppHandle, event: MenuEvent) {
 }
 
 fn menu(app: &AppHandle, entries: &[Entry]) -> tauri::Result<Menu<Wry>> {
-    let (menu, mut actions) = (Menu::new(app)?, HashMap::new());
+    let menu = Menu::new(app)?;
     for entry in entries {
         match entry {
             Entry::Separator => menu.append(&PredefinedMenuItem::separator(app)?)?,
             Entry::Note(words) => menu.append(&MenuItem::new(app, label(words), false, None::<&str>)?)?,
             Entry::Item(words, action) => {
-                let item = MenuItem::new(app, label(words), true, None::<&str>)?;
-                actions.insert(item.id().clone(), action.clone());
-                menu.append(&item)?;
+                menu.append(&MenuItem::with_id(app, id_of(action)?, label(words), true, None::<&str>)?)?;
             }
             Entry::Check(words, checked, action) => {
-                let item = CheckMenuItem::new(app, label(words), true, *checked, None::<&str>)?;
-                actions.insert(item.id().clone(), action.clone());
-                menu.append(&item)?;
+                menu.append(&CheckMenuItem::with_id(app, id_of(action)?, label(words), true, *checked, None::<&str>)?)?;
             }
         }
     }
-    ACTIONS.set(actions);
     Ok(menu)
+}
+
+/// The id is the action itself, so a click still counts when its menu has been replaced meanwhile.
+fn id_of(action: &Action) -> serde_json::Result<MenuId> {
+    serde_json::to_string(action).map(MenuId)
 }
 
 /// A lone `&` marks a shortcut key and vanishes.

@@ -7,6 +7,7 @@ use a2a_engine::snapshot::{AgentSnapshot, AgentState, RunningTask};
 use a2a_engine::tasks::Titles;
 use a2a_engine::{Problem, Text, text};
 use jiff::tz::TimeZone;
+use serde::{Deserialize, Serialize};
 
 use crate::names::agent_title;
 use crate::remedy::{Remedy, Step};
@@ -44,7 +45,7 @@ pub enum Entry {
     Separator,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Action {
     Open(Option<Destination>),
     Take { agent: String, step: Step },

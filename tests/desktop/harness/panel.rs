@@ -66,10 +66,15 @@ impl Panel {
         found.map(|(id, properties, _)| (id, properties)).expect("it was found")
     }
 
+    /// An id expires when the menu changes its shape. Any other error is that of an app which has quit as told.
     pub async fn choose(&self, words: &str) {
-        let (id, _) = self.offers(words).await;
-        let menu = self.menu().await.expect("a menu");
-        menu.call_noreply("Event", &(id, "clicked", Value::from(0), 0u32)).await.expect("a click");
+        eventually_async(&format!("a click on {words:?}"), async || {
+            let (id, _) = self.offers(words).await;
+            let menu = self.menu().await.expect("a menu");
+            let reply = menu.call_method("Event", &(id, "clicked", Value::from(0), 0u32)).await;
+            !matches!(reply.map_err(zbus::fdo::Error::from), Err(zbus::fdo::Error::InvalidArgs(_)))
+        })
+        .await;
     }
 
     /// With the real pointer, again and again until the panel has drawn the icon and the window is there.
