@@ -43,6 +43,9 @@ async fn a_new_mapping_is_sandboxed_with_what_is_ticked_and_its_rooms_can_be_ope
     let id = desktop.platform.enqueue(AGENT, NewTask::new("[[say ok]]").conversation("对话 1"));
     assert_eq!(within("the task's end", desktop.platform.ended(&id)).await.text(), "ok");
     window.click("Details").await;
+    window.sees("Conversations' rooms (1)").await;
+    // The card shrinks when its task goes, which would move a button from under the pointer.
+    window.sees("Waiting for a task.").await;
     window.click("Conversations' rooms (1)").await;
     window.screenshot("rooms").await;
     window.click("Open room").await;

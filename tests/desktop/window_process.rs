@@ -65,8 +65,11 @@ async fn when_the_display_is_lost_the_running_task_finishes_and_no_other_is_take
     let is_stopping = async || desktop.cli(["status", "--json"]).await.stdout.contains(r#""stopping""#);
     eventually_async("the app to notice", is_stopping).await;
     let names = ["call", "-e", "-d", "org.freedesktop.DBus", "-o", "/", "-m", "org.freedesktop.DBus.ListNames"];
-    let names = desktop.tool("gdbus", names).await.ok().stdout;
-    assert!(!names.contains("SingleInstance") && !names.contains("StatusNotifierItem"), "{names}");
+    eventually_async("the app to leave the bus", async || {
+        let names = desktop.tool("gdbus", names).await.ok().stdout;
+        !names.contains("SingleInstance") && !names.contains("StatusNotifierItem")
+    })
+    .await;
     // Longer than a quit gives a task.
     desktop.cli(["config", "set", "heartbeat_seconds", "1"]).await;
     let enough = desktop.platform.heartbeats(AGENT) + 13;

@@ -1,8 +1,10 @@
 use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use tokio::process::Command;
+use tokio::sync::{Semaphore, SemaphorePermit};
 
 use crate::{Output, ReservedPort, Running, Sandbox, eventually_async};
 
@@ -29,13 +31,19 @@ pub struct Screen {
     _dead_end: ReservedPort,
     /// Its programs open on this display.
     pub sandbox: Sandbox,
+    _turn: SemaphorePermit<'static>,
 }
+
+/// A desktop keeps a core busy, however many other tests run at once.
+static TURNS: LazyLock<Semaphore> =
+    LazyLock::new(|| Semaphore::new(std::thread::available_parallelism().map_or(1, usize::from)));
 
 impl Screen {
     pub const WINDOW_TITLE: &str = "A2A Runtime";
     pub const TRAY_WATCHER: &str = "org.kde.StatusNotifierWatcher";
 
     pub async fn start(sandbox: Sandbox) -> Self {
+        let turn = TURNS.acquire().await.expect("it is never closed");
         // With only an abstract socket, a killed server leaves no file behind.
         let options = ["-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "unix", "-noreset"];
         let mut server = Running::start(sandbox.desktop_command("Xvfb").args(options));
@@ -50,7 +58,7 @@ impl Screen {
             .env("GSETTINGS_BACKEND", "memory");
         let window_manager = Running::start(&mut sandbox.desktop_command("openbox"));
         eventually_async("the window manager", async || sandbox.tool("wmctrl", ["-m"]).await.code == 0).await;
-        Self { _window_manager: window_manager, server, _dead_end: dead_end, sandbox }
+        Self { _window_manager: window_manager, server, _dead_end: dead_end, sandbox, _turn: turn }
     }
 
     /// A panel that holds only a tray, at the top left. It needs the bus of a [`Keyring`](crate::Keyring).
