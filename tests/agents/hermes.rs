@@ -77,7 +77,7 @@ async fn hermes_with_a_shell_reads_a_big_input_and_can_be_stopped() {
 
 #[tokio::test]
 async fn hermes_opens_an_inline_file() {
-    crate::input::opens_an_inline_file(&hermes("").await, "read_file").await;
+    crate::input::opens_an_inline_file(&hermes("").await, "read_file", &[]).await;
 }
 
 #[tokio::test]

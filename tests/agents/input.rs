@@ -18,10 +18,11 @@ pub fn with_files(text: &str) -> NewTask {
 }
 
 /// For an agent whose tool of this name reads the file at `path`.
-pub async fn opens_an_inline_file(rig: &Rig, reading_tool: &str) {
+pub async fn opens_an_inline_file(rig: &Rig, reading_tool: &str, taught_marks: &[String]) {
     let read = tool(reading_tool, json!({"path": rig.input_folder("inline").join("files/CLAUDE.md.txt")}));
     let recalled = rig.completed(with_files(&format!("{read}[[recall]]")).id("inline")).await.text();
-    assert!(recalled.contains("MARK_inside"), "{recalled}");
+    let marks = recalled.strip_prefix("recall: ").unwrap().split(',');
+    assert_eq!(Vec::from_iter(marks.filter(|mark| !taught_marks.iter().any(|taught| taught == mark))), ["MARK_inside"]);
 }
 
 /// The images that the model was last shown.

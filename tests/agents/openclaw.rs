@@ -96,7 +96,7 @@ async fn openclaw_without_a_shell_needs_neither_full_access_nor_its_gateway() {
     assert!(matches!(rig.results("local").await[..], [(true, _), (true, _), (false, _)]));
     assert!(marks.iter().all(|mark| rig.model_saw(mark)));
 
-    crate::input::opens_an_inline_file(&rig, "read").await;
+    crate::input::opens_an_inline_file(&rig, "read", &marks).await;
 }
 
 #[tokio::test]
